@@ -21,13 +21,12 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 # Each folder uses only those above it.
-add_subdirectory(grammar)
-add_subdirectory(evaluator)
-add_subdirectory(readers)
-add_subdirectory(simulator)
-add_subdirectory(linter)
+set(HOLDCHECK_LIBRARIES
+    base htcondor grammar evaluator readers policy simulator linter explainer backtester tester api)
+foreach(folder IN LISTS HOLDCHECK_LIBRARIES)
+    add_subdirectory(${folder})
+endforeach()
 add_subdirectory(cli)
-add_subdirectory(api)
 
 add_subdirectory(packaging)
 

@@ -23,15 +23,15 @@ Error::Error(Finding finding) : std::runtime_error(placedMessage(finding)), find
 
 namespace api {
 
-Finding findingOf(const grammar::Diagnostic& diagnostic) {
-    Finding finding{.severity = diagnostic.severity == grammar::Severity::Error     ? Severity::Error
-                                : diagnostic.severity == grammar::Severity::Warning ? Severity::Warning
-                                                                                    : Severity::Note,
+Finding findingOf(const base::Diagnostic& diagnostic) {
+    Finding finding{.severity = diagnostic.severity == base::Severity::Error     ? Severity::Error
+                                : diagnostic.severity == base::Severity::Warning ? Severity::Warning
+                                                                                 : Severity::Note,
                     .rule = diagnostic.rule,
                     .message = diagnostic.message,
                     .notes = diagnostic.notes,
                     .helps = diagnostic.helps};
-    const grammar::Location location = diagnostic.location();
+    const base::Location location = diagnostic.location();
     if (location) finding.file = location.source->name();
     if (location && !location.source->text().empty()) {
         finding.line = location.line();
@@ -40,22 +40,22 @@ Finding findingOf(const grammar::Diagnostic& diagnostic) {
     return finding;
 }
 
-grammar::Release releaseNamed(const std::string& htcondor) {
-    return htcondor.empty() ? grammar::Release() : grammar::Release::parse(htcondor);
+htcondor::Release releaseNamed(const std::string& htcondor) {
+    return htcondor.empty() ? htcondor::Release() : htcondor::Release::parse(htcondor);
 }
 
-grammar::ExpressionPtr parseNamed(const std::string& name, const std::string& text, const grammar::Release& release) {
-    return grammar::parseOrThrow(grammar::MappedText::standalone("<" + name + ">", text), release);
+grammar::ExpressionPtr parseNamed(const std::string& name, const std::string& text, const htcondor::Release& release) {
+    return grammar::parseOrThrow(base::MappedText::standalone("<" + name + ">", text), release);
 }
 
-readers::DiskFiles filesFor(const Pool& pool, std::vector<std::string> paths) {
+base::DiskFiles filesFor(const Pool& pool, std::vector<std::string> paths) {
     std::ranges::copy(pool.config, std::back_inserter(paths));
-    std::erase_if(paths, [disk = readers::DiskFiles()](const std::string& path) { return !disk.isFolder(path); });
+    std::erase_if(paths, [disk = base::DiskFiles()](const std::string& path) { return !disk.isFolder(path); });
     std::ranges::copy(pool.allowedPaths, std::back_inserter(paths));
-    return readers::DiskFiles(paths);
+    return base::DiskFiles(paths);
 }
 
-readers::ReadOptions readOptionsFor(const Pool& pool, const readers::Files& files) {
+readers::ReadOptions readOptionsFor(const Pool& pool, const base::Files& files) {
     return {&files, releaseNamed(pool.htcondor), {pool.macros.begin(), pool.macros.end()}};
 }
 

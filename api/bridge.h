@@ -3,27 +3,27 @@
 
 #include <holdcheck/holdcheck.h>
 
-#include "grammar/diagnostic.h"
+#include "base/diagnostic.h"
 #include "grammar/expression.h"
-#include "readers/policy/read_options.h"
+#include "readers/macros/read_options.h"
 
 namespace holdcheck::api {
 
-Finding findingOf(const grammar::Diagnostic& diagnostic);
-grammar::Release releaseNamed(const std::string& htcondor);
+Finding findingOf(const base::Diagnostic& diagnostic);
+htcondor::Release releaseNamed(const std::string& htcondor);
 /// `name` stands for the file in an error.
-grammar::ExpressionPtr parseNamed(const std::string& name, const std::string& text, const grammar::Release& release);
+grammar::ExpressionPtr parseNamed(const std::string& name, const std::string& text, const htcondor::Release& release);
 
 /// The disk as `pool` allows inputs to see it: folders among `paths` and the configuration become roots.
-readers::DiskFiles filesFor(const Pool& pool, std::vector<std::string> paths = {});
-readers::ReadOptions readOptionsFor(const Pool& pool, const readers::Files& files);
+base::DiskFiles filesFor(const Pool& pool, std::vector<std::string> paths = {});
+readers::ReadOptions readOptionsFor(const Pool& pool, const base::Files& files);
 
 /// Runs `work`, so that no internal exception reaches the caller.
 template <class Work>
 auto withPublicErrors(const Work& work) {
     try {
         return work();
-    } catch (const grammar::InputError& error) {
+    } catch (const base::InputError& error) {
         throw Error(findingOf(error.diagnostic()));
     }
 }

@@ -5,9 +5,9 @@
 namespace holdcheck {
 namespace {
 
-bool isMy(const grammar::Node& node) { return node.kind == grammar::Kind::Name && grammar::sameName(node.name, "MY"); }
+bool isMy(const grammar::Node& node) { return node.kind == grammar::Kind::Name && base::sameName(node.name, "MY"); }
 
-void collectNames(const grammar::Node& node, grammar::NameMap<bool>& seen, std::vector<std::string>& names) {
+void collectNames(const grammar::Node& node, base::NameMap<bool>& seen, std::vector<std::string>& names) {
     const grammar::Node* owner = node.kind == grammar::Kind::Select ? &node.operands.front() : nullptr;
     std::string name;
     if (node.kind == grammar::Kind::Name || node.kind == grammar::Kind::RootName ||
@@ -22,7 +22,7 @@ void collectNames(const grammar::Node& node, grammar::NameMap<bool>& seen, std::
     if (seen.emplace(name, true).second) names.push_back(name);
 }
 
-evaluator::Ad adOf(const Attributes& attributes, const grammar::Release& release) {
+evaluator::Ad adOf(const Attributes& attributes, const htcondor::Release& release) {
     evaluator::Ad ad;
     for (const auto& [name, text] : attributes) ad.set(name, api::parseNamed(name, text, release));
     return ad;
@@ -50,10 +50,10 @@ Value publicValue(const evaluator::Value& value) {
 
 Expression parse(const std::string& expression, const std::string& htcondor) {
     return api::withPublicErrors([&] {
-        const grammar::Release release = api::releaseNamed(htcondor);
+        const htcondor::Release release = api::releaseNamed(htcondor);
         const grammar::ExpressionPtr parsed = api::parseNamed("expression", expression, release);
         Expression result{grammar::print(parsed->root, release)};
-        grammar::NameMap<bool> seen;
+        base::NameMap<bool> seen;
         collectNames(parsed->root, seen, result.names);
         return result;
     });

@@ -6,7 +6,7 @@ namespace holdcheck {
 
 std::vector<Finding> lint(const std::vector<std::string>& paths, const Pool& pool) {
     return api::withPublicErrors([&] {
-        const readers::DiskFiles files = api::filesFor(pool, paths);
+        const base::DiskFiles files = api::filesFor(pool, paths);
         linter::LintOptions options{.read = api::readOptionsFor(pool, files), .configPaths = pool.config};
         if (!pool.htcondor.empty()) options.releases = {options.read.release};
         std::vector<Finding> findings;

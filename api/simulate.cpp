@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "api/bridge.h"
-#include "simulator/policy_loader.h"
+#include "policy/policy_loader.h"
 #include "simulator/report/findings.h"
 #include "simulator/report/summary.h"
 #include "simulator/workloads.h"
@@ -11,12 +11,12 @@
 namespace holdcheck {
 namespace {
 
-using Diagnostics = std::vector<grammar::Diagnostic>;
+using Diagnostics = std::vector<base::Diagnostic>;
 
 simulator::Conditions conditionsOf(const Scenario& scenario) {
     const auto checked = [](std::int64_t seconds) {
-        if (seconds < 0 || seconds > grammar::kLongestDuration)
-            throw grammar::InputError("a time of " + std::to_string(seconds) + " seconds is out of range");
+        if (seconds < 0 || seconds > base::kLongestDuration)
+            throw base::InputError("a time of " + std::to_string(seconds) + " seconds is out of range");
         return seconds;
     };
     simulator::Conditions conditions;
@@ -27,16 +27,16 @@ simulator::Conditions conditionsOf(const Scenario& scenario) {
     return conditions;
 }
 
-simulator::Policy policyOf(const Scenario& scenario, const Pool& pool, Diagnostics& warnings) {
-    const readers::DiskFiles files = api::filesFor(pool);
+policy::Policy policyOf(const Scenario& scenario, const Pool& pool, Diagnostics& warnings) {
+    const base::DiskFiles files = api::filesFor(pool);
     const readers::ReadOptions options = api::readOptionsFor(pool, files);
-    simulator::PolicyFiles named{pool.config, scenario.submitFile, {}, "Pool::config", "traceFile"};
+    policy::PolicyFiles named{pool.config, scenario.submitFile, {}, "Pool::config", "traceFile"};
     for (const auto& [name, text] : scenario.attributes) {
         const grammar::ExpressionPtr expression = api::parseNamed(name, text, options.release);
         named.attributes.push_back({name, expression, expression->text.locateAll()});
     }
-    simulator::PolicyLoader loader(std::move(named), options);
-    simulator::Policy policy = loader.policyOf(loader.job());
+    policy::PolicyLoader loader(std::move(named), options);
+    policy::Policy policy = loader.policyOf(loader.job());
     warnings = loader.notes();
     return policy;
 }
@@ -63,7 +63,7 @@ Run publicRun(const simulator::Run& run) {
 
 std::vector<Run> runScenario(const Scenario& scenario, const Pool& pool) {
     if (scenario.traceFile.empty() == scenario.workload.empty())
-        throw grammar::InputError("a scenario needs either `traceFile` or `workload`");
+        throw base::InputError("a scenario needs either `traceFile` or `workload`");
     const simulator::Conditions conditions = conditionsOf(scenario);
     Diagnostics warnings;
     simulator::Simulator simulator(policyOf(scenario, pool, warnings));
@@ -73,7 +73,7 @@ std::vector<Run> runScenario(const Scenario& scenario, const Pool& pool) {
     if (scenario.traceFile.empty()) {
         run(simulator::makeWorkload(scenario.workload, simulator.policy()));
     } else {
-        const readers::TraceOptions options = simulator::traceOptionsFor(simulator.policy());
+        const readers::TraceOptions options = policy::traceOptionsFor(simulator.policy());
         std::ranges::copy(readers::readTraces(scenario.traceFile, options, run), std::back_inserter(warnings));
     }
     for (Run& each : runs) std::ranges::transform(warnings, std::back_inserter(each.findings), api::findingOf);

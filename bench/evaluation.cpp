@@ -44,7 +44,7 @@ classad::ExprTree* parseWithReference(const std::string& text) {
 }
 
 grammar::ExpressionPtr parseWithOurs(const std::string& text) {
-    return grammar::parseOrThrow(grammar::MappedText::generated(text), {});
+    return grammar::parseOrThrow(base::MappedText::generated(text), {});
 }
 
 /// One running job as both sides hold it, with a policy. Its CPU time and memory change between evaluations.
@@ -181,7 +181,7 @@ Figure compareParsing(const std::string& what, const std::string& text) {
 Figure measureCompiling(const std::string& what, const char* policy) {
     const grammar::ExpressionPtr expression = parseWithOurs(policy);
     evaluator::Ad ad;
-    const grammar::Release release;
+    const htcondor::Release release;
     const Trial trial =
         timeEach([&](std::size_t) { return evaluator::Compiled::compile(expression, ad, release) != nullptr; });
     return {what, "us", interleaved({trial}).front() / 1e3};
@@ -190,7 +190,7 @@ Figure measureCompiling(const std::string& what, const char* policy) {
 Figure measureBounding(const std::string& what, const char* policy) {
     const RunningJob job(policy);
     const evaluator::AbstractAd hour = job.nextHour();
-    const grammar::Release release;
+    const htcondor::Release release;
     const Trial trial = timeEach([&](std::size_t) { return bound(job.policy(), hour, release).bounds.isTrue; });
     return {what, "ns", interleaved({trial}).front()};
 }

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <fstream>
 
+#include "base/text.h"
 #include "bench/harness.h"
 #include "bench/policy_generator.h"
 #include "bench/process.h"
-#include "grammar/text.h"
 
 namespace holdcheck::bench {
 namespace {
@@ -107,7 +107,7 @@ std::vector<GrowingInput> growingPolicies() {
 void measureGrowthOf(const GrowingInput& input, std::vector<Figure>& figures) {
     constexpr int kFactor = 10;
     std::vector<std::string> line{holdcheckProgram()};
-    for (const std::string_view word : grammar::splitWords(input.arguments, " ")) line.emplace_back(word);
+    for (const std::string_view word : base::splitWords(input.arguments, " ")) line.emplace_back(word);
     const Scratch small;
     const Scratch large;
     double megabytes = 0;
@@ -125,7 +125,7 @@ void measureGrowthOf(const GrowingInput& input, std::vector<Figure>& figures) {
     const std::vector<double> costs =
         interleaved({trialIn(large, input.count), trialIn(small, input.count / kFactor)}, 3);
     figures.push_back(
-        {.what = fmt::format("{} {} ({:.0f} MB)", grammar::withThousands(input.count), input.what, megabytes),
+        {.what = fmt::format("{} {} ({:.0f} MB)", base::withThousands(input.count), input.what, megabytes),
          .unit = "CPU s",
          .ours = costs[0],
          .reference = kFactor * costs[1],

@@ -6,10 +6,10 @@
 #include <array>
 #include <stdexcept>
 
+#include "base/text.h"
 #include "bench/harness.h"
 #include "bench/history_generator.h"
 #include "bench/process.h"
-#include "grammar/text.h"
 
 namespace holdcheck::bench {
 namespace {
@@ -48,9 +48,9 @@ void checkSameMatches(const Scratch& scratch, const std::string& history) {
         {.output = scratch.path("ours")});
     const std::string ours = scratch.read("ours");
     const std::string theirs = scratch.read("theirs");
-    std::vector<std::string_view> ourMatches = grammar::splitWords(ours, "\"-\n");
+    std::vector<std::string_view> ourMatches = base::splitWords(ours, "\"-\n");
     std::ranges::reverse(ourMatches);
-    if (ourMatches.empty() || ourMatches != grammar::splitWords(theirs, "\n"))
+    if (ourMatches.empty() || ourMatches != base::splitWords(theirs, "\n"))
         throw std::runtime_error("eval and condor_history match different ads");
 }
 

@@ -28,7 +28,7 @@ std::vector<Figure> measureRefusals() {
     const std::vector<tests::HostileInput> inputs = tests::hostileInputs();
     std::vector<Figure> figures;
     double megabytes = 0;
-    for (const grammar::Limit* limit : grammar::kAllLimits) {
+    for (const base::Limit* limit : base::kAllLimits) {
         Figure& slowest =
             figures.emplace_back(Figure{.what = std::string(limit->name), .unit = "CPU s", .ceiling = kMostSeconds});
         for (const tests::HostileInput& input : inputs) {

@@ -5,14 +5,14 @@
 #include "bench/harness.h"
 #include "bench/process.h"
 #include "grammar/printer.h"
-#include "readers/policy/submit.h"
+#include "readers/submit/submit.h"
 #include "simulator/simulate.h"
 #include "simulator/workloads.h"
 
 namespace holdcheck::bench {
 namespace {
 
-using simulator::Attr;
+using policy::Attr;
 
 constexpr std::string_view kMonthLongJob = R"(executable = job.sh
 request_memory = 4G
@@ -24,11 +24,11 @@ periodic_remove = time() - QDate > 4000 * 86400 || NumJobStarts > 10
 queue
 )";
 
-simulator::Policy monthLongPolicy() {
-    const readers::DiskFiles files;
+policy::Policy monthLongPolicy() {
+    const base::DiskFiles files;
     const readers::Config config;
     readers::Job job;
-    readers::readSubmitFile(grammar::makeSource("job.sub", std::string(kMonthLongJob)), config, {&files},
+    readers::readSubmitFile(base::makeSource("job.sub", std::string(kMonthLongJob)), config, {&files},
                             [&](readers::Job first) {
                                 job = std::move(first);
                                 return false;
@@ -45,7 +45,7 @@ struct InstantLog : simulator::Watcher {
     std::vector<Instant> instants;
     std::string lastAd;
 
-    void checking(grammar::Seconds /*time*/, const simulator::Check& check) override {
+    void checking(base::Seconds /*time*/, const policy::Check& check) override {
         if (!check.inShadow()) return;
         const auto number = [&](Attr attr) { return check.ad.at(slotOf(attr)).value; };
         instants.push_back(

@@ -11,7 +11,7 @@
 #include <filesystem>
 #include <utility>
 
-#include "grammar/diagnostic.h"
+#include "base/diagnostic.h"
 
 namespace holdcheck::cli {
 namespace {
@@ -83,7 +83,7 @@ void AtomicFile::commit() {
 }
 
 void AtomicFile::fail() const {
-    throw grammar::InputError(fmt::format("cannot write `{}`: {}", path_, std::strerror(errno)));
+    throw base::InputError(fmt::format("cannot write `{}`: {}", path_, std::strerror(errno)));
 }
 
 void writeFile(const std::string& path, std::string_view text) {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <ctime>
 
-#include "grammar/diagnostic.h"
-#include "grammar/text.h"
+#include "base/diagnostic.h"
+#include "base/text.h"
 #include "readers/streams/timestamp.h"
 
 namespace holdcheck::cli {
@@ -40,8 +40,8 @@ const std::vector<std::string>& Arguments::values(const std::string& name) const
 std::vector<std::string> Arguments::list(const std::string& name) const {
     std::vector<std::string> items;
     for (const std::string& text : values(name)) {
-        const std::vector<std::string_view> words = grammar::splitWords(text, ", ");
-        if (words.empty()) throw grammar::InputError(fmt::format("`{}` needs a value", name));
+        const std::vector<std::string_view> words = base::splitWords(text, ", ");
+        if (words.empty()) throw base::InputError(fmt::format("`{}` needs a value", name));
         items.insert(items.end(), words.begin(), words.end());
     }
     return items;
@@ -51,19 +51,19 @@ std::vector<std::pair<std::string, std::string>> Arguments::assignments(const st
     std::vector<std::pair<std::string, std::string>> pairs;
     for (const std::string_view text : values(name)) {
         const std::size_t equals = text.find('=');
-        if (equals == std::string_view::npos || grammar::trim(text.substr(0, equals)).empty())
-            throw grammar::InputError(fmt::format("`{}` takes NAME=VALUE, not `{}`", name, text));
-        pairs.emplace_back(grammar::trim(text.substr(0, equals)), grammar::trim(text.substr(equals + 1)));
+        if (equals == std::string_view::npos || base::trim(text.substr(0, equals)).empty())
+            throw base::InputError(fmt::format("`{}` takes NAME=VALUE, not `{}`", name, text));
+        pairs.emplace_back(base::trim(text.substr(0, equals)), base::trim(text.substr(equals + 1)));
     }
     return pairs;
 }
 
-grammar::Seconds durationArgument(const std::string& name, const std::string& text) {
-    if (const std::optional<grammar::Seconds> seconds = grammar::parseDuration(text)) return *seconds;
-    throw grammar::InputError(fmt::format("`{}` takes a duration such as 90, 5m, 1h30m or 2d, not `{}`", name, text));
+base::Seconds durationArgument(const std::string& name, const std::string& text) {
+    if (const std::optional<base::Seconds> seconds = base::parseDuration(text)) return *seconds;
+    throw base::InputError(fmt::format("`{}` takes a duration such as 90, 5m, 1h30m or 2d, not `{}`", name, text));
 }
 
-std::optional<grammar::Seconds> Arguments::duration(const std::string& name) const {
+std::optional<base::Seconds> Arguments::duration(const std::string& name) const {
     return has(name) ? std::optional(durationArgument(name, value(name))) : std::nullopt;
 }
 
@@ -71,26 +71,26 @@ std::string Option::fullHelp() const {
     if (choices.empty()) return help;
     std::vector<std::string> named = choices;
     named.front() += " (default)";
-    return help + ": " + grammar::listed(named, "or");
+    return help + ": " + base::listed(named, "or");
 }
 
 std::optional<std::int64_t> Arguments::date(const std::string& name) const {
     if (!has(name)) return std::nullopt;
     const std::string text = value(name);
     if (text == "now") return std::time(nullptr);
-    if (grammar::toInteger(text)) return integer(name, 0, 10 * grammar::kLongestDuration);
+    if (base::toInteger(text)) return integer(name, 0, 10 * base::kLongestDuration);
     if (const std::optional<std::int64_t> iso = readers::readIsoDate(text)) return iso;
     const std::optional<readers::Timestamp> written = readers::readTimestamp(text);
     if (written && written->year && !written->mayBeDayFirst && written->unixTime()) return written->unixTime();
-    throw grammar::InputError(fmt::format(
+    throw base::InputError(fmt::format(
         "`{}` takes seconds since 1970, a date such as 2025-03-01T12:00:00, or `now`, not `{}`", name, text));
 }
 
 std::optional<long long> Arguments::integer(const std::string& name, long long lowest, long long highest) const {
     if (!has(name)) return std::nullopt;
-    const std::optional<long long> number = grammar::toInteger(value(name));
+    const std::optional<long long> number = base::toInteger(value(name));
     if (number && *number >= lowest && *number <= highest) return number;
-    throw grammar::InputError(
+    throw base::InputError(
         fmt::format("`{}` takes a whole number from {} to {}, not `{}`", name, lowest, highest, value(name)));
 }
 

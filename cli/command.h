@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "grammar/duration.h"
+#include "base/duration.h"
 
 namespace holdcheck::cli {
 
@@ -43,7 +43,7 @@ public:
     std::vector<std::string> list(const std::string& name) const;
     /// All values, each split at its first `=`.
     std::vector<std::pair<std::string, std::string>> assignments(const std::string& name) const;
-    std::optional<grammar::Seconds> duration(const std::string& name) const;
+    std::optional<base::Seconds> duration(const std::string& name) const;
     /// Seconds since 1970, given as such, as a date, or as `now` for the real clock.
     std::optional<std::int64_t> date(const std::string& name) const;
     std::optional<long long> integer(const std::string& name, long long lowest, long long highest) const;
@@ -53,7 +53,7 @@ private:
 };
 
 /// Reads a duration given to the option `name`.
-grammar::Seconds durationArgument(const std::string& name, const std::string& text);
+base::Seconds durationArgument(const std::string& name, const std::string& text);
 
 struct Command {
     std::string name;

@@ -4,9 +4,9 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "grammar/text.h"
 
 namespace holdcheck::cli {
 namespace {
@@ -35,8 +35,8 @@ void declareOption(CLI::App& app, const Option& option, Values& values) {
     if (option.repeatable && option.isPositional()) declared->expected(kAnyNumber);
 }
 
-grammar::Diagnostic usageError(const CLI::App& app, const CLI::ParseError& error, const std::vector<Command>& commands,
-                               const std::vector<std::string_view>& words) {
+base::Diagnostic usageError(const CLI::App& app, const CLI::ParseError& error, const std::vector<Command>& commands,
+                            const std::vector<std::string_view>& words) {
     const auto chosen = app.get_subcommands();
     std::vector<std::string_view> known;
     for (const Command& command : commands) {
@@ -44,13 +44,13 @@ grammar::Diagnostic usageError(const CLI::App& app, const CLI::ParseError& error
         if (chosen.empty() || chosen.front()->get_name() != command.name) continue;
         for (const Option& option : command.options) known.push_back(option.name);
     }
-    grammar::Diagnostic diagnostic(error.what());
+    base::Diagnostic diagnostic(error.what());
     if (!diagnostic.message.empty() && diagnostic.message.starts_with("The ")) diagnostic.message[0] = 't';
     if (chosen.empty()) diagnostic.message = fmt::format("`{}` is not a command", words.front());
     for (const std::string_view word : words) {
         if (!chosen.empty() && !word.starts_with("--")) continue;
         const std::string_view name = word.substr(0, word.find('='));
-        if (const auto meant = grammar::closestName(name, known); meant && *meant != name)
+        if (const auto meant = base::closestName(name, known); meant && *meant != name)
             diagnostic.help(fmt::format("did you mean `{}`?", *meant));
     }
     const std::vector<std::string> extra = app.remaining(true);
@@ -93,9 +93,9 @@ int parseAndRun(int argc, const char* const* argv, Console& console) {
         console.write(text.str());
         return words.empty() ? kExitCannotRun : kExitFine;
     } catch (const CLI::ParseError& error) {
-        throw grammar::InputError(usageError(app, error, commands, words));
+        throw base::InputError(usageError(app, error, commands, words));
     }
-    if (chosen == nullptr) throw grammar::InputError("the command must come first");
+    if (chosen == nullptr) throw base::InputError("the command must come first");
     const Arguments arguments(std::move(values));
     console.configure(arguments.value("--output"), arguments.value("--color"));
     return chosen->run(arguments, console);
@@ -109,12 +109,12 @@ int runCommandLine(int argc, const char* const* argv) {
         const int status = parseAndRun(argc, argv, console);
         console.finish();
         return status;
-    } catch (const grammar::InputError& error) {
+    } catch (const base::InputError& error) {
         console.complain(error.diagnostic());
     } catch (const std::bad_alloc&) {
-        console.complain(grammar::Diagnostic("out of memory"));
+        console.complain(base::Diagnostic("out of memory"));
     } catch (const std::exception& error) {
-        console.complain(grammar::Diagnostic(error.what()).note("this is a fault in holdcheck; please report it"));
+        console.complain(base::Diagnostic(error.what()).note("this is a fault in holdcheck; please report it"));
     }
     return kExitCannotRun;
 }

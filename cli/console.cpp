@@ -34,7 +34,7 @@ bool isStandardOutput(const std::string& path) {
 }
 
 [[noreturn]] void failToWriteResult() {
-    throw grammar::InputError(fmt::format("cannot write the result: {}", std::strerror(errno)));
+    throw base::InputError(fmt::format("cannot write the result: {}", std::strerror(errno)));
 }
 
 }  // namespace
@@ -64,14 +64,14 @@ void Console::finish() {
     if (std::fflush(stdout) != 0) failToWriteResult();
 }
 
-void Console::complain(const grammar::Diagnostic& diagnostic) {
+void Console::complain(const base::Diagnostic& diagnostic) {
     progress("");
     std::fflush(stdout);
     std::fputs(renderDiagnostic(diagnostic, errorStyle_).c_str(), stderr);
 }
 
-void Console::complain(const std::vector<grammar::Diagnostic>& diagnostics) {
-    for (const grammar::Diagnostic& diagnostic : diagnostics) complain(diagnostic);
+void Console::complain(const std::vector<base::Diagnostic>& diagnostics) {
+    for (const base::Diagnostic& diagnostic : diagnostics) complain(diagnostic);
 }
 
 void Console::progress(std::string_view text) {

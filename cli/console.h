@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/diagnostic.h"
 #include "cli/atomic_file.h"
 #include "cli/render/terminal.h"
-#include "grammar/diagnostic.h"
 
 namespace holdcheck::cli {
 
@@ -25,8 +25,8 @@ public:
 
     bool writesToTerminal() const;
 
-    void complain(const grammar::Diagnostic& diagnostic);
-    void complain(const std::vector<grammar::Diagnostic>& diagnostics);
+    void complain(const base::Diagnostic& diagnostic);
+    void complain(const std::vector<base::Diagnostic>& diagnostics);
     /// Replaces the line of progress, if standard error is a terminal. Empty text clears it.
     void progress(std::string_view text);
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/limits.h"
+#include "base/text.h"
 #include "cli/console.h"
-#include "grammar/limits.h"
-#include "grammar/text.h"
 
 namespace holdcheck::cli {
 namespace {
@@ -26,12 +26,12 @@ std::vector<std::string> rootsNamedBy(const Arguments& arguments, std::vector<st
 
 Option releaseOption() {
     return {"--htcondor", "VERSION",
-            "The release to predict, such as 8.6.13 or 24; default " + grammar::Release().text()};
+            "The release to predict, such as 8.6.13 or 24; default " + htcondor::Release().text()};
 }
 
 Option releasesOption() {
     return {"--htcondor", "VERSIONS",
-            "The releases to predict, such as 8.6,23.0,25; default " + grammar::Release().text()};
+            "The releases to predict, such as 8.6,23.0,25; default " + htcondor::Release().text()};
 }
 
 Option formatOption(std::vector<std::string> formats) {
@@ -46,13 +46,13 @@ std::vector<Option> withPolicyOptions(std::vector<Option> options) {
     return options;
 }
 
-grammar::Release releaseOf(const Arguments& arguments) {
-    return arguments.has("--htcondor") ? grammar::Release::parse(arguments.value("--htcondor")) : grammar::Release();
+htcondor::Release releaseOf(const Arguments& arguments) {
+    return arguments.has("--htcondor") ? htcondor::Release::parse(arguments.value("--htcondor")) : htcondor::Release();
 }
 
-std::vector<grammar::Release> releasesOf(const Arguments& arguments) {
-    std::vector<grammar::Release> releases;
-    for (const std::string& text : arguments.list("--htcondor")) releases.push_back(grammar::Release::parse(text));
+std::vector<htcondor::Release> releasesOf(const Arguments& arguments) {
+    std::vector<htcondor::Release> releases;
+    for (const std::string& text : arguments.list("--htcondor")) releases.push_back(htcondor::Release::parse(text));
     if (releases.empty()) releases.emplace_back();
     return releases;
 }
@@ -60,41 +60,41 @@ std::vector<grammar::Release> releasesOf(const Arguments& arguments) {
 std::vector<std::pair<std::string, std::string>> attributeSettingsOf(const Arguments& arguments) {
     std::vector<std::pair<std::string, std::string>> settings = arguments.assignments("--set");
     for (const auto& [name, text] : settings) {
-        if (std::ranges::all_of(name, grammar::isNameCharacter) && !grammar::isDigit(name.front())) continue;
-        grammar::Diagnostic error(fmt::format("`--set` cannot set `{}`, which is not an attribute name", name));
-        if (name.starts_with('+') || grammar::startsWithName(name, "MY.")) error.help("leave out the `+` or `MY.`");
-        throw grammar::InputError(error);
+        if (std::ranges::all_of(name, base::isNameCharacter) && !base::isDigit(name.front())) continue;
+        base::Diagnostic error(fmt::format("`--set` cannot set `{}`, which is not an attribute name", name));
+        if (name.starts_with('+') || base::startsWithName(name, "MY.")) error.help("leave out the `+` or `MY.`");
+        throw base::InputError(error);
     }
     return settings;
 }
 
-void checkRoomInReport(std::size_t jobs, const grammar::Location& file) {
-    if (jobs < grammar::kJobsPerReport.value) return;
-    throw grammar::LimitError(grammar::Diagnostic(grammar::kJobsPerReport.complaint())
-                                  .as(grammar::Severity::Error, "limit-exceeded")
-                                  .label(file)
-                                  .help("pick one with `--job`, or use `holdcheck backtest`"));
+void checkRoomInReport(std::size_t jobs, const base::Location& file) {
+    if (jobs < base::kJobsPerReport.value) return;
+    throw base::LimitError(base::Diagnostic(base::kJobsPerReport.complaint())
+                               .as(base::Severity::Error, "limit-exceeded")
+                               .label(file)
+                               .help("pick one with `--job`, or use `holdcheck backtest`"));
 }
 
-grammar::Diagnostic ruleLeftOutError() {
-    return grammar::Diagnostic("`--fail-on` cannot pass: part of the policy does not parse, and was left out");
+base::Diagnostic ruleLeftOutError() {
+    return base::Diagnostic("`--fail-on` cannot pass: part of the policy does not parse, and was left out");
 }
 
-void Complainer::complain(const std::vector<grammar::Diagnostic>& notes) {
-    for (const grammar::Diagnostic& note : notes) {
+void Complainer::complain(const std::vector<base::Diagnostic>& notes) {
+    for (const base::Diagnostic& note : notes) {
         if (!said_.contains(note.message)) console_.complain(note);
     }
-    for (const grammar::Diagnostic& note : notes) said_.insert(note.message);
+    for (const base::Diagnostic& note : notes) said_.insert(note.message);
 }
 
 PolicyInputs::PolicyInputs(const Arguments& arguments, const std::vector<std::string>& paths)
     : arguments_(arguments), files_(rootsNamedBy(arguments, paths)) {}
 
-readers::ReadOptions PolicyInputs::options(const grammar::Release& release) const {
+readers::ReadOptions PolicyInputs::options(const htcondor::Release& release) const {
     return {&files_, release, arguments_.assignments("-D"), arguments_.has("--allow-env")};
 }
 
-readers::Config PolicyInputs::config(const grammar::Release& release) const {
+readers::Config PolicyInputs::config(const htcondor::Release& release) const {
     return readers::Config::read(arguments_.values("--config"), options(release));
 }
 

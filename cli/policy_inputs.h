@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "readers/policy/config.h"
+#include "readers/config/config.h"
 
 namespace holdcheck::cli {
 
@@ -15,24 +15,24 @@ Option formatOption(std::vector<std::string> formats);
 /// `options`, followed by `--config`, `-D`, `--allow-path` and `--allow-env`.
 std::vector<Option> withPolicyOptions(std::vector<Option> options);
 
-grammar::Release releaseOf(const Arguments& arguments);
-std::vector<grammar::Release> releasesOf(const Arguments& arguments);
+htcondor::Release releaseOf(const Arguments& arguments);
+std::vector<htcondor::Release> releasesOf(const Arguments& arguments);
 
 /// `--set NAME=EXPR`. Throws InputError for a name that no attribute can have.
 std::vector<std::pair<std::string, std::string>> attributeSettingsOf(const Arguments& arguments);
 
 /// Throws LimitError if a report that has `jobs` from `file` cannot take another.
-void checkRoomInReport(std::size_t jobs, const grammar::Location& file);
+void checkRoomInReport(std::size_t jobs, const base::Location& file);
 
 /// Why `--fail-on` fails, whatever the runs show, if a knob does not parse.
-grammar::Diagnostic ruleLeftOutError();
+base::Diagnostic ruleLeftOutError();
 
 /// Passes on notes about inputs that are read several times, as for each release, but not those of an earlier reading.
 class Complainer {
 public:
     explicit Complainer(Console& console) : console_(console) {}
 
-    void complain(const std::vector<grammar::Diagnostic>& notes);
+    void complain(const std::vector<base::Diagnostic>& notes);
 
 private:
     Console& console_;
@@ -45,13 +45,13 @@ public:
     /// Folders among `paths`, and among the `--config` ones, become roots.
     explicit PolicyInputs(const Arguments& arguments, const std::vector<std::string>& paths = {});
 
-    const readers::Files& files() const { return files_; }
-    readers::ReadOptions options(const grammar::Release& release) const;
-    readers::Config config(const grammar::Release& release) const;
+    const base::Files& files() const { return files_; }
+    readers::ReadOptions options(const htcondor::Release& release) const;
+    readers::Config config(const htcondor::Release& release) const;
 
 private:
     const Arguments& arguments_;
-    readers::DiskFiles files_;
+    base::DiskFiles files_;
 };
 
 }  // namespace holdcheck::cli

@@ -1,7 +1,7 @@
 # What all our own targets have in common.
 
 # Large batches compile each heavy header once; two of them keep two cores busy.
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 32)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 32 CACHE STRING "Source files in each unity file")
 
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)

@@ -19,7 +19,7 @@ struct AnalysisMemory {
 };
 
 /// As deep as the stack is sure to allow.
-constexpr std::size_t kDeepestAnalysis = grammar::kTreeDepth.value + grammar::kNesting.value;
+constexpr std::size_t kDeepestAnalysis = base::kTreeDepth.value + base::kNesting.value;
 
 bool callsScopeFunction(const grammar::Node& node) {
     const Builtin* builtin = node.kind == grammar::Kind::Call ? findBuiltin(node.name) : nullptr;
@@ -31,7 +31,7 @@ bool isOrdinary(View value) { return value.isNumber() && !std::isnan(value.numbe
 
 class Analysis {
 public:
-    Analysis(const AbstractAd& ads, const grammar::Release& release, const BoundsObserver* observer, bool usesGuards,
+    Analysis(const AbstractAd& ads, const htcondor::Release& release, const BoundsObserver* observer, bool usesGuards,
              AnalysisMemory& memory)
         : ads_(ads), context_{release, ads.now.low}, observer_(observer), memory_(memory), usesGuards_(usesGuards) {
         memory.facts.keepFirst(0);
@@ -62,8 +62,8 @@ private:
     }
 
     const Bounds& visit(const Instruction& instruction) {
-        grammar::kAnalysisEffort.check(effort_ += 1 + memory_.facts.size() / 16);
-        if (++depth_ > kDeepestAnalysis) grammar::kAnalysisEffort.refuse();
+        base::kAnalysisEffort.check(effort_ += 1 + memory_.facts.size() / 16);
+        if (++depth_ > kDeepestAnalysis) base::kAnalysisEffort.refuse();
         Bounds& result = makeEmpty((*findings_)[instruction]);
         if (instruction.folded) {
             visitFolded(instruction, result);
@@ -364,7 +364,7 @@ private:
     bool inVain_ = false;
 };
 
-AbstractOutcome analyse(const Compiled& compiled, const AbstractAd& ads, const grammar::Release& release,
+AbstractOutcome analyse(const Compiled& compiled, const AbstractAd& ads, const htcondor::Release& release,
                         const BoundsObserver* observer, bool usesGuards) {
     // It is taken, not borrowed, since an observer may start an analysis of its own.
     thread_local std::unique_ptr<AnalysisMemory> spare;
@@ -373,19 +373,19 @@ AbstractOutcome analyse(const Compiled& compiled, const AbstractAd& ads, const g
         AbstractOutcome outcome = Analysis(ads, release, observer, usesGuards, *memory).run(compiled.program());
         spare = std::move(memory);
         return outcome;
-    } catch (const grammar::LimitError&) {
+    } catch (const base::LimitError&) {
         return {.bounds = Bounds::anything(), .mayMeetNaN = true, .gaveUp = true};
     }
 }
 
 }  // namespace
 
-AbstractOutcome bound(const Compiled& compiled, const AbstractAd& ads, const grammar::Release& release,
+AbstractOutcome bound(const Compiled& compiled, const AbstractAd& ads, const htcondor::Release& release,
                       const BoundsObserver& observer) {
     return analyse(compiled, ads, release, observer ? &observer : nullptr, true);
 }
 
-AbstractOutcome boundRoughly(const Compiled& compiled, const AbstractAd& ads, const grammar::Release& release) {
+AbstractOutcome boundRoughly(const Compiled& compiled, const AbstractAd& ads, const htcondor::Release& release) {
     return analyse(compiled, ads, release, nullptr, false);
 }
 

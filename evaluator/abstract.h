@@ -29,11 +29,11 @@ struct AbstractOutcome {
 using BoundsObserver = std::function<void(const grammar::ExpressionPtr&, const grammar::Node&, const Bounds&)>;
 
 /// Bounds on what `compiled.run()` gives for any ad and moment in `ads`.
-AbstractOutcome bound(const Compiled& compiled, const AbstractAd& ads, const grammar::Release& release,
+AbstractOutcome bound(const Compiled& compiled, const AbstractAd& ads, const htcondor::Release& release,
                       const BoundsObserver& observer = {});
 
 /// The same, learning nothing from guards such as the first half of `x > 0 && 1 / x < 2`. Twice as quick, and as tight
 /// wherever each guard comes out the same for all of `ads`.
-AbstractOutcome boundRoughly(const Compiled& compiled, const AbstractAd& ads, const grammar::Release& release);
+AbstractOutcome boundRoughly(const Compiled& compiled, const AbstractAd& ads, const htcondor::Release& release);
 
 }  // namespace holdcheck::evaluator

@@ -7,9 +7,9 @@
 namespace holdcheck::evaluator {
 
 Slot Ad::Names::find(std::string_view name) const {
-    for (std::size_t at = grammar::NameHash()(name);; ++at) {
+    for (std::size_t at = base::NameHash()(name);; ++at) {
         const Slot slot = table[at & (table.size() - 1)];
-        if (slot == kNoSlot || grammar::sameName(spellings[slot], name)) return slot;
+        if (slot == kNoSlot || base::sameName(spellings[slot], name)) return slot;
     }
 }
 
@@ -18,7 +18,7 @@ void Ad::Names::add(std::string_view name) {
     const bool isFull = 4 * spellings.size() > table.size();
     if (isFull) table.assign(std::bit_ceil(8 * spellings.size()), kNoSlot);
     for (Slot slot = isFull ? 0 : static_cast<Slot>(spellings.size() - 1); slot < spellings.size(); ++slot) {
-        std::size_t at = grammar::NameHash()(spellings[slot]);
+        std::size_t at = base::NameHash()(spellings[slot]);
         while (table[at & (table.size() - 1)] != kNoSlot) ++at;
         table[at & (table.size() - 1)] = slot;
     }

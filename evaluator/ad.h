@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/text.h"
 #include "evaluator/value.h"
-#include "grammar/text.h"
 
 namespace holdcheck::evaluator {
 

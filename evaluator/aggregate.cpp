@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "grammar/limits.h"
+#include "base/limits.h"
 #include "grammar/printer.h"
 
 namespace holdcheck::evaluator {
 namespace {
 
 Value listOfValues(std::vector<Value> values, bool computed) {
-    grammar::kListSize.check(values.size());
+    base::kListSize.check(values.size());
     Aggregate list;
     list.computed = computed;
     list.members.reserve(values.size());
@@ -19,12 +19,12 @@ Value listOfValues(std::vector<Value> values, bool computed) {
 
 /// Members are shared, so a small value can stand for a huge tree; `size` adds up the text so far.
 grammar::Node nodeOfValue(View value, std::size_t& size) {
-    grammar::kStringSize.check(size += 2 + (value.type == Type::String ? value.string->size() : 0));
+    base::kStringSize.check(size += 2 + (value.type == Type::String ? value.string->size() : 0));
     if (!isAggregate(value)) return {.literal = literalOf(value)};
     grammar::Node node{.kind = value.type == Type::List ? grammar::Kind::List : grammar::Kind::Record};
     for (const Member& member : membersOf(*value.aggregate)) {
-        grammar::kStringSize.check(size +=
-                                   member.name.size() + (member.node != nullptr ? member.node->span.size() + 1 : 0));
+        base::kStringSize.check(size +=
+                                member.name.size() + (member.node != nullptr ? member.node->span.size() + 1 : 0));
         grammar::Node content = member.node != nullptr ? *member.node : nodeOfValue(member.value.view(), size);
         if (value.type == Type::List) {
             node.operands.push_back(std::move(content));
@@ -37,7 +37,7 @@ grammar::Node nodeOfValue(View value, std::size_t& size) {
 }
 
 void moveSpansBack(grammar::Node& node, std::uint32_t distance) {
-    for (grammar::Span* span : {&node.span, &node.tokenSpan}) *span = {span->begin - distance, span->end - distance};
+    for (base::Span* span : {&node.span, &node.tokenSpan}) *span = {span->begin - distance, span->end - distance};
     for (grammar::Node& operand : node.operands) moveSpansBack(operand, distance);
 }
 
@@ -45,7 +45,7 @@ void moveSpansBack(grammar::Node& node, std::uint32_t distance) {
 
 const Member* Aggregate::find(std::string_view name) const {
     const auto found = std::ranges::lower_bound(members, name, grammar::printsBefore, &Member::name);
-    return found != members.end() && grammar::sameName(found->name, name) ? &*found : nullptr;
+    return found != members.end() && base::sameName(found->name, name) ? &*found : nullptr;
 }
 
 std::vector<Member> membersOf(const Aggregate& aggregate) {
@@ -61,7 +61,7 @@ std::vector<Member> membersOf(const Aggregate& aggregate) {
 }
 
 Value makeAggregate(Type type, Aggregate aggregate) {
-    grammar::kListSize.check(aggregate.members.size());
+    base::kListSize.check(aggregate.members.size());
     if (type == Type::Ad) std::ranges::sort(aggregate.members, grammar::printsBefore, &Member::name);
     auto owner = std::make_shared<const Aggregate>(std::move(aggregate));
     const View view{.type = type, .aggregate = owner.get()};
@@ -77,7 +77,7 @@ grammar::Node toNode(View value) {
     return nodeOfValue(value, size);
 }
 
-std::string printAggregate(View aggregate, const grammar::Release& release, grammar::Syntax syntax) {
+std::string printAggregate(View aggregate, const htcondor::Release& release, grammar::Syntax syntax) {
     return grammar::print(toNode(aggregate), release, syntax);
 }
 
@@ -90,7 +90,7 @@ Ad toAd(const grammar::ExpressionPtr& expression, const grammar::Node& record) {
             continue;
         }
         // Each attribute gets only its own text, or a large ad would be copied once for each of them.
-        const grammar::Span span = content.span;
+        const base::Span span = content.span;
         moveSpansBack(content, span.begin);
         ad.set(field.name, std::make_shared<const grammar::Expression>(
                                grammar::Expression{std::move(content), expression->text.slice(span)}));

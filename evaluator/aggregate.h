@@ -45,7 +45,7 @@ Value writtenList(std::vector<Value> members);
 Value computedList(std::vector<Value> members);
 
 /// The text of a list or ad, its members unevaluated. Throws LimitError past kStringSize.
-std::string printAggregate(View aggregate, const grammar::Release& release, grammar::Syntax syntax);
+std::string printAggregate(View aggregate, const htcondor::Release& release, grammar::Syntax syntax);
 /// The tree that prints as `value` does. Throws LimitError past kStringSize.
 grammar::Node toNode(View value);
 

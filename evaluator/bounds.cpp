@@ -3,8 +3,8 @@
 #include <array>
 #include <vector>
 
+#include "base/text.h"
 #include "evaluator/domain/pieces.h"
-#include "grammar/text.h"
 
 namespace holdcheck::evaluator {
 namespace {
@@ -121,7 +121,7 @@ std::string print(const Bounds& bounds) {
     if (bounds.nan) parts.emplace_back("NaN");
     if (bounds.anyString || bounds.string) parts.push_back(bounds.anyString ? "any string" : print(*bounds.string));
     if (bounds.other) parts.emplace_back("any time, list or ad");
-    return parts.empty() ? "nothing" : grammar::listed(parts, "or");
+    return parts.empty() ? "nothing" : base::listed(parts, "or");
 }
 
 }  // namespace holdcheck::evaluator

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "grammar/limits.h"
+#include "base/limits.h"
 
 namespace holdcheck::evaluator {
 
@@ -19,7 +19,7 @@ public:
 
     void spend(std::size_t steps) {
         spent_ += steps;
-        if (spent_ > grammar::kEvaluationSteps.value) grammar::kEvaluationSteps.refuse();
+        if (spent_ > base::kEvaluationSteps.value) base::kEvaluationSteps.refuse();
     }
     /// For text that is read or written, so that long strings cannot make few steps slow or large.
     void spendBytes(std::size_t bytes) { spend(bytes / kBytesPerStep); }

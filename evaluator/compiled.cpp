@@ -43,7 +43,7 @@ struct Reach {
 Compiled::Compiled() = default;
 Compiled::~Compiled() = default;
 
-CompiledPtr Compiled::compile(grammar::ExpressionPtr expression, Ad& ad, const grammar::Release& release) {
+CompiledPtr Compiled::compile(grammar::ExpressionPtr expression, Ad& ad, const htcondor::Release& release) {
     Reach reach;
     reach.add(expression->root, ad);
     std::ranges::sort(reach.slots);
@@ -62,7 +62,7 @@ Outcome Compiled::run(const Ad& ad, const Context& context) const {
         Frame frame{.ad = ad, .context = context};
         const View value = runProgram(*program_, frame);
         if (!frame.gaveUp) return {value.isNumber() ? Value(value) : copyOf(value), frame.metNaN, frame.readClock};
-    } catch (const grammar::LimitError&) {
+    } catch (const base::LimitError&) {
         // The fast path counts generously, so it is for the interpreter to refuse.
         return interpretWhole(expression_, ad, context);
     }

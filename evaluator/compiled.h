@@ -21,7 +21,7 @@ struct Outcome {
 class Compiled {
 public:
     /// Gives `ad` a slot for each name in the expression. The result works on `ad` and on later copies of it.
-    static CompiledPtr compile(grammar::ExpressionPtr expression, Ad& ad, const grammar::Release& release);
+    static CompiledPtr compile(grammar::ExpressionPtr expression, Ad& ad, const htcondor::Release& release);
     ~Compiled();
 
     Outcome run(const Ad& ad, const Context& context) const;

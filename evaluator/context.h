@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "grammar/release.h"
+#include "htcondor/release.h"
 
 namespace holdcheck::evaluator {
 
@@ -13,7 +13,7 @@ inline constexpr std::int64_t kDefaultDate = 1767225600;
 
 /// All that an evaluation depends on beside the ad. Nothing reads the real clock.
 struct Context {
-    grammar::Release release;
+    htcondor::Release release;
     std::int64_t now = 0;        ///< What `time()` gives.
     std::uint64_t seed = 0;      ///< With `now`, decides what `random()` gives.
     const Ad* target = nullptr;  ///< Job policy has none.

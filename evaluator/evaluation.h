@@ -85,7 +85,7 @@ public:
     const Aggregate* scopeAt(const Place& place) const { return strayedTo_ != nullptr ? strayedTo_ : place.scope; }
     /// A member of `list`, with its names looked up in `scope`.
     static Binding memberOf(const Aggregate& list, std::size_t index, const Aggregate* scope,
-                            const grammar::Release& release);
+                            const htcondor::Release& release);
     /// Evaluates as if `ad` were the ad being asked; an abandoned evaluation gives a plain error.
     Value runInside(const Value& ad, Binding binding);
     /// The same for `ad[name]`.

@@ -27,7 +27,7 @@ void addDecidingSteps(const Step& step, std::vector<const Step*>& steps) {
 }  // namespace
 
 Step explain(const grammar::ExpressionPtr& expression, const Ad& ad, const Context& context) {
-    Step root = recordSteps(expression, expression->root, ad, context, grammar::kEvaluationSteps);
+    Step root = recordSteps(expression, expression->root, ad, context, base::kEvaluationSteps);
     addExactResults(root, ad, context);
     return root;
 }
@@ -51,7 +51,7 @@ bool losesExactness(const Step& step) {
 
 std::string textOf(const Step& step) {
     const std::string_view whole = step.expression ? std::string_view(step.expression->text.text()) : "";
-    const grammar::Span span = step.node->span;
+    const base::Span span = step.node->span;
     if (span.size() == 0 || span.end > whole.size()) return grammar::print(*step.node);
     const std::string_view written = whole.substr(span.begin, span.size());
     return written.find_first_of("\t\r\n") == std::string_view::npos ? std::string(written)

@@ -26,7 +26,7 @@ enum class Cause {
 struct Step {
     grammar::ExpressionPtr expression;
     const grammar::Node* node = nullptr;
-    grammar::Span span;  ///< Of the node with the parentheses around it.
+    base::Span span;  ///< Of the node with the parentheses around it.
     Value value;
     /// Those that were evaluated, in order. A name that stands for an expression has that as its one operand.
     std::vector<Step> operands;

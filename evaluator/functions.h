@@ -71,8 +71,8 @@ struct Builtin {
     std::string_view summary;
     Value (*apply)(Call& call) = nullptr;
     Needs needs = Needs::Nothing;
-    grammar::Version since{};  ///< Zero if every release that holdcheck knows has it.
-    bool exactCase = false;    ///< Spelt in another case, it gives error.
+    htcondor::Version since{};  ///< Zero if every release that holdcheck knows has it.
+    bool exactCase = false;     ///< Spelt in another case, it gives error.
     bool wrongCountAbandons = false;
 
     /// Whether it can take this many arguments; if not, a call gives error without evaluating them.
@@ -96,7 +96,7 @@ const std::vector<FunctionFamily>& functionFamilies();
 /// The function of this name in any release. Names ignore case. Null if there is none.
 const Builtin* findBuiltin(std::string_view name);
 /// Null if `release` has none; a call then gives error without evaluating its arguments.
-const Builtin* findBuiltin(std::string_view name, const grammar::Release& release);
+const Builtin* findBuiltin(std::string_view name, const htcondor::Release& release);
 
 /// Calls a function that worksOnValues() on arguments that are already evaluated. The members of a list must be so
 /// too, as writtenList() makes them, and no argument may be an ad. `spelling` is the name as the call has it.

@@ -30,7 +30,7 @@ std::uint64_t scrambled(std::uint64_t bits) {
 
 Evaluation::Level::Level(Evaluation& evaluation, std::size_t levels) : depth_(evaluation.depth_), levels_(levels) {
     evaluation.budget_.spend(1);
-    grammar::kEvaluationDepth.check(depth_ += levels);
+    base::kEvaluationDepth.check(depth_ += levels);
 }
 
 Value Evaluation::run(const Node& node, const Place& place) {
@@ -118,7 +118,7 @@ Value Evaluation::binary(const Node& node, const Place& place) {
     const Aggregate* const scope = scopeAt(place);
     Value left = run(node.operands[0], place);
     // Older releases evaluate a false left side of `?:` twice.
-    if (node.op == grammar::Op::LooseElvis && !context_.release.has(grammar::Behaviour::TightElvis) &&
+    if (node.op == grammar::Op::LooseElvis && !context_.release.has(htcondor::Behaviour::TightElvis) &&
         truthOf(left.view()) == Truth::False && scopeAt(place) != scope)
         return runUnobserved(node.operands[0], place);
     Value right = shortCircuits(node.op, left.view(), context_.release) ? Value() : run(node.operands[1], place);

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+#include "base/truncate.h"
 #include "evaluator/aggregate.h"
-#include "grammar/text.h"
-#include "grammar/truncate.h"
 
 namespace holdcheck::evaluator {
 namespace {
@@ -29,8 +29,7 @@ View identityOf(bool wanted, View left, View right) {
 View compareNonNumbers(Op op, View left, View right) {
     if (left.type != right.type) return View::error();
     switch (left.type) {
-    case Type::String:
-        return View::ofBoolean(compare(op, grammar::compareIgnoringCase(*left.string, *right.string), 0));
+    case Type::String: return View::ofBoolean(compare(op, base::compareIgnoringCase(*left.string, *right.string), 0));
     case Type::AbsoluteTime: return View::ofBoolean(compare(op, left.integer, right.integer));
     case Type::RelativeTime: return View::ofBoolean(compare(op, left.real, right.real));
     default: return View::error();
@@ -56,7 +55,7 @@ View timeArithmetic(Op op, View left, View right) {
     if (left.type == Type::RelativeTime ? op == Op::Add : op == Op::Multiply) std::swap(left, right);
     const bool additive = op == Op::Add || op == Op::Subtract;
     if (additive && left.type == Type::AbsoluteTime && right.type == Type::RelativeTime) {
-        const View moved = integerArithmetic(op, left.integer, grammar::truncateTo<std::int32_t>(right.real));
+        const View moved = integerArithmetic(op, left.integer, base::truncateTo<std::int32_t>(right.real));
         return absoluteTime(moved.integer, left.zoneOffset);
     }
     if (op == Op::Subtract && left.type == Type::AbsoluteTime && right.type == Type::AbsoluteTime)

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "evaluator/views.h"
-#include "grammar/release.h"
+#include "htcondor/release.h"
 
 // What every operator does. With a constant `op`, the inline functions fold to a few instructions.
 namespace holdcheck::evaluator {
@@ -95,8 +95,8 @@ inline bool shortCircuits(grammar::Op op, View left) {
 }
 
 /// The same for any release: older ones skip the right side of `?:` only after false or zero.
-inline bool shortCircuits(grammar::Op op, View left, const grammar::Release& release) {
-    if (isElvis(op) && !release.has(grammar::Behaviour::TightElvis)) return truthOf(left) == Truth::False;
+inline bool shortCircuits(grammar::Op op, View left, const htcondor::Release& release) {
+    if (isElvis(op) && !release.has(htcondor::Behaviour::TightElvis)) return truthOf(left) == Truth::False;
     return shortCircuits(op, left);
 }
 

@@ -47,7 +47,7 @@ struct MatchMeter {
         const auto [from, to] = std::minmax(meter.position, block->current_position);
         meter.steps += 1 + (to - from) / 16;
         meter.position = block->current_position;
-        return meter.steps > grammar::kRegexWork.value ? PCRE2_ERROR_MATCHLIMIT : 0;
+        return meter.steps > base::kRegexWork.value ? PCRE2_ERROR_MATCHLIMIT : 0;
     }
 };
 
@@ -106,10 +106,10 @@ public:
             int error = 0;
             metered_.reset(compile(PCRE2_AUTO_CALLOUT, error));
         });
-        if (!metered_) grammar::kRegexWork.refuse();
+        if (!metered_) base::kRegexWork.refuse();
         scratch.meter = {.position = from};
         const int status = attempt(metered_.get(), scratch.metered.get());
-        if (ranOutOfRoom(status)) grammar::kRegexWork.refuse();
+        if (ranOutOfRoom(status)) base::kRegexWork.refuse();
         budget.spend(scratch.meter.steps + 1);
         if (status == PCRE2_ERROR_NOMATCH) budget.spendBytes(subject.size() - from);
         return status;

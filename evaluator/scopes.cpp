@@ -9,7 +9,7 @@
 namespace holdcheck::evaluator {
 namespace {
 
-using grammar::sameName;
+using base::sameName;
 
 // With a target, HTCondor puts both ads inside this one, each within its context. Expressions can see all of it.
 constexpr std::string_view kMatchAdText = R"([
@@ -47,7 +47,7 @@ Evaluation::Evaluation(const Ad& ad, const Context& context, Observer* observer)
 
 void Evaluation::arrangeMatch(const Ad& ad, const Ad& target) {
     static const grammar::ExpressionPtr layout =
-        grammar::parseOrThrow(grammar::MappedText::generated(kMatchAdText), {}, grammar::Syntax::New);
+        grammar::parseOrThrow(base::MappedText::generated(kMatchAdText), {}, grammar::Syntax::New);
     const auto add = [&](const Aggregate* enclosing, const Ad* whole) {
         const auto made = std::make_shared<Aggregate>();
         made->enclosing = enclosing;
@@ -166,10 +166,10 @@ Value Evaluation::selectInEach(const Aggregate& list, std::string_view name, con
 }
 
 Evaluation::Binding Evaluation::memberOf(const Aggregate& list, std::size_t index, const Aggregate* scope,
-                                         const grammar::Release& release) {
+                                         const htcondor::Release& release) {
     const Member& member = list.members[index];
     // A computed member is stored as a literal, and those of this type evaluate to reals.
-    if (member.value.type() == Type::RelativeTime && release.has(grammar::Behaviour::TimeLiteralsReadByParser))
+    if (member.value.type() == Type::RelativeTime && release.has(htcondor::Behaviour::TimeLiteralsReadByParser))
         return {Value::ofReal(member.value.real())};
     return {member.value, member.node, {&member.expression, list.enclosing, scope}};
 }
@@ -196,8 +196,8 @@ Value Evaluation::attributeOf(const Value& ad, std::string_view name) {
     const Aggregate* const inside = keep(ad);
     const std::optional<Binding> found = findIn(*inside, name);
     if (!found)
-        return context_.release.has(grammar::Behaviour::MissingSubscriptIsUndefined) ? Value::undefined()
-                                                                                     : Value::error();
+        return context_.release.has(htcondor::Behaviour::MissingSubscriptIsUndefined) ? Value::undefined()
+                                                                                      : Value::error();
     const Aggregate* const root = std::exchange(root_, outermostAround(inside));
     Value value = follow(*found);
     if (recover()) value = Value::error();
@@ -210,7 +210,7 @@ Value Evaluation::attributeOf(const Value& ad, std::string_view name) {
 
 Value Evaluation::asMember(const Value& value) {
     const bool cut =
-        value.type() == Type::RelativeTime && context_.release.has(grammar::Behaviour::TimeLiteralsReadByParser);
+        value.type() == Type::RelativeTime && context_.release.has(htcondor::Behaviour::TimeLiteralsReadByParser);
     return cut ? Value(relativeTime(wholeSeconds(value.view()))) : detach(value);
 }
 

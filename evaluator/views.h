@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
+#include "base/truncate.h"
 #include "evaluator/value.h"
-#include "grammar/truncate.h"
 
 // Making and reading the less common kinds of View.
 namespace holdcheck::evaluator {
@@ -13,7 +13,7 @@ constexpr View absoluteTime(std::int64_t seconds, std::int32_t offset) {
     return {.type = Type::AbsoluteTime, .zoneOffset = offset, .integer = seconds};
 }
 /// A relative time as HTCondor has it wherever it wants whole seconds, even to make a string or a list of it.
-constexpr std::int32_t wholeSeconds(View time) { return grammar::truncateTo<std::int32_t>(time.real); }
+constexpr std::int32_t wholeSeconds(View time) { return base::truncateTo<std::int32_t>(time.real); }
 constexpr bool isAggregate(View view) { return view.type == Type::List || view.type == Type::Ad; }
 
 /// A value that stays valid when the one that `view` came from is gone.

@@ -1,4 +1,4 @@
-holdcheck_library(grammar PUBLIC deps::fmt PRIVATE deps::antlr Threads::Threads)
+holdcheck_library(grammar PUBLIC holdcheck_htcondor PRIVATE deps::antlr Threads::Threads)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 add_custom_command(

@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "grammar/mapped_text.h"
+#include "base/mapped_text.h"
 
 namespace holdcheck::grammar {
 
@@ -64,9 +64,9 @@ inline constexpr std::string_view kRelativeTimeMark = "relTime";
 struct Node {
     Kind kind = Kind::Literal;
     Op op = Op::None;
-    Span span;         ///< In the text of the Expression.
-    Span tokenSpan;    ///< The operator or the name.
-    std::string name;  ///< For a literal: empty, kRelativeTimeMark, or the text of a number with a size suffix.
+    base::Span span;       ///< In the text of the Expression.
+    base::Span tokenSpan;  ///< The operator or the name.
+    std::string name;      ///< For a literal: empty, kRelativeTimeMark, or the text of a number with a size suffix.
     Literal literal;
     std::vector<Node> operands;
 
@@ -82,12 +82,12 @@ struct Node {
 /// A syntax tree with the text that it was read from.
 struct Expression {
     Node root;
-    MappedText text;
-    Span dropped;  ///< Text after a top-level `? :`, which HTCondor ignores; usually empty.
+    base::MappedText text;
+    base::Span dropped;  ///< Text after a top-level `? :`, which HTCondor ignores; usually empty.
     /// The first middle of a `? :` that does not parse, as in `a ? b + : c`. HTCondor reads that as `a ? : c`.
-    Span droppedBranch;
+    base::Span droppedBranch;
 
-    Location locate(const Node& node) const { return text.locate(node.span); }
+    base::Location locate(const Node& node) const { return text.locate(node.span); }
 };
 
 using ExpressionPtr = std::shared_ptr<const Expression>;

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "grammar/limits.h"
+#include "base/limits.h"
+#include "base/text.h"
 #include "grammar/syntax_error.h"
-#include "grammar/text.h"
 #include "grammar/time_text.h"
 
 // Last, because it undefines EOF.
@@ -37,7 +37,7 @@ public:
         std::size_t depth = 1;
     };
 
-    TreeBuilder(const MappedText& text, const std::vector<Token>& tokens, const Release& release)
+    TreeBuilder(const base::MappedText& text, const std::vector<Token>& tokens, const htcondor::Release& release)
         : text_(text), tokens_(tokens), release_(release) {}
 
     Built build(Tree* tree) const {
@@ -82,11 +82,11 @@ private:
         if (token.kind == TokenKind::Name) built.node.name = std::get<std::string>(token.literal);
         return built;
     }
-    static void cover(Node& node, Span span) {
+    static void cover(Node& node, base::Span span) {
         node.span = {std::min(node.span.begin, span.begin), std::max(node.span.end, span.end)};
     }
     void adopt(Built& parent, Built&& child) const {
-        if (child.depth >= kTreeDepth.value) kTreeDepth.refuse(text_.locate(parent.node.tokenSpan));
+        if (child.depth >= base::kTreeDepth.value) base::kTreeDepth.refuse(text_.locate(parent.node.tokenSpan));
         parent.depth = std::max(parent.depth, child.depth + 1);
         cover(parent.node, child.node.span);
         parent.node.operands.push_back(std::move(child.node));
@@ -109,9 +109,9 @@ private:
                 result = branch(Kind::Conditional, token(parts[question]), std::move(condition),
                                 build(parts[colon - 1]), std::move(result));
             } else {
-                if (!release_.has(Behaviour::Elvis))
+                if (!release_.has(htcondor::Behaviour::Elvis))
                     throw SyntaxError{token(parts[question]).span,
-                                      "`?:` needs HTCondor " + firstReleaseWith(Behaviour::Elvis),
+                                      "`?:` needs HTCondor " + htcondor::firstReleaseWith(htcondor::Behaviour::Elvis),
                                       "write `ifThenElse(isUndefined(a), b, a)`"};
                 result = branch(Kind::Binary, token(parts[question]), std::move(condition), std::move(result));
                 result.node.op = Op::LooseElvis;
@@ -130,7 +130,7 @@ private:
     }
 
     Built unary(const Parts& parts) const {
-        if (parts.size() - 1 > kNesting.value) kNesting.refuse(text_.locate(token(parts.front()).span));
+        if (parts.size() - 1 > base::kNesting.value) base::kNesting.refuse(text_.locate(token(parts.front()).span));
         Built result = build(parts.back());
         for (std::size_t i = parts.size() - 1; i-- > 0;) {
             result = branch(Kind::Unary, token(parts[i]), std::move(result));
@@ -195,16 +195,16 @@ private:
         const Node& node = built.node;
         const bool ofOneString =
             node.operands.size() == 1 && std::holds_alternative<std::string>(node.operands[0].literal);
-        if (ofOneString && (sameName(node.name, "absTime") || sameName(node.name, "relTime")))
+        if (ofOneString && (base::sameName(node.name, "absTime") || base::sameName(node.name, "relTime")))
             return {timeLiteral(node)};
         return built;
     }
 
     Node timeLiteral(const Node& call) const {
         const auto& text = std::get<std::string>(call.operands[0].literal);
-        const bool strict = release_.has(Behaviour::TimeLiteralsReadByParser);
+        const bool strict = release_.has(htcondor::Behaviour::TimeLiteralsReadByParser);
         Node node{.span = call.span, .tokenSpan = call.span, .literal = Error{}};
-        if (sameName(call.name, "absTime")) {
+        if (base::sameName(call.name, "absTime")) {
             if (const std::optional<AbsoluteTime> time = readAbsoluteTime(text))
                 node.literal = *time;
             else if (strict)
@@ -232,7 +232,7 @@ private:
     Built record(const Parts& parts) const {
         Built built = bracketed(Kind::Record, parts);
         std::vector<Node> fields;
-        NameMap<std::size_t> positions;
+        base::NameMap<std::size_t> positions;
         for (Node& field : built.node.operands) {
             const auto [known, isNew] = positions.emplace(field.name, fields.size());
             if (isNew) fields.emplace_back();
@@ -243,9 +243,9 @@ private:
         return built;
     }
 
-    const MappedText& text_;
+    const base::MappedText& text_;
     const std::vector<Token>& tokens_;
-    const Release& release_;
+    const htcondor::Release& release_;
 };
 
 /// Gives up at the first thing that does not fit, as HTCondor does.
@@ -272,7 +272,8 @@ private:
 
 }  // namespace
 
-TreeAndRest parseTree(const MappedText& text, const std::vector<Token>& tokens, const Release& release) {
+TreeAndRest parseTree(const base::MappedText& text, const std::vector<Token>& tokens,
+                      const htcondor::Release& release) {
     antlr4::ListTokenSource source(antlrTokens(tokens));
     antlr4::CommonTokenStream stream(&source);
     ClassAd parser(&stream);

@@ -13,6 +13,6 @@ struct TreeAndRest {
 };
 
 /// The longest expression at the start of `tokens`, by ClassAd.g4. Throws SyntaxError and LimitError.
-TreeAndRest parseTree(const MappedText& text, const std::vector<Token>& tokens, const Release& release);
+TreeAndRest parseTree(const base::MappedText& text, const std::vector<Token>& tokens, const htcondor::Release& release);
 
 }  // namespace holdcheck::grammar

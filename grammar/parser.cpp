@@ -2,20 +2,23 @@
 
 #include <algorithm>
 
-#include "grammar/limits.h"
+#include "base/limits.h"
+#include "base/text.h"
 #include "grammar/parse_tree.h"
 #include "grammar/syntax_error.h"
-#include "grammar/text.h"
 
 namespace holdcheck::grammar {
 namespace {
 
+using base::Span;
+using htcondor::Release;
+
 /// The generated parser recurses once for each open bracket and each `?` that awaits its `:`.
-void checkBracketNesting(const MappedText& text, const std::vector<Token>& tokens) {
+void checkBracketNesting(const base::MappedText& text, const std::vector<Token>& tokens) {
     std::size_t depth = 0;
     for (const Token& token : tokens) {
         if (opensBracket(token.kind) || token.kind == TokenKind::Question) {
-            if (++depth > kNesting.value) kNesting.refuse(text.locate(token.span));
+            if (++depth > base::kNesting.value) base::kNesting.refuse(text.locate(token.span));
         } else if ((closesBracket(token.kind) || token.kind == TokenKind::Colon) && depth > 0) {
             --depth;
         }
@@ -31,7 +34,7 @@ std::optional<Span> dropFailedBranch(std::vector<Token>& tokens, const SyntaxErr
     if (error.takesToken) takeToken();
     // Each `?`, from the innermost outwards, looks at the next token for its `:`.
     for (; !questions.empty() && next->kind != TokenKind::Colon; questions.pop_back())
-        if (!release.has(Behaviour::MissingColonTakesNoToken)) takeToken();
+        if (!release.has(htcondor::Behaviour::MissingColonTakesNoToken)) takeToken();
     if (questions.empty()) return std::nullopt;
     const auto first = tokens.begin() + (questions.back() - tokens.data()) + 1;
     const Span branch{first->span.begin, std::prev(next)->span.end};
@@ -41,7 +44,7 @@ std::optional<Span> dropFailedBranch(std::vector<Token>& tokens, const SyntaxErr
 
 TreeAndRest parseDroppingBranches(Expression& expression, std::vector<Token>& tokens, const Release& release) {
     for (std::size_t reread = 0;; reread += tokens.size()) {
-        kExpressionSize.check(reread);
+        base::kExpressionSize.check(reread);
         try {
             checkBracketNesting(expression.text, tokens);
             return parseTree(expression.text, tokens, release);
@@ -55,36 +58,36 @@ TreeAndRest parseDroppingBranches(Expression& expression, std::vector<Token>& to
 
 void readInto(Expression& expression, const Release& release, Syntax syntax) {
     const std::string& text = expression.text.text();
-    if (text.size() > kExpressionSize.value) kExpressionSize.refuse(expression.text.locate(Span::of(0, 1)));
+    if (text.size() > base::kExpressionSize.value) base::kExpressionSize.refuse(expression.text.locate(Span::of(0, 1)));
     std::vector<Token> tokens = scan(text, release, syntax);
     auto [root, rest] = parseDroppingBranches(expression, tokens, release);
     if (tokens[rest].kind != TokenKind::End) {
         if (root.kind != Kind::Conditional && root.op != Op::LooseElvis) throw explainSyntaxError(text, tokens, rest);
         const std::size_t begin = tokens[rest].span.begin;
-        expression.dropped = Span::of(begin, begin + trim(std::string_view(text).substr(begin)).size());
+        expression.dropped = Span::of(begin, begin + base::trim(std::string_view(text).substr(begin)).size());
     }
     expression.root = std::move(root);
 }
 
 }  // namespace
 
-Parsed parse(MappedText text, const Release& release, Syntax syntax) {
+Parsed parse(base::MappedText text, const Release& release, Syntax syntax) {
     const auto expression = std::make_shared<Expression>();
     expression->text = std::move(text);
     try {
         readInto(*expression, release, syntax);
         return {.expression = expression};
     } catch (const SyntaxError& error) {
-        Diagnostic diagnostic(error.message);
-        diagnostic.as(Severity::Error, "syntax-error").label(expression->text.locate(error.span));
+        base::Diagnostic diagnostic(error.message);
+        diagnostic.as(base::Severity::Error, "syntax-error").label(expression->text.locate(error.span));
         if (!error.help.empty()) diagnostic.help(error.help);
         return {.error = std::move(diagnostic), .errorSpan = error.span};
     }
 }
 
-ExpressionPtr parseOrThrow(MappedText text, const Release& release, Syntax syntax) {
+ExpressionPtr parseOrThrow(base::MappedText text, const Release& release, Syntax syntax) {
     Parsed parsed = parse(std::move(text), release, syntax);
-    if (!parsed.expression) throw InputError(std::move(parsed.error));
+    if (!parsed.expression) throw base::InputError(std::move(parsed.error));
     return std::move(parsed.expression);
 }
 

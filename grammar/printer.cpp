@@ -6,13 +6,15 @@
 #include <array>
 #include <cmath>
 
-#include "grammar/limits.h"
+#include "base/limits.h"
+#include "base/text.h"
 #include "grammar/scanner.h"
-#include "grammar/text.h"
 #include "grammar/time_text.h"
 
 namespace holdcheck::grammar {
 namespace {
+
+using htcondor::Release;
 
 std::string escapedFor(std::string_view text, char quote, Syntax syntax) {
     constexpr std::string_view kSpecial = "\a\b\f\n\r\t\v\\";
@@ -35,8 +37,8 @@ std::string escapedFor(std::string_view text, char quote, Syntax syntax) {
 
 bool isBareName(std::string_view name) {
     constexpr std::array<std::string_view, 7> kReserved{"error", "false", "is", "isnt", "parent", "true", "undefined"};
-    return !name.empty() && !isDigit(name[0]) && std::ranges::all_of(name, isNameCharacter) &&
-           std::ranges::none_of(kReserved, [&](std::string_view word) { return sameName(word, name); });
+    return !name.empty() && !base::isDigit(name[0]) && std::ranges::all_of(name, base::isNameCharacter) &&
+           std::ranges::none_of(kReserved, [&](std::string_view word) { return base::sameName(word, name); });
 }
 
 struct LiteralText {
@@ -71,7 +73,7 @@ public:
 private:
     void write(const Node& node) {
         const std::vector<Node>& operands = node.operands;
-        const bool tight = release_.has(Behaviour::TightParentheses);
+        const bool tight = release_.has(htcondor::Behaviour::TightParentheses);
         switch (node.kind) {
         case Kind::Literal: return literal(node);
         case Kind::Name: return name(node.name);
@@ -103,7 +105,8 @@ private:
         if (node.name.empty()) return write(grammar::print(node.literal, syntax_));
         if (node.name == kRelativeTimeMark) return write(grammar::print(RelativeTime{std::get<double>(node.literal)}));
         const std::string_view number = std::string_view(node.name).substr(0, node.name.size() - 1);
-        out_ += grammar::print(scan(number, release_, syntax_).front().literal, syntax_) + upper(node.name.back());
+        out_ +=
+            grammar::print(scan(number, release_, syntax_).front().literal, syntax_) + base::upper(node.name.back());
     }
 
     void name(std::string_view text) {
@@ -143,7 +146,7 @@ private:
         if (!indented_) return write(otherwise);
         out_ += '\n';
         out_.append(indent, ' ');
-        kStringSize.check(out_.size());
+        base::kStringSize.check(out_.size());
     }
 
     const Release& release_;
@@ -166,7 +169,7 @@ std::string printIndented(const Node& node, const Release& release) {
 std::string print(const Literal& literal, Syntax syntax) { return std::visit(LiteralText{syntax}, literal); }
 
 bool printsBefore(std::string_view name, std::string_view other) {
-    return name.size() != other.size() ? name.size() < other.size() : compareIgnoringCase(name, other) < 0;
+    return name.size() != other.size() ? name.size() < other.size() : base::compareIgnoringCase(name, other) < 0;
 }
 
 std::string_view spelling(Op op) {

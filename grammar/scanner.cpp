@@ -6,11 +6,16 @@
 #include <cstdlib>
 #include <limits>
 
+#include "base/text.h"
 #include "grammar/parser.h"
-#include "grammar/text.h"
 
 namespace holdcheck::grammar {
 namespace {
+
+using base::isDigit;
+using base::lower;
+using base::sameName;
+using htcondor::Behaviour;
 
 struct Punctuation {
     std::string_view text;
@@ -96,7 +101,7 @@ std::optional<std::string> withoutEscapes(std::string_view text) {
 
 class TokenScanner {
 public:
-    TokenScanner(std::string_view text, const Release& release, Syntax syntax)
+    TokenScanner(std::string_view text, const htcondor::Release& release, Syntax syntax)
         : text_(text.substr(0, text.find('\0'))), release_(release), syntax_(syntax) {}
 
     Token next(TokenKind previous) {
@@ -105,7 +110,7 @@ public:
         Token token = commentsClosed ? read(previous) : flawed(Flaw::OpenComment, text_.size() - at_);
         if (!commentsClosed && closesBracket(previous) && release_.has(Behaviour::OpenCommentRepeatsBracket))
             token.kind = previous;
-        token.span = Span::of(start_, at_);
+        token.span = base::Span::of(start_, at_);
         return token;
     }
 
@@ -123,7 +128,7 @@ private:
     }
 
     bool skipBlanks() {
-        for (skipWhile(isSpace); peek() == '/' && (peek(1) == '/' || peek(1) == '*'); skipWhile(isSpace)) {
+        for (skipWhile(base::isSpace); peek() == '/' && (peek(1) == '/' || peek(1) == '*'); skipWhile(base::isSpace)) {
             const std::string_view closer = peek(1) == '/' ? "\n" : "*/";
             const std::size_t end = text_.find(closer, at_ + 2);
             if (end == std::string_view::npos && peek(1) == '*') return false;
@@ -136,7 +141,7 @@ private:
         const char c = peek();
         if (c == '\0') return {};
         if (startsNumber(previous)) return readNumber();
-        if (isNameCharacter(c)) return readWord();
+        if (base::isNameCharacter(c)) return readWord();
         if (c == '"' || c == '\'') return readQuoted();
         for (const Punctuation& mark : kPunctuation) {
             if (mark.text[0] != c || !text_.substr(at_).starts_with(mark.text)) continue;
@@ -150,7 +155,7 @@ private:
     }
 
     Token readWord() {
-        skipWhile(isNameCharacter);
+        skipWhile(base::isNameCharacter);
         if (std::optional<Literal> value = keywordValue(taken()))
             return {.kind = TokenKind::Literal, .literal = std::move(*value)};
         if (sameName(taken(), "is")) return {.kind = TokenKind::Equality, .op = Op::Is};
@@ -172,18 +177,18 @@ private:
         }
         const bool leadingZero = peek() == '0';
         if (peek() == '.' && peek(1) == '.') ++at_;  // HTCondor reads `..5` as a real, of value 0.
-        skipWhile(isDigit);
+        skipWhile(base::isDigit);
         if (peek() != '.' && lower(peek()) != 'e') {
             const bool badOctal = leadingZero && taken().find_first_of("89") != std::string_view::npos;
             return badOctal ? flawed(Flaw::LeadingZero) : readInteger();
         }
         if (peek() == '.') {
             ++at_;
-            if (!skipWhile(isDigit)) return flawed(Flaw::Number);
+            if (!skipWhile(base::isDigit)) return flawed(Flaw::Number);
         }
         if (lower(peek()) == 'e') {
             at_ += peek(1) == '+' || peek(1) == '-' ? 2 : 1;
-            if (!skipWhile(isDigit)) return flawed(Flaw::Number);
+            if (!skipWhile(base::isDigit)) return flawed(Flaw::Number);
         }
         return withSuffix(std::strtod(std::string(taken()).c_str(), nullptr));
     }
@@ -245,7 +250,7 @@ private:
                 continue;
             }
             const std::size_t end = ++at_;
-            skipWhile(isSpace);
+            skipWhile(base::isSpace);
             if (peek() == quote) continue;
             at_ = end;
             return true;
@@ -254,7 +259,7 @@ private:
     }
 
     std::string_view text_;
-    const Release& release_;
+    const htcondor::Release& release_;
     Syntax syntax_;
     std::size_t start_ = 0;
     std::size_t at_ = 0;
@@ -294,7 +299,7 @@ std::optional<Literal> plainNumber(std::string_view text) {
 
 }  // namespace
 
-std::vector<Token> scan(std::string_view text, const Release& release, Syntax syntax) {
+std::vector<Token> scan(std::string_view text, const htcondor::Release& release, Syntax syntax) {
     TokenScanner scanner(text, release, syntax);
     std::vector<Token> tokens;
     tokens.reserve(text.size() / 4 + 2);
@@ -305,14 +310,14 @@ std::vector<Token> scan(std::string_view text, const Release& release, Syntax sy
 }
 
 double sizeSuffixFactor(char suffix) {
-    const std::size_t power = std::string_view("BKMGT").find(upper(suffix));
+    const std::size_t power = std::string_view("BKMGT").find(base::upper(suffix));
     return power == std::string_view::npos ? 0 : static_cast<double>(std::uint64_t{1} << (10 * power));
 }
 
 std::optional<Literal> readPlainLiteral(std::string_view text, Syntax syntax) {
-    text = trim(text);
+    text = base::trim(text);
     if (text.empty()) return std::nullopt;
-    if (isLetter(text[0])) return keywordValue(text);
+    if (base::isLetter(text[0])) return keywordValue(text);
     if (text[0] != '"') return plainNumber(text);
     const std::string_view content = text.substr(1, text.size() - 2);
     if (text.size() < 2 || text.back() != '"' || content.ends_with('\\')) return std::nullopt;

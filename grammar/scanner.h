@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "grammar/expression.h"
-#include "grammar/release.h"
 #include "grammar/syntax.h"
+#include "htcondor/release.h"
 
 namespace holdcheck::grammar {
 
@@ -29,7 +29,7 @@ struct Token {
     Op op = Op::None;  ///< Add and Subtract for a sign.
     Flaw flaw = Flaw::None;
     bool scaled = false;  ///< A number with a size suffix.
-    Span span;
+    base::Span span;
     Literal literal;  ///< For a name, its text.
 };
 
@@ -44,7 +44,7 @@ constexpr bool endsOperand(TokenKind kind) {
 }
 
 /// The tokens of `text` as `release` sees them. The last is End.
-std::vector<Token> scan(std::string_view text, const Release& release, Syntax syntax);
+std::vector<Token> scan(std::string_view text, const htcondor::Release& release, Syntax syntax);
 
 /// What `B`, `K`, `M`, `G` or `T` after a number multiplies it by on releases that allow it; 0 for other characters.
 double sizeSuffixFactor(char suffix);

@@ -4,10 +4,12 @@
 
 #include <optional>
 
-#include "grammar/text.h"
+#include "base/text.h"
 
 namespace holdcheck::grammar {
 namespace {
+
+using base::Span;
 
 constexpr bool isOperatorToken(TokenKind kind) { return kind >= TokenKind::Or && kind <= TokenKind::Colon; }
 constexpr bool startsOperand(TokenKind kind) {
@@ -138,9 +140,9 @@ private:
             before[0] != '"')
             return {Span::of(previous_.span.begin, token_.span.end), "a number in an expression cannot have a unit",
                     "multiply instead, as in `2 * 1024` or `2 * 3600`"};
-        if (sameName(word, "and")) return about(token_, "{} is not an operator", "write `&&`");
-        if (sameName(word, "or")) return about(token_, "{} is not an operator", "write `||`");
-        if (sameName(before, "not")) return about(previous_, "{} is not an operator", "write `!`");
+        if (base::sameName(word, "and")) return about(token_, "{} is not an operator", "write `&&`");
+        if (base::sameName(word, "or")) return about(token_, "{} is not an operator", "write `||`");
+        if (base::sameName(before, "not")) return about(previous_, "{} is not an operator", "write `!`");
         return about(token_, "an operator is missing before {}");
     }
 

@@ -11,7 +11,7 @@ namespace holdcheck::grammar {
 
 /// Why text is not an expression, in the user's terms.
 struct SyntaxError {
-    Span span;
+    base::Span span;
     std::string message;
     std::string help;         ///< May be empty.
     std::uint32_t stop = 0;   ///< Where in the text HTCondor's parser gives up.

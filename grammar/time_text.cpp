@@ -8,8 +8,8 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "grammar/text.h"
-#include "grammar/truncate.h"
+#include "base/text.h"
+#include "base/truncate.h"
 
 namespace holdcheck::grammar {
 namespace {
@@ -24,7 +24,7 @@ int digitsValue(std::string_view digits) {
 /// Takes `Z`, `+hhmm` or `+hh:mm` off the end of `text`.
 int takeZoneOffset(std::string& text) {
     const std::size_t last = text.find_last_not_of(" \t\n\v\f\r");
-    if (last != std::string::npos && lower(text[last]) == 'z') {
+    if (last != std::string::npos && base::lower(text[last]) == 'z') {
         text.erase(last, 1);
         return 0;
     }
@@ -33,7 +33,7 @@ int takeZoneOffset(std::string& text) {
         return c == '+' || c == '-';
     };
     if (!signBeforeLast(4) && signBeforeLast(5) && text[text.size() - 3] == ':') text.erase(text.size() - 3, 1);
-    if (!signBeforeLast(4) || !std::all_of(text.end() - 4, text.end(), isDigit)) return 0;
+    if (!signBeforeLast(4) || !std::all_of(text.end() - 4, text.end(), base::isDigit)) return 0;
     const std::string zone = text.substr(text.size() - 5);
     text.resize(text.size() - 5);
     const int seconds = digitsValue(zone.substr(1, 2)) * 3600 + digitsValue(zone.substr(3)) * 60;
@@ -43,16 +43,16 @@ int takeZoneOffset(std::string& text) {
 /// A duration is read from its end.
 class DurationTail {
 public:
-    explicit DurationTail(std::string_view text) : rest_(trim(text)) {}
+    explicit DurationTail(std::string_view text) : rest_(base::trim(text)) {}
 
     bool done() const { return rest_.empty(); }
     bool take(std::string_view anyOf) {
         if (done() || anyOf.find(rest_.back()) == std::string_view::npos) return false;
-        rest_ = trim(rest_.substr(0, rest_.size() - 1));
+        rest_ = base::trim(rest_.substr(0, rest_.size() - 1));
         return true;
     }
     double takeSeconds() {
-        if (done() || !(isDigit(rest_.back()) || take("sS"))) return 0;
+        if (done() || !(base::isDigit(rest_.back()) || take("sS"))) return 0;
         std::size_t start = digitsBefore(rest_.size());
         if (start > 0 && rest_[start - 1] == '.') start = digitsBefore(start - 1);
         return std::strtod(std::string(takeFrom(start)).c_str(), nullptr);
@@ -63,12 +63,12 @@ public:
 
 private:
     std::size_t digitsBefore(std::size_t end) const {
-        while (end > 0 && isDigit(rest_[end - 1])) --end;
+        while (end > 0 && base::isDigit(rest_[end - 1])) --end;
         return end;
     }
     std::string_view takeFrom(std::size_t start) {
         const std::string_view tail = rest_.substr(start);
-        rest_ = trim(rest_.substr(0, start));
+        rest_ = base::trim(rest_.substr(0, start));
         return tail;
     }
 
@@ -82,7 +82,7 @@ std::optional<AbsoluteTime> readAbsoluteTime(std::string_view text) {
     const int offset = takeZoneOffset(date);
     std::string_view rest = date;
     const auto skipToDigit = [&] {
-        while (!rest.empty() && !isDigit(rest.front())) rest.remove_prefix(1);
+        while (!rest.empty() && !base::isDigit(rest.front())) rest.remove_prefix(1);
     };
     // A field is a fixed number of characters from the next digit on, whatever they are.
     const auto takeField = [&](std::size_t width, int ifMissing) {
@@ -134,7 +134,7 @@ std::string textOf(AbsoluteTime time) {
 
 std::string textOf(RelativeTime time) {
     const double size = time.seconds < 0 ? -time.seconds : time.seconds;
-    const DurationParts parts = partsOf(truncateTo<std::int32_t>(size));
+    const DurationParts parts = partsOf(base::truncateTo<std::int32_t>(size));
     std::string text = time.seconds < 0 ? "-" : "";
     if (parts.days != 0) text += fmt::format("{}+", parts.days);
     if (parts.days != 0 || parts.hours != 0) text += fmt::format("{:02}:", parts.hours);

@@ -2,28 +2,28 @@
 
 #include <algorithm>
 
+#include "htcondor/attributes.h"
+#include "htcondor/submit_commands.h"
 #include "linter/macro_uses.h"
-#include "readers/catalogue/attributes.h"
-#include "readers/policy/submit_commands.h"
 
 namespace holdcheck::linter {
 
 std::optional<std::string> guessAttribute(std::string_view name, const Subject& subject) {
-    if (const readers::SubmitCommand* command = readers::findSubmitCommand(name)) {
-        if (readers::findAttribute(command->attribute) != nullptr) return std::string(command->attribute);
+    if (const htcondor::SubmitCommand* command = htcondor::findSubmitCommand(name)) {
+        if (htcondor::findAttribute(command->attribute) != nullptr) return std::string(command->attribute);
     }
-    if (grammar::sameName(name, "Memory")) return "MemoryProvisioned";
+    if (base::sameName(name, "Memory")) return "MemoryProvisioned";
     std::vector<std::string_view> names(subject.siteAttributes.begin(), subject.siteAttributes.end());
     for (const readers::JobAttribute& attribute : subject.job.attributes) names.push_back(attribute.name);
     // The undescribed ones have little to do with policy, and would only lend their spelling to sites' own names.
-    for (const readers::AttributeInfo& info : readers::attributeCatalogue()) {
+    for (const htcondor::AttributeInfo& info : htcondor::attributeCatalogue()) {
         if (!info.isDescribed()) continue;
-        const bool lacksJob = info.name.starts_with("Job") && grammar::sameName(info.name.substr(3), name);
+        const bool lacksJob = info.name.starts_with("Job") && base::sameName(info.name.substr(3), name);
         if (lacksJob || sameLetters(info.name, name)) return std::string(info.name);
         names.push_back(info.name);
     }
     constexpr std::size_t kShortestGuessed = 5;
-    return name.size() < kShortestGuessed ? std::nullopt : grammar::closestName(name, names);
+    return name.size() < kShortestGuessed ? std::nullopt : base::closestName(name, names);
 }
 
 bool isSlotAttribute(std::string_view name, const Subject& subject) {
@@ -40,8 +40,8 @@ bool isSlotAttribute(std::string_view name, const Subject& subject) {
     for (const std::string_view list : {"STARTD_ATTRS", "STARTD_EXPRS"}) {
         if (const auto listed = subject.config.lookup(list, readers::Daemon::Startd)) names += " " + listed->text();
     }
-    return std::ranges::any_of(grammar::splitWords(names),
-                               [&](std::string_view known) { return grammar::sameName(known, name); });
+    return std::ranges::any_of(base::splitWords(names),
+                               [&](std::string_view known) { return base::sameName(known, name); });
 }
 
 }  // namespace holdcheck::linter

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "grammar/limits.h"
-#include "readers/catalogue/attributes.h"
-#include "readers/policy/holes.h"
+#include "base/limits.h"
+#include "htcondor/attributes.h"
+#include "readers/macros/holes.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -34,17 +34,17 @@ const std::vector<Pass>& passesByStage() {
 }  // namespace
 
 Provenance Context::provenanceOf(std::string_view attribute) const {
-    const auto isThis = [&](const std::string& name) { return grammar::sameName(name, attribute); };
+    const auto isThis = [&](const std::string& name) { return base::sameName(name, attribute); };
     if (readers::hasHole(attribute)) return Provenance::Hole;
-    if (readers::findAttribute(attribute) != nullptr) return Provenance::HTCondor;
+    if (htcondor::findAttribute(attribute) != nullptr) return Provenance::HTCondor;
     if (subject_.job.find(attribute) != nullptr) return Provenance::Job;
     if (std::ranges::any_of(subject_.siteAttributes, isThis)) return Provenance::Site;
-    return readers::findAttributePattern(attribute) != nullptr ? Provenance::HTCondor : Provenance::Unknown;
+    return htcondor::findAttributePattern(attribute) != nullptr ? Provenance::HTCondor : Provenance::Unknown;
 }
 
-void Context::report(grammar::Diagnostic diagnostic, std::optional<grammar::Severity> severity,
+void Context::report(base::Diagnostic diagnostic, std::optional<base::Severity> severity,
                      std::optional<Witness> witness) {
-    grammar::kProblemsPerFile.check(findings_.size() + 1, diagnostic.location());
+    base::kProblemsPerFile.check(findings_.size() + 1, diagnostic.location());
     diagnostic.as(severity.value_or(rule_->severity()), std::string(rule_->name()));
     findings_.push_back({std::move(diagnostic), std::move(witness)});
 }
@@ -65,8 +65,8 @@ std::vector<Finding> Context::runChecks() {
         rule_ = pass.rule;
         try {
             pass.run(*this);
-        } catch (const grammar::InputError& error) {
-            grammar::Diagnostic diagnostic = error.diagnostic();
+        } catch (const base::InputError& error) {
+            base::Diagnostic diagnostic = error.diagnostic();
             if (diagnostic.rule.empty()) diagnostic.rule = "invalid-value";
             if (diagnostic.labels.empty() && !policies().empty()) diagnostic.label(policies().front().statement);
             findings_.push_back(

@@ -27,7 +27,7 @@ public:
     explicit Context(const Subject& subject) : subject_(subject) {}
 
     const Subject& subject() const { return subject_; }
-    const grammar::Release& release() const { return subject_.release; }
+    const htcondor::Release& release() const { return subject_.release; }
     const std::vector<Policy>& policies() const { return subject_.policies; }
     Provenance provenanceOf(std::string_view attribute) const;
 
@@ -39,7 +39,7 @@ public:
     }
 
     /// Reports under the running rule's name, with the severity of its page unless another is given.
-    void report(grammar::Diagnostic diagnostic, std::optional<grammar::Severity> severity = {},
+    void report(base::Diagnostic diagnostic, std::optional<base::Severity> severity = {},
                 std::optional<Witness> witness = {});
 
     /// Marks a node as the cause of something reported, so that later checks can keep quiet about its effects.
@@ -67,7 +67,7 @@ private:
     const Subject& subject_;
     const Rule* rule_ = nullptr;
     std::vector<Finding> findings_;
-    std::multimap<const grammar::Expression*, grammar::Span> blamed_;
+    std::multimap<const grammar::Expression*, base::Span> blamed_;
     std::set<const readers::Definition*> blamedSettings_;
     std::map<std::type_index, std::shared_ptr<void>> shared_;
 };

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "grammar/diagnostic.h"
+#include "base/diagnostic.h"
 
 namespace holdcheck::linter {
 
@@ -17,7 +17,7 @@ struct Witness {
 };
 
 struct Finding {
-    grammar::Diagnostic diagnostic;
+    base::Diagnostic diagnostic;
     std::optional<Witness> witness;
     std::vector<std::string> releases;  ///< Those that it was found on.
 };

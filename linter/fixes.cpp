@@ -11,11 +11,11 @@ namespace {
 
 constexpr std::size_t kDiffContext = 3;
 
-std::string withFixes(const std::string& text, grammar::Span part, std::span<const grammar::Fix> fixes) {
+std::string withFixes(const std::string& text, base::Span part, std::span<const base::Fix> fixes) {
     const bool hasCarriageReturns = text.find("\r\n") != std::string::npos;
     std::string result;
     std::size_t done = part.begin;
-    for (const grammar::Fix& fix : fixes) {
+    for (const base::Fix& fix : fixes) {
         result.append(text, done, fix.location.span.begin - done);
         for (const char c : fix.replacement)
             result += c == '\n' && hasCarriageReturns ? std::string("\r\n") : std::string(1, c);
@@ -25,11 +25,11 @@ std::string withFixes(const std::string& text, grammar::Span part, std::span<con
 }
 
 /// Lines `first` to `last`, with their line breaks.
-grammar::Span spanOfLines(const grammar::Source& source, std::size_t first, std::size_t last) {
+base::Span spanOfLines(const base::Source& source, std::size_t first, std::size_t last) {
     const auto start = [&](std::size_t line) {
         return line > source.lastLine() ? source.text().size() : source.lineSpan(line).begin;
     };
-    return grammar::Span::of(start(first), start(last + 1));
+    return base::Span::of(start(first), start(last + 1));
 }
 
 struct DiffHunk {
@@ -52,12 +52,12 @@ struct DiffHunk {
 }  // namespace
 
 std::string FileFixes::fixedText() const {
-    return withFixes(source->text(), grammar::Span::of(0, source->text().size()), fixes);
+    return withFixes(source->text(), base::Span::of(0, source->text().size()), fixes);
 }
 
 std::string FileFixes::diff() const {
     const auto lines = [&](std::size_t first, std::size_t last) {
-        return grammar::Location{source, spanOfLines(*source, first, last)}.text();
+        return base::Location{source, spanOfLines(*source, first, last)}.text();
     };
     std::string text = fmt::format("--- {0}\n+++ {0}\n", source->name());
     long long growth = 0;
@@ -84,21 +84,20 @@ std::string FileFixes::diff() const {
     return text;
 }
 
-std::vector<FileFixes> collectFixes(const std::vector<Finding>& findings, grammar::FixSafety allowed) {
-    std::map<std::string, std::vector<grammar::Fix>> byFile;
+std::vector<FileFixes> collectFixes(const std::vector<Finding>& findings, base::FixSafety allowed) {
+    std::map<std::string, std::vector<base::Fix>> byFile;
     for (const Finding& finding : findings) {
-        for (const grammar::Fix& fix : finding.diagnostic.fixes) {
+        for (const base::Fix& fix : finding.diagnostic.fixes) {
             if (fix.safety <= allowed) byFile[fix.location.source->name()].push_back(fix);
         }
     }
     std::vector<FileFixes> files;
     for (auto& [name, fixes] : byFile) {
-        std::ranges::stable_sort(fixes, {}, [](const grammar::Fix& fix) {
-            return std::pair(fix.location.span.begin, fix.location.span.end);
-        });
+        std::ranges::stable_sort(
+            fixes, {}, [](const base::Fix& fix) { return std::pair(fix.location.span.begin, fix.location.span.end); });
         FileFixes& file = files.emplace_back(FileFixes{fixes.front().location.source});
-        for (const grammar::Fix& fix : fixes) {
-            const grammar::Fix* last = file.fixes.empty() ? nullptr : &file.fixes.back();
+        for (const base::Fix& fix : fixes) {
+            const base::Fix* last = file.fixes.empty() ? nullptr : &file.fixes.back();
             const bool collides = last != nullptr && (fix.location.span.begin < last->location.span.end ||
                                                       fix.location.span == last->location.span);
             if (!collides && fix.location.span.end <= file.source->text().size()) file.fixes.push_back(fix);

@@ -9,8 +9,8 @@ namespace holdcheck::linter {
 
 /// The fixes for one file, in order of place, none overlapping another.
 struct FileFixes {
-    grammar::SourcePtr source;
-    std::vector<grammar::Fix> fixes;
+    base::SourcePtr source;
+    std::vector<base::Fix> fixes;
 
     /// The file with the fixes made and every other byte kept.
     std::string fixedText() const;
@@ -19,6 +19,6 @@ struct FileFixes {
 };
 
 /// With `KeepsBehaviour`, those alone; with `ChangesBehaviour`, all.
-std::vector<FileFixes> collectFixes(const std::vector<Finding>& findings, grammar::FixSafety allowed);
+std::vector<FileFixes> collectFixes(const std::vector<Finding>& findings, base::FixSafety allowed);
 
 }  // namespace holdcheck::linter

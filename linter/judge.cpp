@@ -5,17 +5,19 @@
 #include <algorithm>
 #include <set>
 
-#include "grammar/limits.h"
+#include "base/limits.h"
+#include "base/shell_word.h"
 #include "grammar/printer.h"
 #include "linter/context.h"
 #include "linter/merging.h"
 #include "linter/nodes.h"
-#include "linter/shell_word.h"
 #include "linter/suppressions.h"
-#include "readers/policy/submit_reader.h"
+#include "readers/submit/submit_reader.h"
 
 namespace holdcheck::linter {
 namespace {
+
+using base::shellWord;
 
 // Jobs of one `queue` line mostly differ in file names alone, so a few stand for all.
 constexpr std::size_t kJobsReadPerQueueLine = 100;
@@ -25,7 +27,7 @@ constexpr std::size_t kJobsJudgedPerQueueLine = 4;
 class Variant {
 public:
     Variant(const readers::Job& job, const std::vector<Policy>& policies) {
-        grammar::NameMap<bool> read;
+        base::NameMap<bool> read;
         for (const Policy& policy : policies) {
             add(policy.attribute, *policy.expression, policy.statement);
             for (const AttributeUse& use : attributesIn(policy.root())) read.emplace(use.name, true);
@@ -39,7 +41,7 @@ public:
     bool operator<(const Variant& other) const { return settings_ < other.settings_; }
 
     /// Where the first thing is set that differs in `other`.
-    grammar::Location differenceFrom(const Variant& other) const {
+    base::Location differenceFrom(const Variant& other) const {
         if (settings_.empty()) return other.places_.front();
         const auto differing = std::ranges::mismatch(settings_, other.settings_).in1;
         return differing == settings_.end() ? places_.back()
@@ -47,7 +49,7 @@ public:
     }
 
 private:
-    void add(const std::string& name, const grammar::Expression& value, const grammar::Location& place) {
+    void add(const std::string& name, const grammar::Expression& value, const base::Location& place) {
         // What `condor_submit` works out, such as a quoted string, may have no text.
         const bool hasText = !value.text.text().empty();
         settings_.push_back(name + '=' + (hasText ? value.text.text() : grammar::print(value.root)));
@@ -55,20 +57,20 @@ private:
     }
 
     std::vector<std::string> settings_;
-    std::vector<grammar::Location> places_;
+    std::vector<base::Location> places_;
 };
 
-Finding variantsLeftOut(const grammar::Location& place) {
-    return {grammar::Diagnostic(fmt::format("this differs between the jobs of a `queue` line, and only the first {} "
-                                            "variants were checked",
-                                            kJobsJudgedPerQueueLine))
-                .as(grammar::Severity::Note, "analysis-incomplete")
+Finding variantsLeftOut(const base::Location& place) {
+    return {base::Diagnostic(fmt::format("this differs between the jobs of a `queue` line, and only the first {} "
+                                         "variants were checked",
+                                         kJobsJudgedPerQueueLine))
+                .as(base::Severity::Note, "analysis-incomplete")
                 .label(place)
                 .help("to have another checked, give it a `queue` line of its own")};
 }
 
-bool leftSomethingUnread(const std::vector<grammar::Diagnostic>& problems) {
-    return std::ranges::any_of(problems, [](const grammar::Diagnostic& problem) {
+bool leftSomethingUnread(const std::vector<base::Diagnostic>& problems) {
+    return std::ranges::any_of(problems, [](const base::Diagnostic& problem) {
         return problem.rule == "skipped-input" || problem.rule == "missing-file" || problem.rule == "outside-root";
     });
 }
@@ -82,7 +84,7 @@ struct Judge::Reading {
     std::vector<std::string> configPaths;
     readers::Problems problems{true};
     std::vector<Finding> findings;
-    std::vector<grammar::Location> texts;
+    std::vector<base::Location> texts;
 
     std::string simulateCommand() const {
         if (unit.path.empty()) return {};
@@ -93,7 +95,7 @@ struct Judge::Reading {
             command += " --config " + shellWord(unit.path);
         for (const auto& [name, value] : options.defines)
             command += " -D " + shellWord(fmt::format("{}={}", name, value));
-        return options.release == grammar::Release() ? command : command + " --htcondor " + options.release.text();
+        return options.release == htcondor::Release() ? command : command + " --htcondor " + options.release.text();
     }
 
     Subject subject(const readers::Config& config, readers::MacroExpander& macros, const ConfigPolicies& pool) const {
@@ -115,20 +117,20 @@ struct Judge::Reading {
 
     void addProblems() {
         const bool isIncomplete = leftSomethingUnread(problems.all());
-        for (grammar::Diagnostic problem : problems.all()) {
+        for (base::Diagnostic problem : problems.all()) {
             if (isIncomplete && problem.rule == "unknown-macro" && problem.fixes.empty())
-                problem.as(grammar::Severity::Note, problem.rule).note("it may be set in the input that was not read");
+                problem.as(base::Severity::Note, problem.rule).note("it may be set in the input that was not read");
             findings.push_back({std::move(problem)});
         }
     }
 };
 
 LintResult Judge::judge(const Unit& unit) {
-    std::vector<grammar::Release> releases = options_.releases.empty() ? unit.settings->releases : options_.releases;
+    std::vector<htcondor::Release> releases = options_.releases.empty() ? unit.settings->releases : options_.releases;
     if (releases.empty()) releases.emplace_back();
     LintResult result;
-    std::vector<grammar::Location> texts;
-    for (const grammar::Release& release : releases) {
+    std::vector<base::Location> texts;
+    for (const htcondor::Release& release : releases) {
         Reading reading{unit, options_.read,
                         options_.configPaths.empty() ? unit.settings->configPaths : options_.configPaths};
         reading.options.release = release;
@@ -138,10 +140,10 @@ LintResult Judge::judge(const Unit& unit) {
         };
         try {
             unit.isSubmitFile ? judgeSubmitFile(reading) : judgeConfig(reading);
-        } catch (const grammar::LimitError& error) {
-            grammar::Diagnostic diagnostic = error.diagnostic();
+        } catch (const base::LimitError& error) {
+            base::Diagnostic diagnostic = error.diagnostic();
             if (diagnostic.labels.empty())
-                diagnostic.label(grammar::fileLocation(unit.text ? unit.text.source->name() : unit.path));
+                diagnostic.label(base::fileLocation(unit.text ? unit.text.source->name() : unit.path));
             reading.findings.push_back({diagnostic.note("the rest of the file was not checked")});
         }
         reading.addProblems();
@@ -155,7 +157,7 @@ LintResult Judge::judge(const Unit& unit) {
     applySeverities(result.findings, *unit.settings);
     if (!unit.onlyFiles.empty()) keepFindingsIn(result.findings, unit.onlyFiles);
     result.files = unit.onlyFiles;
-    for (const grammar::Location& text : texts) {
+    for (const base::Location& text : texts) {
         if (unit.onlyFiles.empty()) result.files.push_back(text.source->name());
     }
     return result;
@@ -164,8 +166,8 @@ LintResult Judge::judge(const Unit& unit) {
 void Judge::judgeSubmitFile(Reading& reading) {
     reading.texts = {reading.unit.text};
     const Pool& pool = poolFor(reading.configPaths, reading.options);
-    for (const grammar::Diagnostic& problem : pool.problems) {
-        if (problem.severity == grammar::Severity::Error) reading.problems.add(problem);
+    for (const base::Diagnostic& problem : pool.problems) {
+        if (problem.severity == base::Severity::Error) reading.problems.add(problem);
     }
 
     readers::SubmitReader reader(pool.config, reading.options, reading.problems);
@@ -213,14 +215,14 @@ void Judge::judgeConfig(Reading& reading) {
         return readers::Config::read(paths, reading.options);
     };
     const readers::Config config = readWithPool();
-    for (const grammar::SourcePtr& source : config.sources()) reading.texts.push_back(readers::wholeFile(source));
-    for (const grammar::Diagnostic& problem : config.notes()) reading.problems.add(problem);
+    for (const base::SourcePtr& source : config.sources()) reading.texts.push_back(readers::wholeFile(source));
+    for (const base::Diagnostic& problem : config.notes()) reading.problems.add(problem);
 
     readers::MacroExpander macros = config.expander(readers::Daemon::None, reading.problems);
     const ConfigPolicies found = policiesOfConfig(config, reading.problems);
     Subject subject = reading.subject(config, macros, found);
     readers::SubmitReader(config, reading.options, reading.problems)
-        .read(readers::wholeFile(grammar::makeSource({}, {})), [&](readers::Job job) {
+        .read(readers::wholeFile(base::makeSource({}, {})), [&](readers::Job job) {
             subject.job = std::move(job);
             return readers::SubmitReader::Next::Stop;
         });
@@ -237,7 +239,7 @@ const Pool& Judge::poolFor(const std::vector<std::string>& paths, const readers:
     poolOptions.isSupplied = nullptr;
     Pool pool{readers::Config::read(paths, poolOptions)};
     readers::Problems problems(true);
-    for (const grammar::Diagnostic& problem : pool.config.notes()) problems.add(problem);
+    for (const base::Diagnostic& problem : pool.config.notes()) problems.add(problem);
     pool.policies = policiesOfConfig(pool.config, problems);
     pool.problems = problems.all();
     return pools_.emplace(key, std::move(pool)).first->second;

@@ -12,7 +12,7 @@ namespace holdcheck::linter {
 struct Pool {
     readers::Config config;
     ConfigPolicies policies;
-    std::vector<grammar::Diagnostic> problems;
+    std::vector<base::Diagnostic> problems;
 };
 
 /// Reads units and runs the rules on them. Safe to call from any thread.
@@ -32,7 +32,7 @@ private:
 
     const LintOptions& options_;
     std::mutex mutex_;
-    std::map<std::pair<std::vector<std::string>, grammar::Version>, Pool> pools_;
+    std::map<std::pair<std::vector<std::string>, htcondor::Version>, Pool> pools_;
 };
 
 }  // namespace holdcheck::linter

@@ -6,11 +6,11 @@
 #include <atomic>
 #include <exception>
 
-#include "grammar/text.h"
+#include "base/text.h"
+#include "base/threads.h"
 #include "linter/judge.h"
 #include "linter/merging.h"
 #include "linter/suppressions.h"
-#include "simulator/threads.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -22,9 +22,9 @@ std::vector<LintResult> judgeAll(const std::vector<Unit>& units, const LintOptio
     Judge judge(options);
     std::vector<LintResult> results(units.size());
     std::atomic<std::size_t> next = 0;
-    const std::size_t threads = std::clamp<std::size_t>(units.size() / kUnitsPerThread, 1, simulator::availableCores());
+    const std::size_t threads = std::clamp<std::size_t>(units.size() / kUnitsPerThread, 1, base::availableCores());
     std::vector<std::exception_ptr> failures(threads);
-    simulator::runOnThreads(threads, [&](std::size_t thread) {
+    base::runOnThreads(threads, [&](std::size_t thread) {
         try {
             for (std::size_t i = next++; i < units.size(); i = next++) results[i] = judge.judge(units[i]);
         } catch (...) {
@@ -61,19 +61,19 @@ LintResult lintPaths(const std::vector<std::string>& paths, const LintOptions& o
     return lintUnits(findUnits(paths, options), options);
 }
 
-LintResult lintSource(const grammar::SourcePtr& source, const LintOptions& options) {
+LintResult lintSource(const base::SourcePtr& source, const LintOptions& options) {
     return lintUnits(findUnits(source, readers::kindOf(*source), options), options);
 }
 
 LintResult lintExpression(const std::string& text, const std::string& setting, const LintOptions& options) {
     const bool isCommand = isPolicySetting(setting, true);
     if (!isCommand && !isPolicySetting(setting, false)) {
-        throw grammar::InputError(grammar::Diagnostic(fmt::format("`{}` is not a policy command or knob", setting))
-                                      .help("name one such as `periodic_release` or `SYSTEM_PERIODIC_HOLD`"));
+        throw base::InputError(base::Diagnostic(fmt::format("`{}` is not a policy command or knob", setting))
+                                   .help("name one such as `periodic_release` or `SYSTEM_PERIODIC_HOLD`"));
     }
     std::string line = fmt::format("{} = {}", setting, text);
     std::ranges::replace(line, '\n', ' ');
-    const grammar::SourcePtr source = grammar::makeSource("<expr>", std::move(line));
+    const base::SourcePtr source = base::makeSource("<expr>", std::move(line));
     return lintUnits(findUnits(source, isCommand ? readers::FileKind::Submit : readers::FileKind::Config, options),
                      options);
 }

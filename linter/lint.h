@@ -6,14 +6,14 @@
 
 #include "linter/finding.h"
 #include "linter/settings.h"
-#include "readers/policy/read_options.h"
+#include "readers/macros/read_options.h"
 
 namespace holdcheck::linter {
 
 struct LintOptions {
-    readers::ReadOptions read;               ///< Its release is not used. Without files, only sources can be linted.
-    std::vector<grammar::Release> releases;  ///< If empty, those of the settings, else the default.
-    std::vector<std::string> configPaths;    ///< If empty, those of the settings.
+    readers::ReadOptions read;                ///< Its release is not used. Without files, only sources can be linted.
+    std::vector<htcondor::Release> releases;  ///< If empty, those of the settings, else the default.
+    std::vector<std::string> configPaths;     ///< If empty, those of the settings.
     /// If null, each file has the nearest settings file above it.
     std::shared_ptr<const Settings> settings;
 };
@@ -27,7 +27,7 @@ struct LintResult {
 LintResult lintPaths(const std::vector<std::string>& paths, const LintOptions& options);
 
 /// Lints a submit, config or DAG file that is already in memory; its name or its lines tell which.
-LintResult lintSource(const grammar::SourcePtr& source, const LintOptions& options = {});
+LintResult lintSource(const base::SourcePtr& source, const LintOptions& options = {});
 
 /// Lints `text` as the value of `setting`, a submit command or a knob.
 LintResult lintExpression(const std::string& text, const std::string& setting, const LintOptions& options = {});

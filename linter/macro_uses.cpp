@@ -8,7 +8,7 @@ MacroUses::MacroUses(Context& context) : macros_(*context.subject().macros) {
     for (const readers::Definition& definition : macros_.table().definitions()) {
         const std::string& text = definition.value.text();
         for (std::size_t at = 0; const auto reference = scanner.find(text, at); at = reference->span.begin + 1) {
-            for (const std::string_view name : grammar::splitWords(reference->name)) {
+            for (const std::string_view name : base::splitWords(reference->name)) {
                 if (!definition.isSelf(name)) users_[std::string(name)].push_back(&definition);
             }
         }
@@ -33,7 +33,7 @@ bool sameLetters(std::string_view left, std::string_view right) {
         std::erase(result, '_');
         return result;
     };
-    return grammar::sameName(letters(left), letters(right));
+    return base::sameName(letters(left), letters(right));
 }
 
 }  // namespace holdcheck::linter

@@ -21,7 +21,7 @@ public:
 
 private:
     const readers::MacroExpander& macros_;
-    grammar::NameMap<std::vector<const readers::Definition*>> users_;
+    base::NameMap<std::vector<const readers::Definition*>> users_;
     std::vector<const readers::Definition*> written_;
 };
 

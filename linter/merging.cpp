@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <tuple>
 
-#include "grammar/text.h"
+#include "base/text.h"
 
 namespace holdcheck::linter {
 namespace {
 
 std::tuple<std::string_view, std::uint32_t, std::string_view> mergeKey(const Finding& finding) {
-    const grammar::Diagnostic& diagnostic = finding.diagnostic;
+    const base::Diagnostic& diagnostic = finding.diagnostic;
     if (diagnostic.labels.empty()) return {diagnostic.message, 0, diagnostic.rule};
-    const grammar::Location& place = diagnostic.labels.front().location;
+    const base::Location& place = diagnostic.labels.front().location;
     return {place.source->name(), place.span.begin, diagnostic.rule};
 }
 
@@ -39,7 +39,7 @@ void mergeFindings(std::vector<Finding>& findings) {
 void noteReleases(std::vector<Finding>& findings, std::size_t releaseCount) {
     for (Finding& finding : findings) {
         if (finding.releases.size() < releaseCount)
-            finding.diagnostic.note("found on HTCondor " + grammar::listed(finding.releases) + " only");
+            finding.diagnostic.note("found on HTCondor " + base::listed(finding.releases) + " only");
     }
 }
 
@@ -55,7 +55,7 @@ void applySeverities(std::vector<Finding>& findings, const Settings& settings) {
 }
 
 void keepFindingsIn(std::vector<Finding>& findings, const std::vector<std::string>& files) {
-    const auto isInFiles = [&](const grammar::Label& label) {
+    const auto isInFiles = [&](const base::Label& label) {
         return std::ranges::find(files, label.location.source->name()) != files.end();
     };
     std::erase_if(findings,

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "grammar/text.h"
+#include "base/text.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -11,11 +11,9 @@ using grammar::Kind;
 using grammar::Node;
 using grammar::Op;
 
-bool namesOwnAd(std::string_view name) { return grammar::sameName(name, "MY") || grammar::sameName(name, "self"); }
+bool namesOwnAd(std::string_view name) { return base::sameName(name, "MY") || base::sameName(name, "self"); }
 
-bool namesTargetAd(std::string_view name) {
-    return grammar::sameName(name, "TARGET") || grammar::sameName(name, "other");
-}
+bool namesTargetAd(std::string_view name) { return base::sameName(name, "TARGET") || base::sameName(name, "other"); }
 
 void collectAttributeUses(const Node& node, std::vector<AttributeUse>& uses) {
     if (const auto use = asAttribute(node)) {
@@ -52,7 +50,7 @@ std::vector<AttributeUse> attributesIn(const Node& node) {
 }
 
 bool isCallTo(const Node& node, std::string_view function) {
-    return node.bare().kind == Kind::Call && grammar::sameName(node.bare().name, function);
+    return node.bare().kind == Kind::Call && base::sameName(node.bare().name, function);
 }
 
 bool isUndefinedLiteral(const Node& node) {
@@ -88,8 +86,8 @@ std::optional<AttributeUse> testedForUndefined(const Node& node) {
     return isUndefinedLiteral(bare.operands[0]) ? asAttribute(bare.operands[1]) : std::nullopt;
 }
 
-void addGuardedAttributes(const Node& root, grammar::NameMap<bool>& names) {
-    const bool asksForType = root.kind == Kind::Call && grammar::startsWithName(root.name, "is");
+void addGuardedAttributes(const Node& root, base::NameMap<bool>& names) {
+    const bool asksForType = root.kind == Kind::Call && base::startsWithName(root.name, "is");
     for (const Node& operand : root.operands) {
         if (asksForType || evaluator::isIdentity(root.op) ||
             (evaluator::isElvis(root.op) && &operand == &root.operands.front())) {
@@ -101,7 +99,7 @@ void addGuardedAttributes(const Node& root, grammar::NameMap<bool>& names) {
 }
 
 bool isGuarded(std::string_view attribute, const Node& root) {
-    grammar::NameMap<bool> names;
+    base::NameMap<bool> names;
     addGuardedAttributes(root, names);
     return names.contains(attribute);
 }

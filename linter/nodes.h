@@ -4,9 +4,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/text.h"
 #include "evaluator/operators.h"
 #include "grammar/expression.h"
-#include "grammar/text.h"
 
 namespace holdcheck::linter {
 
@@ -38,7 +38,7 @@ bool isOrdering(grammar::Op op);
 std::optional<AttributeUse> testedForUndefined(const grammar::Node& node);
 
 /// Adds the attributes whose being undefined the tree anywhere provides for, as with `isUndefined`, `=?=` or `?:`.
-void addGuardedAttributes(const grammar::Node& root, grammar::NameMap<bool>& names);
+void addGuardedAttributes(const grammar::Node& root, base::NameMap<bool>& names);
 bool isGuarded(std::string_view attribute, const grammar::Node& root);
 
 /// The nodes whose values make up the truth of `node`: those under its `&&`, `||`, `!` and parentheses.

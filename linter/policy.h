@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "grammar/expression.h"
-#include "readers/policy/config.h"
+#include "readers/config/config.h"
 
 namespace holdcheck::linter {
 
@@ -36,7 +36,7 @@ struct PolicyKind {
     Role role = Role::Helper;
 };
 
-/// One expression to judge. It may hold holes: see readers/policy/holes.h.
+/// One expression to judge. It may hold holes: see readers/macros/holes.h.
 struct Policy {
     std::string name;       ///< As the user wrote it, for messages: `periodic_hold`, `+PeriodicHold`.
     std::string attribute;  ///< The job attribute, or the knob less any daemon prefix.
@@ -44,22 +44,22 @@ struct Policy {
     Action action = Action::None;
     Role role = Role::Condition;
     grammar::ExpressionPtr expression;
-    grammar::Location statement;                     ///< The name, where it was last set.
+    base::Location statement;                        ///< The name, where it was last set.
     std::string tag;                                 ///< From a `_NAMES` list; for a transform or route, its name.
     readers::Daemon daemon = readers::Daemon::None;  ///< Set if only that daemon sees this text.
     bool isEvaluatedOnce = false;                    ///< By `EVALSET`, so the job gets only its value.
 
     const grammar::Node& root() const { return expression->root; }
     /// Where a node was written; the statement, for text that HTCondor generated.
-    grammar::Location locate(const grammar::Node& node) const { return locate(node.span); }
-    grammar::Location locate(grammar::Span span) const;
+    base::Location locate(const grammar::Node& node) const { return locate(node.span); }
+    base::Location locate(base::Span span) const;
     /// The text of a node after expansion.
     std::string_view textOf(const grammar::Node& node) const;
 };
 
 /// Adds a fix that may change behaviour, if `span` stands in a file just as it does in the expression.
-grammar::Diagnostic& offerFix(grammar::Diagnostic& diagnostic, const Policy& policy, grammar::Span span,
-                              std::string replacement);
+base::Diagnostic& offerFix(base::Diagnostic& diagnostic, const Policy& policy, base::Span span,
+                           std::string replacement);
 
 /// What a job attribute decides; nothing if it is no part of policy.
 std::optional<PolicyKind> kindOfJobAttribute(std::string_view name);

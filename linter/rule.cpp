@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "grammar/text.h"
+#include "base/text.h"
 
 namespace holdcheck::linter {
 
@@ -17,7 +17,7 @@ std::string Rule::summary() const {
     return text;
 }
 
-grammar::Severity Rule::severity() const {
+base::Severity Rule::severity() const {
     constexpr std::string_view kLabel = "\nSeverity: ";
     const std::string_view rest = page_.substr(page_.find(kLabel) + kLabel.size());
     return parseSeverity(rest.substr(0, rest.find_first_of(" ,.;\n"))).value();
@@ -28,11 +28,11 @@ std::vector<Example> Rule::examples() const {
     for (std::size_t open = page_.find("\n```"); open != std::string_view::npos;) {
         const std::size_t body = page_.find('\n', open + 1) + 1;
         const std::size_t close = page_.find("\n```", body - 1);
-        const std::vector<std::string_view> marks = grammar::splitWords(page_.substr(open, body - open), "` \n");
+        const std::vector<std::string_view> marks = base::splitWords(page_.substr(open, body - open), "` \n");
         if (!marks.empty() && (marks[0] == "submit" || marks[0] == "config")) {
             examples.push_back({page_.substr(page_.rfind("\n## ", open)).starts_with("\n## Faulty"),
                                 marks[0] == "submit" ? "example.sub" : "example.conf",
-                                marks.size() > 1 ? grammar::Release::parse(marks[1]) : grammar::Release(),
+                                marks.size() > 1 ? htcondor::Release::parse(marks[1]) : htcondor::Release(),
                                 std::string(page_.substr(body, close + 1 - body))});
         }
         open = page_.find("\n```", close + 1);
@@ -52,16 +52,16 @@ const Rule* findRule(std::string_view name) {
     return found == allRules().end() ? nullptr : &*found;
 }
 
-grammar::Diagnostic noSuchRule(std::string_view name) {
+base::Diagnostic noSuchRule(std::string_view name) {
     std::vector<std::string_view> names;
     for (const Rule& rule : allRules()) names.push_back(rule.name());
-    const auto meant = grammar::closestName(name, names);
-    return grammar::Diagnostic(fmt::format("there is no rule `{}`", name))
+    const auto meant = base::closestName(name, names);
+    return base::Diagnostic(fmt::format("there is no rule `{}`", name))
         .help(meant ? fmt::format("did you mean `{}`?", *meant) : "`holdcheck rule` lists them");
 }
 
-std::optional<grammar::Severity> parseSeverity(std::string_view word) {
-    for (const auto severity : {grammar::Severity::Note, grammar::Severity::Warning, grammar::Severity::Error}) {
+std::optional<base::Severity> parseSeverity(std::string_view word) {
+    for (const auto severity : {base::Severity::Note, base::Severity::Warning, base::Severity::Error}) {
         if (nameOf(severity) == word) return severity;
     }
     return std::nullopt;

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "grammar/diagnostic.h"
-#include "grammar/release.h"
+#include "base/diagnostic.h"
+#include "htcondor/release.h"
 
 namespace holdcheck::linter {
 
@@ -36,7 +36,7 @@ struct Check {
 struct Example {
     bool isFaulty = false;  ///< Under the heading "Faulty"; those under "Sound" must draw no error or warning at all.
     std::string fileName;
-    grammar::Release release;
+    htcondor::Release release;
     std::string text;
 };
 
@@ -51,7 +51,7 @@ public:
     /// On one line.
     std::string summary() const;
     /// That of its findings, unless the check says otherwise.
-    grammar::Severity severity() const;
+    base::Severity severity() const;
     std::vector<Example> examples() const;
 
 private:
@@ -65,8 +65,8 @@ const std::vector<Rule>& allRules();
 /// Null if there is none.
 const Rule* findRule(std::string_view name);
 /// The complaint about a name that is no rule's, with a suggestion.
-grammar::Diagnostic noSuchRule(std::string_view name);
+base::Diagnostic noSuchRule(std::string_view name);
 
-std::optional<grammar::Severity> parseSeverity(std::string_view word);
+std::optional<base::Severity> parseSeverity(std::string_view word);
 
 }  // namespace holdcheck::linter

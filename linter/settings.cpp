@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "grammar/limits.h"
-#include "grammar/text.h"
+#include "base/limits.h"
+#include "base/text.h"
 #include "linter/rule.h"
 
 namespace holdcheck::linter {
@@ -21,41 +21,40 @@ std::filesystem::path normalAbsolute(const std::string& path) {
 
 class SettingsReader {
 public:
-    SettingsReader(grammar::SourcePtr source, const readers::Files& files)
-        : source_(std::move(source)), files_(files) {}
+    SettingsReader(base::SourcePtr source, const base::Files& files) : source_(std::move(source)), files_(files) {}
 
     Settings read() {
         // Each node takes a byte at least, and no alias is followed further than one list.
-        grammar::kYamlNodes.check(source_->text().size(), grammar::fileLocation(source_->name()));
+        base::kYamlNodes.check(source_->text().size(), base::fileLocation(source_->name()));
         try {
             const YAML::Node top = YAML::Load(source_->text());
             if (!top.IsMap() || !top["version"])
-                refuse(top.Mark(), grammar::Diagnostic("a settings file starts with `version: 1`"));
-            settings_.folder = readers::folderOf(source_->name());
+                refuse(top.Mark(), base::Diagnostic("a settings file starts with `version: 1`"));
+            settings_.folder = base::folderOf(source_->name());
             for (const auto& entry : top) readKey(entry.first, entry.second);
         } catch (const YAML::Exception& error) {
-            refuse(error.mark, grammar::Diagnostic("this is not valid YAML: " + error.msg));
+            refuse(error.mark, base::Diagnostic("this is not valid YAML: " + error.msg));
         }
         return settings_;
     }
 
 private:
-    grammar::Location placeOf(const YAML::Mark& mark) const {
+    base::Location placeOf(const YAML::Mark& mark) const {
         const std::size_t line = std::min(static_cast<std::size_t>(std::max(mark.line, 0)) + 1, source_->lastLine());
         return {source_, source_->lineSpan(line)};
     }
 
-    [[noreturn]] void refuse(const YAML::Mark& mark, grammar::Diagnostic diagnostic) const {
-        throw grammar::InputError(diagnostic.label(placeOf(mark)));
+    [[noreturn]] void refuse(const YAML::Mark& mark, base::Diagnostic diagnostic) const {
+        throw base::InputError(diagnostic.label(placeOf(mark)));
     }
 
     std::vector<std::string> words(const YAML::Node& value) const {
         std::vector<std::string> result;
         if (value.IsScalar()) result.push_back(value.Scalar());
-        if (value.IsMap()) refuse(value.Mark(), grammar::Diagnostic("expected a value or a list"));
+        if (value.IsMap()) refuse(value.Mark(), base::Diagnostic("expected a value or a list"));
         for (const YAML::Node& item : value) {
-            if (!item.IsScalar()) refuse(item.Mark(), grammar::Diagnostic("expected a plain value"));
-            grammar::kYamlNodes.check(result.size() * item.Scalar().size() / 64, placeOf(item.Mark()));
+            if (!item.IsScalar()) refuse(item.Mark(), base::Diagnostic("expected a plain value"));
+            base::kYamlNodes.check(result.size() * item.Scalar().size() / 64, placeOf(item.Mark()));
             result.push_back(item.Scalar());
         }
         return result;
@@ -65,7 +64,7 @@ private:
         const std::string& name = key.Scalar();
         if (name == "version") {
             if (value.Scalar() != "1")
-                refuse(key.Mark(), grammar::Diagnostic("this holdcheck reads settings of `version: 1` only"));
+                refuse(key.Mark(), base::Diagnostic("this holdcheck reads settings of `version: 1` only"));
         } else if (name == "htcondor") {
             readReleases(value);
         } else if (name == "config") {
@@ -78,9 +77,9 @@ private:
         } else if (name == "rules") {
             readRules(value);
         } else {
-            const auto meant = grammar::closestName(name, {"htcondor", "config", "attributes", "exclude", "rules"});
+            const auto meant = base::closestName(name, {"htcondor", "config", "attributes", "exclude", "rules"});
             refuse(key.Mark(),
-                   grammar::Diagnostic(fmt::format("there is no setting `{}`", name))
+                   base::Diagnostic(fmt::format("there is no setting `{}`", name))
                        .help(meant ? fmt::format("did you mean `{}`?", *meant)
                                    : "the settings are `htcondor`, `config`, `attributes`, `rules` and `exclude`"));
         }
@@ -89,12 +88,12 @@ private:
     void readReleases(const YAML::Node& value) {
         for (const std::string& list : words(value)) {
             try {
-                for (const std::string_view text : grammar::splitWords(list)) {
-                    const grammar::Release release = grammar::Release::parse(text);
+                for (const std::string_view text : base::splitWords(list)) {
+                    const htcondor::Release release = htcondor::Release::parse(text);
                     if (std::ranges::find(settings_.releases, release) == settings_.releases.end())
                         settings_.releases.push_back(release);
                 }
-            } catch (const grammar::InputError& error) {
+            } catch (const base::InputError& error) {
                 refuse(value.Mark(), error.diagnostic());
             }
         }
@@ -102,25 +101,25 @@ private:
 
     void readRules(const YAML::Node& rules) {
         if (!rules.IsMap() && !rules.IsNull())
-            refuse(rules.Mark(), grammar::Diagnostic("`rules` takes lines of `rule-name: severity`"));
+            refuse(rules.Mark(), base::Diagnostic("`rules` takes lines of `rule-name: severity`"));
         for (const auto& entry : rules) {
             const std::string& name = entry.first.Scalar();
             if (findRule(name) == nullptr) refuse(entry.first.Mark(), noSuchRule(name));
             const auto severity = parseSeverity(entry.second.Scalar());
             if (!severity && entry.second.Scalar() != "off")
-                refuse(entry.first.Mark(), grammar::Diagnostic("a rule is set to `error`, `warning`, `note` or `off`"));
+                refuse(entry.first.Mark(), base::Diagnostic("a rule is set to `error`, `warning`, `note` or `off`"));
             settings_.severities[name] = severity;
         }
     }
 
-    grammar::SourcePtr source_;
-    const readers::Files& files_;
+    base::SourcePtr source_;
+    const base::Files& files_;
     Settings settings_;
 };
 
 }  // namespace
 
-Settings Settings::read(const std::string& path, const readers::Files& files) {
+Settings Settings::read(const std::string& path, const base::Files& files) {
     return SettingsReader(files.read(path), files).read();
 }
 
@@ -135,7 +134,7 @@ bool Settings::excludes(const std::string& path) const {
     });
 }
 
-std::optional<std::string> findSettingsFile(const std::string& folder, const readers::Files& files) {
+std::optional<std::string> findSettingsFile(const std::string& folder, const base::Files& files) {
     std::filesystem::path shown = folder;
     for (std::filesystem::path above = normalAbsolute(folder);; above = above.parent_path(), shown /= "..") {
         for (const char* name : {".holdcheck.yaml", ".holdcheck.yml"}) {

@@ -4,15 +4,15 @@
 #include <vector>
 
 #include "linter/policy.h"
-#include "readers/job.h"
-#include "readers/policy/macro_expander.h"
+#include "readers/macros/macro_expander.h"
+#include "readers/submit/job.h"
 
 namespace holdcheck::linter {
 
 /// What the rules are run on: one job of a submit file, or one configuration, as one release reads it.
 struct Subject {
     bool isSubmitFile = false;
-    grammar::Release release;
+    htcondor::Release release;
     /// For a submit file, the pool that it is submitted to.
     readers::Config config;
     /// For a configuration, the job of a submit file that asks for nothing.

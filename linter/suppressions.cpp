@@ -6,9 +6,9 @@
 #include <map>
 #include <utility>
 
-#include "grammar/text.h"
+#include "base/text.h"
 #include "linter/rule.h"
-#include "readers/policy/statement.h"
+#include "readers/macros/statement.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -19,17 +19,17 @@ constexpr std::string_view kNeverSuppressed = "limit-exceeded";
 
 /// One rule named in one comment.
 struct Suppression {
-    grammar::Location rule;  ///< The whole comment, if it names none.
-    grammar::Span covered;
+    base::Location rule;  ///< The whole comment, if it names none.
+    base::Span covered;
     bool isUsed = false;
 };
 
-std::string_view trimmedLine(const grammar::Source& source, std::size_t line) {
-    return grammar::trim(readers::partOf(source.text(), source.lineSpan(line)));
+std::string_view trimmedLine(const base::Source& source, std::size_t line) {
+    return base::trim(readers::partOf(source.text(), source.lineSpan(line)));
 }
 
 /// The statement that starts at the first line of code after `line`, with its continuations or its block.
-grammar::Span statementAfter(const grammar::Source& source, std::size_t line) {
+base::Span statementAfter(const base::Source& source, std::size_t line) {
     const auto isCode = [&] {
         return !trimmedLine(source, line).empty() && !trimmedLine(source, line).starts_with('#');
     };
@@ -69,7 +69,7 @@ std::optional<Directive> directiveIn(std::string_view line) {
     if (!takeDirectiveWord(line, "ignore") && !takeDirectiveWord(line, "disable")) return std::nullopt;
     Directive directive{takeDirectiveWord(line, "-file")};
     bool hasStranger = false;
-    for (const std::string_view word : grammar::splitWords(line.substr(0, line.find("--")), ", \t\\")) {
+    for (const std::string_view word : base::splitWords(line.substr(0, line.find("--")), ", \t\\")) {
         if (word.find_first_of("-_#(") == 0) break;
         // One note is enough for a reason that was not set apart.
         if (findRule(word) != nullptr || !std::exchange(hasStranger, true)) directive.rules.push_back(word);
@@ -77,10 +77,10 @@ std::optional<Directive> directiveIn(std::string_view line) {
     return directive;
 }
 
-std::vector<Suppression> suppressionsIn(const grammar::SourcePtr& source) {
+std::vector<Suppression> suppressionsIn(const base::SourcePtr& source) {
     std::vector<Suppression> found;
     const std::string_view text = source->text();
-    grammar::Span statement;
+    base::Span statement;
     for (std::size_t at = text.find(kSuppressionMark); at != std::string_view::npos;
          at = text.find(kSuppressionMark, at)) {
         const std::size_t line = source->lineOf(static_cast<std::uint32_t>(at));
@@ -90,7 +90,7 @@ std::vector<Suppression> suppressionsIn(const grammar::SourcePtr& source) {
         at = source->lineSpan(line).end;
         if (!directive) continue;
 
-        const grammar::Span covered = directive->coversFile ? grammar::Span::of(0, text.size()) : statement;
+        const base::Span covered = directive->coversFile ? base::Span::of(0, text.size()) : statement;
         if (directive->rules.empty()) found.push_back({{source, readers::spanIn(text, comment)}});
         for (const std::string_view rule : directive->rules)
             found.push_back({{source, readers::spanIn(text, rule)}, covered});
@@ -100,26 +100,26 @@ std::vector<Suppression> suppressionsIn(const grammar::SourcePtr& source) {
 
 Finding unusedSuppression(const Suppression& suppression) {
     const std::string_view rule = suppression.rule.text();
-    grammar::Diagnostic diagnostic = noSuchRule(rule);
+    base::Diagnostic diagnostic = noSuchRule(rule);
     if (rule.starts_with('#')) {
         diagnostic =
-            grammar::Diagnostic("this comment ignores nothing").help("write `# holdcheck ignore: rule-name -- reason`");
+            base::Diagnostic("this comment ignores nothing").help("write `# holdcheck ignore: rule-name -- reason`");
     } else if (rule == kNeverSuppressed) {
-        diagnostic = grammar::Diagnostic(fmt::format("a comment cannot ignore `{}`", rule))
+        diagnostic = base::Diagnostic(fmt::format("a comment cannot ignore `{}`", rule))
                          .note("what is past a limit has not been checked");
     } else if (findRule(rule) == nullptr) {
         diagnostic.help("a reason goes after `--`, as in `# holdcheck ignore: rule-name -- reason`");
     } else {
-        diagnostic = grammar::Diagnostic(fmt::format("`{}` finds nothing here to ignore", rule));
+        diagnostic = base::Diagnostic(fmt::format("`{}` finds nothing here to ignore", rule));
     }
-    return {diagnostic.as(grammar::Severity::Note, "unused-suppression").label(suppression.rule)};
+    return {diagnostic.as(base::Severity::Note, "unused-suppression").label(suppression.rule)};
 }
 
 }  // namespace
 
-void applySuppressions(std::vector<Finding>& findings, const std::vector<grammar::Location>& texts) {
+void applySuppressions(std::vector<Finding>& findings, const std::vector<base::Location>& texts) {
     std::map<std::string, std::vector<Suppression>> byFile;
-    const auto of = [&](const grammar::SourcePtr& source) -> std::vector<Suppression>& {
+    const auto of = [&](const base::SourcePtr& source) -> std::vector<Suppression>& {
         const auto [entry, isNew] = byFile.try_emplace(source->name());
         if (isNew) entry->second = suppressionsIn(source);
         return entry->second;
@@ -127,8 +127,8 @@ void applySuppressions(std::vector<Finding>& findings, const std::vector<grammar
     const auto isSuppressed = [&](const Finding& finding) {
         if (finding.diagnostic.rule == kNeverSuppressed) return false;
         bool isCovered = false;
-        for (const grammar::Label& label : finding.diagnostic.labels) {
-            const grammar::Span start{label.location.span.begin, label.location.span.begin};
+        for (const base::Label& label : finding.diagnostic.labels) {
+            const base::Span start{label.location.span.begin, label.location.span.begin};
             for (Suppression& suppression : of(label.location.source)) {
                 if (suppression.rule.text() == finding.diagnostic.rule && suppression.covered.contains(start))
                     isCovered = suppression.isUsed = true;
@@ -136,9 +136,9 @@ void applySuppressions(std::vector<Finding>& findings, const std::vector<grammar
         }
         return isCovered;
     };
-    for (const grammar::Location& text : texts) of(text.source);
+    for (const base::Location& text : texts) of(text.source);
     std::erase_if(findings, isSuppressed);
-    for (const grammar::Location& text : texts) {
+    for (const base::Location& text : texts) {
         for (const Suppression& suppression : of(text.source)) {
             if (!suppression.isUsed && text.span.contains(suppression.rule.span))
                 findings.push_back(unusedSuppression(suppression));

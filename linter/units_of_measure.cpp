@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "grammar/text.h"
+#include "base/text.h"
+#include "htcondor/attributes.h"
 #include "linter/nodes.h"
-#include "readers/catalogue/attributes.h"
-#include "readers/policy/holes.h"
+#include "readers/macros/holes.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -28,9 +28,9 @@ std::vector<std::string> wordsOfName(std::string_view name) {
     std::vector<std::string> words(1);
     for (std::size_t i = 0; i < name.size(); ++i) {
         const bool startsWord =
-            i > 0 && grammar::lower(name[i]) != name[i] && grammar::upper(name[i - 1]) != name[i - 1] && name[i] != 'B';
-        if (!grammar::isLetter(name[i]) || startsWord) words.emplace_back();
-        if (grammar::isLetter(name[i])) words.back() += grammar::lower(name[i]);
+            i > 0 && base::lower(name[i]) != name[i] && base::upper(name[i - 1]) != name[i - 1] && name[i] != 'B';
+        if (!base::isLetter(name[i]) || startsWord) words.emplace_back();
+        if (base::isLetter(name[i])) words.back() += base::lower(name[i]);
     }
     return words;
 }
@@ -39,20 +39,20 @@ std::vector<std::string> wordsOfName(std::string_view name) {
 const UnitOfMeasure* unitNamedBy(std::string_view name) {
     const std::vector<std::string> words = wordsOfName(name);
     const auto isAmong = [](const std::string& word, std::string_view list) {
-        return std::ranges::count(grammar::splitWords(list), word) > 0;
+        return std::ranges::count(base::splitWords(list), word) > 0;
     };
     const auto countsUnits = [&](const std::string& word) {
         return isAmong(word,
                        "per to one two three four five six seven eight nine ten twelve fifteen twenty thirty sixty");
     };
-    if (words.size() < 2 || std::ranges::any_of(words, countsUnits) || std::ranges::any_of(name, grammar::isDigit))
+    if (words.size() < 2 || std::ranges::any_of(words, countsUnits) || std::ranges::any_of(name, base::isDigit))
         return nullptr;
     const auto* const found =
         std::ranges::find_if(kUnitsOfMeasure, [&](const auto& row) { return isAmong(words.back(), row.second); });
     return found == kUnitsOfMeasure.end() ? nullptr : &found->first;
 }
 
-std::optional<Measure> measureIn(const UnitOfMeasure* unit, const grammar::Location& place) {
+std::optional<Measure> measureIn(const UnitOfMeasure* unit, const base::Location& place) {
     return unit == nullptr ? std::nullopt : std::optional(Measure{unit, unit->size, place});
 }
 
@@ -84,8 +84,8 @@ std::optional<Measure> measureOfProduct(const Policy& policy, const grammar::Nod
 
 }  // namespace
 
-std::optional<Measure> measureOfAttribute(std::string_view name, const grammar::Location& place) {
-    const readers::AttributeInfo* info = readers::findAttribute(name);
+std::optional<Measure> measureOfAttribute(std::string_view name, const base::Location& place) {
+    const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
     if (info == nullptr) return measureIn(readers::hasHole(name) ? nullptr : unitNamedBy(name), place);
     const std::string_view unit = info->unit == "s" || info->unit == "epoch s" ? "seconds" : info->unit;
     const auto* const found = std::ranges::find(kUnitsOfMeasure, unit, [](const auto& row) { return row.first.name; });
@@ -96,8 +96,8 @@ std::optional<Measure> measureOf(const Policy& policy, const grammar::Node& node
     const grammar::Node& bare = node.bare();
     if (bare.kind == grammar::Kind::Literal) return measureOfMacro(policy, bare);
     if (const auto use = asAttribute(bare)) {
-        const bool isSlotSize = policy.scope == Scope::Startd &&
-                                (grammar::sameName(use->name, "Memory") || grammar::sameName(use->name, "Disk"));
+        const bool isSlotSize =
+            policy.scope == Scope::Startd && (base::sameName(use->name, "Memory") || base::sameName(use->name, "Disk"));
         auto measure = measureOfAttribute(isSlotSize ? "Request" + std::string(use->name) : std::string(use->name), {});
         if (measure) measure->place = policy.locate(bare);
         return measure;

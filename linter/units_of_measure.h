@@ -17,10 +17,10 @@ struct UnitOfMeasure {
 struct Measure {
     const UnitOfMeasure* unit = nullptr;  ///< Of the attribute or macro that it is built on.
     double scale = 1;                     ///< The seconds or bytes in 1 of the result, after constant factors.
-    grammar::Location place;              ///< Of that attribute or macro.
+    base::Location place;                 ///< Of that attribute or macro.
 };
 
 std::optional<Measure> measureOf(const Policy& policy, const grammar::Node& node);
-std::optional<Measure> measureOfAttribute(std::string_view name, const grammar::Location& place);
+std::optional<Measure> measureOfAttribute(std::string_view name, const base::Location& place);
 
 }  // namespace holdcheck::linter

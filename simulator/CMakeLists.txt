@@ -1,1 +1,1 @@
-holdcheck_library(simulator PUBLIC holdcheck_readers PRIVATE Threads::Threads)
+holdcheck_library(simulator PUBLIC holdcheck_policy)

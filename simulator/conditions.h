@@ -5,13 +5,13 @@
 #include <string>
 #include <vector>
 
-#include "grammar/duration.h"
+#include "base/duration.h"
 #include "readers/traces/trace.h"
 #include "simulator/usage/faults.h"
 
 namespace holdcheck::simulator {
 
-using grammar::Seconds;
+using base::Seconds;
 
 inline constexpr Seconds kNever = std::numeric_limits<Seconds>::max();
 inline constexpr Seconds kDefaultStartDelay = 2;
@@ -31,7 +31,7 @@ struct Conditions {
     /// Without `until`, a job that is still being restarted after this many times counts as looping.
     int mostRestarts = 1000;
     /// Without `until`, a job that no policy touches for this long counts as left alone for good.
-    Seconds horizon = 400 * grammar::kDay;
+    Seconds horizon = 400 * base::kDay;
     /// The cheapest run: events and verdicts, but no hazards, moments, notes or final ad.
     bool outcomeOnly = false;
     Stepping stepping = Stepping::Skipping;

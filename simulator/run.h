@@ -6,19 +6,23 @@
 #include <vector>
 
 #include "evaluator/explanation.h"
-#include "simulator/policy/decision.h"
+#include "policy/decision.h"
 
 namespace holdcheck::simulator {
+
+using base::Seconds;
 
 /// The job as a policy saw it at one time, kept so that any rule can be explained there.
 struct Moment {
     Seconds time = 0;  ///< Since submission, like every time in a Run.
-    JobStatus status = JobStatus::Idle;
+    htcondor::JobStatus status = htcondor::JobStatus::Idle;
     evaluator::Ad ad;  ///< The shadow's copy while the job runs, else the queue's; the slot's for the startd.
     evaluator::Context context;
     std::shared_ptr<const evaluator::Ad> target;  ///< Keeps `context.target` alive.
 
-    evaluator::Step explain(const Rule& rule) const { return evaluator::explain(rule.expression(), ad, context); }
+    evaluator::Step explain(const policy::Rule& rule) const {
+        return evaluator::explain(rule.expression(), ad, context);
+    }
 };
 
 using MomentPtr = std::shared_ptr<const Moment>;
@@ -53,20 +57,20 @@ struct Event {
     Seconds time = 0;
     std::optional<Seconds> runTime;  ///< Since the attempt began executing, if it has and has not ended before.
     int attempt = 0;                 ///< Executions so far.
-    Reason reason;
+    policy::Reason reason;
     bool beforeExecute = false;  ///< The shadow had started, the program had not.
     bool finished = false;       ///< The program had ended by itself.
     std::optional<int> exitCode;
     std::optional<int> exitSignal;
-    RulePtr rule;      ///< Null if no policy expression caused it.
-    MomentPtr moment;  ///< When `rule` fired. Late events of a long loop have none.
+    policy::RulePtr rule;  ///< Null if no policy expression caused it.
+    MomentPtr moment;      ///< When `rule` fired. Late events of a long loop have none.
     std::optional<Prematurity> premature;
     bool restsOnUnknownCpu = false;  ///< The rule reads CPU time, and the record has none for this attempt.
 
     bool stopsJob() const { return kind == Kind::Hold || kind == Kind::Remove || kind == Kind::Vacate; }
     /// A policy held a job that had done its work. `on_exit_hold` is meant for that, so it counts only if premature.
     bool holdsFinishedJob() const {
-        return kind == Kind::Hold && finished && rule && (rule->role != Role::ExitHold || premature);
+        return kind == Kind::Hold && finished && rule && (rule->role != policy::Role::ExitHold || premature);
     }
 };
 
@@ -83,7 +87,7 @@ struct Stretch {
 struct Hazard {
     enum class Kind { Undefined, Error, NaN, WrongType };
 
-    RulePtr rule;
+    policy::RulePtr rule;
     Kind kind = Kind::Undefined;
     std::vector<Stretch> stretches;  ///< The first kMostStretches.
     std::size_t stretchCount = 0;
@@ -111,23 +115,23 @@ std::string_view nameOf(Ending ending);
 
 /// What HTCondor does with one job.
 struct Run {
-    grammar::Release release;
+    htcondor::Release release;
     std::string job;
     std::vector<Event> events;
     std::vector<Hazard> hazards;
     Ending ending = Ending::Completed;
     Seconds endTime = 0;  ///< For a job that is left alone, when that began.
-    JobStatus status = JobStatus::Idle;
+    htcondor::JobStatus status = htcondor::JobStatus::Idle;
     bool loops = false;              ///< Set also if `until` cut the loop short.
     bool loopIsProved = false;       ///< The job came back to a state that it had been in.
     bool dependsOnUsage = false;     ///< See Conditions::mostUsage.
-    Rules rules;                     ///< All that the job and the pool have.
-    Rules blind;                     ///< Those that were evaluated and never gave a number.
+    policy::Rules rules;             ///< All that the job and the pool have.
+    policy::Rules blind;             ///< Those that were evaluated and never gave a number.
     double coreHours = 0;            ///< Wall clock times cores, over all attempts.
     double coreHoursLost = 0;        ///< Of attempts that a policy or a limit stopped, or whose result it threw away.
     evaluator::Ad final;             ///< The queue's copy.
     MomentPtr last;                  ///< What a policy would see at the end.
-    Rules lastRules;                 ///< Those that apply at `last`.
+    policy::Rules lastRules;         ///< Those that apply at `last`.
     std::vector<std::string> notes;  ///< What was assumed.
 
     long count(Event::Kind kind) const;

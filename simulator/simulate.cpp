@@ -4,12 +4,12 @@
 
 namespace holdcheck::simulator {
 
-Simulator::Simulator(Policy policy) : lifecycle_(std::make_unique<Lifecycle>(std::move(policy))) {}
+Simulator::Simulator(policy::Policy policy) : lifecycle_(std::make_unique<Lifecycle>(std::move(policy))) {}
 Simulator::Simulator(Simulator&&) noexcept = default;
 Simulator& Simulator::operator=(Simulator&&) noexcept = default;
 Simulator::~Simulator() = default;
 
-const Policy& Simulator::policy() const { return lifecycle_->policy(); }
+const policy::Policy& Simulator::policy() const { return lifecycle_->policy(); }
 
 Run Simulator::run(const readers::Trace& trace, const Conditions& conditions, Watcher* watcher) {
     return lifecycle_->run(trace, conditions, watcher);

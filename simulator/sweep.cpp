@@ -24,14 +24,14 @@ void varyConditions(std::vector<Conditions>& all, std::initializer_list<Seconds>
 
 }  // namespace
 
-std::vector<Conditions> sweepConditions(const Conditions& base, const Pool& pool) {
+std::vector<Conditions> sweepConditions(const Conditions& base, const policy::Pool& pool) {
     std::vector<Conditions> all{base};
     const Seconds interval = pool.scheddInterval;
     if (base.sampleAge == 0)
         varyConditions(all, {kSnapshotInterval / 3, kSnapshotInterval - 1},
                        [](Conditions& c, Seconds age) { c.sampleAge = age; });
     if (base.startDelays.empty()) {
-        varyConditions(all, {20, interval + 30, interval + 15 * grammar::kMinute},
+        varyConditions(all, {20, interval + 30, interval + 15 * base::kMinute},
                        [](Conditions& c, Seconds delay) { c.startDelays = {delay}; });
     }
     if (!base.scheddPhase && interval > 0) {

@@ -6,15 +6,15 @@
 #include <array>
 #include <cmath>
 
+#include "base/unknown_name.h"
 #include "simulator/lifecycle/transitions.h"
-#include "simulator/usage/unknown_name.h"
 
 namespace holdcheck::simulator {
 namespace {
 
+using base::kHour;
+using base::kMinute;
 using evaluator::Value;
-using grammar::kHour;
-using grammar::kMinute;
 using Shape = WorkloadShape;
 
 constexpr std::array<WorkloadInfo, 10> kWorkloads{{
@@ -40,21 +40,21 @@ constexpr std::array<WorkloadInfo, 10> kWorkloads{{
 
 template <class Member>
 bool setShapeDuration(Member& member, std::string_view text) {
-    const std::optional<Seconds> seconds = grammar::parseDuration(text);
+    const std::optional<Seconds> seconds = base::parseDuration(text);
     if (seconds) member = *seconds;
     return seconds.has_value();
 }
 
 bool setShapeAmount(double& member, std::string_view text, double most = 1e9, double unit = 1) {
-    const std::optional<double> amount = grammar::toReal(text);
+    const std::optional<double> amount = base::toReal(text);
     if (amount) member = *amount * unit;
     return amount && *amount >= 0 && member <= most;
 }
 
 bool setShapeSize(double& member, std::string_view text) {
-    if (grammar::endsWithName(text, "B")) text.remove_suffix(1);
+    if (base::endsWithName(text, "B")) text.remove_suffix(1);
     const std::size_t power =
-        text.empty() ? std::string_view::npos : std::string_view("kmgt").find(grammar::lower(text.back()));
+        text.empty() ? std::string_view::npos : std::string_view("kmgt").find(base::lower(text.back()));
     if (power == std::string_view::npos) return setShapeAmount(member, text);
     return setShapeAmount(member, text.substr(0, text.size() - 1), 1e9,
                           std::pow(1024.0, static_cast<double>(power) - 1));
@@ -62,7 +62,7 @@ bool setShapeSize(double& member, std::string_view text) {
 
 template <class Member>
 bool setShapeByte(Member& member, std::string_view text) {
-    const long long number = grammar::toInteger(text).value_or(-1);
+    const long long number = base::toInteger(text).value_or(-1);
     if (number < 0 || number > 255) return false;
     member = static_cast<int>(number);
     return true;
@@ -94,7 +94,7 @@ constexpr std::array<WorkloadParameter, 10> kWorkloadParameters{{
      [](Shape& s, Text t) { return setShapeByte(s.signal, t); }},
 }};
 
-Shape shapeWithinRequests(const Policy& policy) {
+Shape shapeWithinRequests(const policy::Policy& policy) {
     const evaluator::Ad& job = policy.original();
     const SlotSize slot = slotFor(job, {policy.release()}).value_or(SlotSize{});
     // An old release's default request is the size of the executable, which no program keeps to.
@@ -147,19 +147,18 @@ std::span<const WorkloadInfo> allWorkloads() { return kWorkloads; }
 
 std::span<const WorkloadParameter> workloadParameters() { return kWorkloadParameters; }
 
-readers::Trace makeWorkload(std::string_view description, const Policy& policy) {
+readers::Trace makeWorkload(std::string_view description, const policy::Policy& policy) {
     const std::string_view name = description.substr(0, description.find(':'));
     Shape shape = shapeWithinRequests(policy);
-    findNamed(allWorkloads(), name, "workload").shape(shape);
-    for (const std::string_view setting : grammar::splitWords(description.substr(name.size()), ",")) {
+    base::findNamed(allWorkloads(), name, "workload").shape(shape);
+    for (const std::string_view setting : base::splitWords(description.substr(name.size()), ",")) {
         const std::string_view key =
-            grammar::trim(setting.substr(0, setting.find('=')).substr(setting.starts_with(':') ? 1 : 0));
-        const WorkloadParameter& parameter = findNamed(workloadParameters(), key, "workload parameter");
+            base::trim(setting.substr(0, setting.find('=')).substr(setting.starts_with(':') ? 1 : 0));
+        const WorkloadParameter& parameter = base::findNamed(workloadParameters(), key, "workload parameter");
         const std::size_t equals = setting.find('=');
-        const std::string_view value =
-            equals == std::string_view::npos ? "" : grammar::trim(setting.substr(equals + 1));
+        const std::string_view value = equals == std::string_view::npos ? "" : base::trim(setting.substr(equals + 1));
         if (!parameter.set(shape, value))
-            throw grammar::InputError(
+            throw base::InputError(
                 fmt::format("the workload parameter `{}` takes {}, not `{}`", key, parameter.value, value));
     }
     return {.job = std::string(description), .attempts = {attemptOf(shape)}};

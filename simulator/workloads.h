@@ -4,14 +4,16 @@
 #include <string>
 #include <string_view>
 
+#include "policy/policy.h"
 #include "readers/traces/trace.h"
-#include "simulator/policy/policy.h"
 
 namespace holdcheck::simulator {
 
+using base::Seconds;
+
 /// What a made-up job does. Sizes are MiB.
 struct WorkloadShape {
-    Seconds duration = 4 * grammar::kHour;
+    Seconds duration = 4 * base::kHour;
     std::optional<Seconds> at;    ///< When it stalls or spikes; half-way if not given.
     std::optional<Seconds> wait;  ///< In the queue, before each start.
     double cores = 1;
@@ -47,6 +49,6 @@ std::span<const WorkloadParameter> workloadParameters();
 
 /// The trace for `busy` or `busy:duration=2h,cores=3`, sized to the job's requests. Its `job` is `description`.
 /// Throws InputError.
-readers::Trace makeWorkload(std::string_view description, const Policy& policy);
+readers::Trace makeWorkload(std::string_view description, const policy::Policy& policy);
 
 }  // namespace holdcheck::simulator

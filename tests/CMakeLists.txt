@@ -10,7 +10,7 @@ set_target_properties(test_support PROPERTIES UNITY_BUILD OFF)
 # Optimising test code costs far more time than it saves.
 target_compile_options(test_support PUBLIC -O0)
 
-foreach(folder grammar evaluator readers simulator linter cli api)
+foreach(folder ${HOLDCHECK_LIBRARIES} cli)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     if(NOT sources)
         continue()
@@ -31,7 +31,7 @@ set_tests_properties(installation PROPERTIES ENVIRONMENT
 
 # The tests of code that starts threads, on their own, so that ThreadSanitizer need not build the rest.
 file(GLOB_RECURSE threaded CONFIGURE_DEPENDS *.cpp)
-list(FILTER threaded INCLUDE REGEX "/tests/(simulator|cli)/backtest")
+list(FILTER threaded INCLUDE REGEX "/tests/(backtester/|cli/backtest)")
 if(threaded AND HOLDCHECK_SANITIZE STREQUAL "thread")
     add_executable(threaded_tests ${threaded})
     holdcheck_configure(threaded_tests)

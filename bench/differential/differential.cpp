@@ -6,9 +6,9 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "base/limits.h"
 #include "bench/differential/no_answer.h"
 #include "bench/differential/oracle_process.h"
-#include "grammar/limits.h"
 #include "grammar/printer.h"
 #include "tests/support/expression_generator.h"
 
@@ -47,11 +47,11 @@ class Comparer {
 public:
     explicit Comparer(const std::string& oracle)
         : oracle_(oracle),
-          release_(grammar::Release::parse(oracle_.version())),
+          release_(htcondor::Release::parse(oracle_.version())),
           sortsAttributes_(oracle_.ask({"[b = 1; c = 2; a = 3; d = 4]"}).answer ==
                            "classad [ a = 3; b = 1; c = 2; d = 4 ]") {}
 
-    const grammar::Release& release() const { return release_; }
+    const htcondor::Release& release() const { return release_; }
     bool sortsAttributes() const { return sortsAttributes_; }
 
     Compared compare(const ExpressionCase& question) {
@@ -60,7 +60,7 @@ public:
         try {
             ours = tests::answerTo(question.expression, read(question.ad, ad_),
                                    question.target ? &read(*question.target, target_) : nullptr, release_);
-        } catch (const grammar::LimitError& error) {
+        } catch (const base::LimitError& error) {
             if (fate == OracleProcess::Fate::Answered) return {Verdict::Refused, theirs, error.what()};
         }
         if (fate != OracleProcess::Fate::Answered)
@@ -98,11 +98,11 @@ private:
     std::vector<std::string> smallerTexts(const std::string& text, grammar::Syntax syntax) const {
         std::vector<std::string> texts;
         const grammar::ExpressionPtr tree =
-            grammar::parse(grammar::MappedText::generated(text), release_, syntax).expression;
+            grammar::parse(base::MappedText::generated(text), release_, syntax).expression;
         if (!tree) return texts;
-        const auto add = [&](grammar::Span span, std::string_view replacement) {
+        const auto add = [&](base::Span span, std::string_view replacement) {
             std::string candidate = std::string(text).replace(span.begin, span.size(), replacement);
-            if (grammar::parse(grammar::MappedText::generated(candidate), release_, syntax).expression)
+            if (grammar::parse(base::MappedText::generated(candidate), release_, syntax).expression)
                 texts.push_back(std::move(candidate));
         };
         grammar::forEachNode(tree->root, [&](const grammar::Node& node) {
@@ -130,7 +130,7 @@ private:
     }
 
     OracleProcess oracle_;
-    grammar::Release release_;
+    htcondor::Release release_;
     bool sortsAttributes_;
     LastAd ad_;
     LastAd target_;

@@ -26,7 +26,7 @@ struct Encounters : evaluator::Observer {
         const evaluator::Builtin* builtin =
             node.kind == grammar::Kind::Call ? evaluator::findBuiltin(node.name) : nullptr;
         if (builtin == nullptr) return;
-        functions.emplace(grammar::lower(node.name));
+        functions.emplace(base::lower(node.name));
         chance |= builtin->needs == evaluator::Needs::Chance;
     }
 
@@ -48,8 +48,8 @@ struct Encounters : evaluator::Observer {
 }  // namespace
 
 std::optional<std::string_view> whyNoDefinedAnswer(const tests::ExpressionCase& question,
-                                                   const grammar::Release& release, bool sortsAttributes) {
-    const auto expression = grammar::parse(grammar::MappedText::generated(question.expression), release).expression;
+                                                   const htcondor::Release& release, bool sortsAttributes) {
+    const auto expression = grammar::parse(base::MappedText::generated(question.expression), release).expression;
     if (!expression) return std::nullopt;
     const evaluator::Ad target = tests::adFromText(question.target.value_or("[]"), release);
     Encounters met;

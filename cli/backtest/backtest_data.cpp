@@ -10,14 +10,14 @@
 namespace holdcheck::cli {
 namespace {
 
-using simulator::Groups;
-using simulator::kMeasures;
-using simulator::Measure;
-using simulator::PolicyReport;
-using simulator::Tally;
+using backtester::Groups;
+using backtester::kMeasures;
+using backtester::Measure;
+using backtester::PolicyReport;
+using backtester::Tally;
 
 double roundedCoreHours(std::int64_t coreSeconds) {
-    return std::round(simulator::coreHoursIn(coreSeconds) * 1000) / 1000;
+    return std::round(backtester::coreHoursIn(coreSeconds) * 1000) / 1000;
 }
 
 class BacktestJson {
@@ -25,7 +25,7 @@ public:
     explicit BacktestJson(const BacktestView& view) : view_(view) {}
 
     Json whole() const {
-        const simulator::BacktestReport& report = view_.report;
+        const backtester::BacktestReport& report = view_.report;
         Json json{{"htcondor", view_.release},
                   {"new", policy(report.proposed, report.old.has_value())},
                   {"old", nullptr},
@@ -38,7 +38,7 @@ public:
                                        {"succeeded", changed[Measure::Replayed].succeeded},
                                        {"examples", examples(changed)}});
         json["skipped"] = {{"records", report.skipped}, {"first", Json::array()}};
-        for (const simulator::SkippedRecord& record : report.firstSkipped)
+        for (const backtester::SkippedRecord& record : report.firstSkipped)
             json["skipped"]["first"].push_back(toJson(record.cause));
         json["notes"] = view_.notes;
         return json;
@@ -80,7 +80,7 @@ private:
 
     Json examples(const Tally& counted) const {
         Json list = Json::array();
-        for (const simulator::ExampleJob& job : counted.examples)
+        for (const backtester::ExampleJob& job : counted.examples)
             if (!job.id.empty())
                 list.push_back({{"job", job.id},
                                 {"file", view_.files[job.file]},
@@ -136,9 +136,9 @@ private:
         for (const Measure measure : {Measure::Affected, Measure::Held, Measure::Removed, Measure::Looping})
             text_ += fmt::format(",{}", tally[measure].succeeded);
         for (const std::int64_t seconds : {tally.coreSeconds, tally.leastLost, tally.mostLost})
-            text_ += fmt::format(",{:.3f}", simulator::coreHoursIn(seconds));
+            text_ += fmt::format(",{:.3f}", backtester::coreHoursIn(seconds));
         std::string jobs;
-        for (const simulator::ExampleJob& job : tally.examples) jobs += jobs.empty() ? job.id : ' ' + job.id;
+        for (const backtester::ExampleJob& job : tally.examples) jobs += jobs.empty() ? job.id : ' ' + job.id;
         text_ += ',' + inertCsvCell(jobs) + '\n';
     }
 

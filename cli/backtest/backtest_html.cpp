@@ -1,14 +1,14 @@
 #include <fmt/core.h>
 
+#include "base/text.h"
 #include "cli/backtest/backtest_view.h"
 #include "cli/render/svg.h"
-#include "grammar/text.h"
 
 namespace holdcheck::cli {
 namespace {
 
-using simulator::Measure;
-using simulator::Tally;
+using backtester::Measure;
+using backtester::Tally;
 
 constexpr std::string_view kBacktestStyle = R"(
 .command { display: block; padding: 6px 10px; border-radius: 4px; background: var(--panel); user-select: all; }
@@ -22,17 +22,17 @@ const std::vector<Series>& jobSeries() {
     return series;
 }
 
-Bar barOfJobs(std::string label, const simulator::JobCount& count) {
+Bar barOfJobs(std::string label, const backtester::JobCount& count) {
     return {std::move(label),
             {static_cast<double>(count.succeeded), static_cast<double>(count.jobs - count.succeeded)},
-            grammar::withThousands(count.jobs)};
+            base::withThousands(count.jobs)};
 }
 
-Html outcomeChart(const simulator::BacktestReport& report) {
+Html outcomeChart(const backtester::BacktestReport& report) {
     std::vector<Bar> bars;
     for (const Measure measure : {Measure::Held, Measure::Removed, Measure::Vacated, Measure::Looping,
                                   Measure::Premature, Measure::Uncertain}) {
-        const std::string label(simulator::kMeasures[indexOf(measure)].label);
+        const std::string label(backtester::kMeasures[indexOf(measure)].label);
         if (report.proposed.total[measure].jobs == 0 && (!report.old || report.old->total[measure].jobs == 0)) continue;
         if (report.old) bars.push_back(barOfJobs(label + ", old", report.old->total[measure]));
         bars.push_back(barOfJobs(report.old ? label + ", new" : label, report.proposed.total[measure]));
@@ -57,9 +57,9 @@ Html tallyChart(const std::vector<std::pair<std::string, const Tally*>>& tallies
         bar.values.push_back(static_cast<double>(maybe));
         if (showsRest) {
             bar.values.push_back(static_cast<double>(all - affected - maybe));
-            bar.figure += " of " + grammar::withThousands(all);
+            bar.figure += " of " + base::withThousands(all);
         } else if (maybe > 0) {
-            bar.figure += " to " + grammar::withThousands(affected + maybe);
+            bar.figure += " to " + base::withThousands(affected + maybe);
         }
     }
     return bars.empty() ? Html() : barChart(series, bars);
@@ -82,7 +82,7 @@ Html backtestSection(const BacktestTable& table, const Html& chart = {}) {
     return table.footnote.empty() ? html : html + tag("p", table.footnote);
 }
 
-Html lengthSection(const simulator::PolicyReport& report) {
+Html lengthSection(const backtester::PolicyReport& report) {
     std::vector<std::pair<std::string, const Tally*>> classes;
     for (std::size_t at = 0; at < report.byLength.size(); ++at)
         classes.emplace_back(nameOfLengthClass(at), &report.byLength[at]);
@@ -106,7 +106,7 @@ std::string toneOfBacktest(const BacktestView& view) {
 
 std::string renderBacktestHtml(const BacktestView& view) {
     constexpr std::size_t kMostGroupsListed = 30;
-    const simulator::BacktestReport& report = view.report;
+    const backtester::BacktestReport& report = view.report;
     const std::string title =
         "Backtest of " + (view.files.size() > 1       ? fmt::format("{} history files", view.files.size())
                           : view.files.front() == "-" ? "standard input"
@@ -118,7 +118,7 @@ std::string renderBacktestHtml(const BacktestView& view) {
     body += backtestSection(groupTable("rule", report.proposed.byRule, nullptr, kMostGroupsListed),
                             tallyChart(report.proposed.byRule.ranked(), false));
     for (std::size_t at = 0; at < view.groupings.size(); ++at) {
-        const simulator::Groups& groups = report.proposed.by[at];
+        const backtester::Groups& groups = report.proposed.by[at];
         body += backtestSection(
             groupTable(view.groupings[at], groups, report.old ? &report.old->by[at] : nullptr, kMostGroupsListed),
             tallyChart(groups.ranked(), false));

@@ -11,7 +11,7 @@ std::string renderBacktestText(const BacktestView& view, const Style& style) {
         if (!table.footnote.empty()) text += "  " + table.footnote + '\n';
     };
 
-    const simulator::BacktestReport& report = view.report;
+    const backtester::BacktestReport& report = view.report;
     addTable(outcomeTable(view));
     if (report.old) addTable(changeTable(view));
     addTable(groupTable("rule", report.proposed.byRule, nullptr, kMostGroupsShown));

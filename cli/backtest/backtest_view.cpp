@@ -5,23 +5,23 @@
 #include <algorithm>
 #include <cmath>
 
-#include "grammar/text.h"
-#include "linter/shell_word.h"
-#include "readers/files.h"
+#include "base/files.h"
+#include "base/shell_word.h"
+#include "base/text.h"
 
 namespace holdcheck::cli {
 namespace {
 
-using linter::shellWord;
-using simulator::Measure;
-using simulator::Tally;
+using backtester::Measure;
+using backtester::Tally;
+using base::shellWord;
 
 Cell numberCell(std::string text) {
     const Ink ink = text == "0" ? Ink::Dim : Ink::Plain;
     return {std::move(text), ink, true};
 }
 
-Cell countCell(std::int64_t count) { return numberCell(grammar::withThousands(count)); }
+Cell countCell(std::int64_t count) { return numberCell(base::withThousands(count)); }
 
 std::vector<Cell> headingCells(const std::vector<std::string>& names, std::size_t textColumns = 1) {
     std::vector<Cell> cells;
@@ -31,9 +31,9 @@ std::vector<Cell> headingCells(const std::vector<std::string>& names, std::size_
 }
 
 std::string hoursText(std::int64_t coreSeconds) {
-    const double hours = simulator::coreHoursIn(coreSeconds);
+    const double hours = backtester::coreHoursIn(coreSeconds);
     if (hours > 0 && hours < 10) return hours < 0.05 ? "<0.1" : fmt::format("{:.1f}", hours);
-    return grammar::withThousands(std::llround(hours));
+    return base::withThousands(std::llround(hours));
 }
 
 std::string lostText(const Tally& tally) {
@@ -48,14 +48,14 @@ std::string shareText(std::int64_t part, std::int64_t whole) {
     return part < whole && percent >= 99.95 ? ">99.9%" : fmt::format("{:.1f}%", percent);
 }
 
-std::string jobsText(std::int64_t count) { return grammar::withThousands(count) + (count == 1 ? " job" : " jobs"); }
+std::string jobsText(std::int64_t count) { return base::withThousands(count) + (count == 1 ? " job" : " jobs"); }
 
 bool isEventful(const Tally& tally) {
     return tally[Measure::Affected].jobs + tally[Measure::Uncertain].jobs + tally[Measure::Changed].jobs > 0;
 }
 
-std::string exampleCaption(std::string_view lead, simulator::Fate fate) {
-    const bool isUncertain = fate == simulator::Fate::Uncertain;
+std::string exampleCaption(std::string_view lead, backtester::Fate fate) {
+    const bool isUncertain = fate == backtester::Fate::Uncertain;
     return fmt::format("{}{}{}", lead, nameOf(fate),
                        isUncertain ? " (this replay takes even usage, which may not show it)" : "");
 }
@@ -63,25 +63,25 @@ std::string exampleCaption(std::string_view lead, simulator::Fate fate) {
 }  // namespace
 
 std::string nameOfLengthClass(std::size_t index) {
-    const auto limit = [](std::size_t at) { return grammar::formatDuration(simulator::kJobLengthLimits[at]); };
+    const auto limit = [](std::size_t at) { return base::formatDuration(backtester::kJobLengthLimits[at]); };
     if (index == 0) return "under " + limit(0);
-    return limit(index - 1) + (index == simulator::kJobLengthLimits.size() ? " or more" : " to " + limit(index));
+    return limit(index - 1) + (index == backtester::kJobLengthLimits.size() ? " or more" : " to " + limit(index));
 }
 
-std::string keyOf(const simulator::MeasureInfo& measure) {
+std::string keyOf(const backtester::MeasureInfo& measure) {
     std::string key(measure.name);
     std::ranges::replace(key, '-', '_');
     return key;
 }
 
 std::size_t measureCount(bool isCompared) {
-    return isCompared ? simulator::kMeasures.size() : indexOf(Measure::Changed);
+    return isCompared ? backtester::kMeasures.size() : indexOf(Measure::Changed);
 }
 
-std::string BacktestView::commandFor(const simulator::ExampleJob& job, const std::vector<std::string>& policy) const {
+std::string BacktestView::commandFor(const backtester::ExampleJob& job, const std::vector<std::string>& policy) const {
     if (job.id.empty()) return "";
     const std::string& file = files[job.file];
-    const bool wasPiped = file == "-" || file.starts_with("/dev/") || !readers::DiskFiles().exists(file);
+    const bool wasPiped = file == "-" || file.starts_with("/dev/") || !base::DiskFiles().exists(file);
     std::string command = wasPiped ? fmt::format("condor_history -long {} | ", job.id) : "";
     command += "holdcheck simulate";
     for (const std::string& argument : policy) command += ' ' + shellWord(argument);
@@ -91,17 +91,16 @@ std::string BacktestView::commandFor(const simulator::ExampleJob& job, const std
 
 std::string backtestHeadline(const BacktestView& view) {
     const Tally& total = view.report.proposed.total;
-    const simulator::JobCount& affected = total[Measure::Affected];
+    const backtester::JobCount& affected = total[Measure::Affected];
     const std::int64_t uncertain = total[Measure::Uncertain].jobs;
     std::string text =
         fmt::format("Of {} replayed on HTCondor {}, ", jobsText(total[Measure::Replayed].jobs), view.release);
     if (affected.jobs == 0)
         text += uncertain == 0 ? "none would be affected." : "none is sure to be affected.";
     else
-        text +=
-            fmt::format("{} ({}) would be affected; {} of those had completed successfully.",
-                        grammar::withThousands(affected.jobs), shareText(affected.jobs, total[Measure::Replayed].jobs),
-                        affected.succeeded == 0 ? "none" : grammar::withThousands(affected.succeeded));
+        text += fmt::format("{} ({}) would be affected; {} of those had completed successfully.",
+                            base::withThousands(affected.jobs), shareText(affected.jobs, total[Measure::Replayed].jobs),
+                            affected.succeeded == 0 ? "none" : base::withThousands(affected.succeeded));
     if (uncertain > 0)
         text += fmt::format(" For {} the outcome depends on when CPU or memory was used, which history does not say.",
                             jobsText(uncertain));
@@ -117,18 +116,18 @@ BacktestTable outcomeTable(const BacktestView& view) {
     for (const Measure measure :
          {Measure::Affected, Measure::Held, Measure::Released, Measure::Stranded, Measure::Removed, Measure::Vacated,
           Measure::Looping, Measure::Premature, Measure::MaybePremature, Measure::Uncertain, Measure::CutShort}) {
-        const simulator::JobCount& count = total[measure];
+        const backtester::JobCount& count = total[measure];
         const std::int64_t before = old != nullptr ? (*old)[measure].jobs : 0;
         const bool isRare =
             measure == Measure::Vacated || measure == Measure::MaybePremature || measure == Measure::CutShort;
         if (isRare && count.jobs + before == 0) continue;
         const bool isAlarming = (measure == Measure::Looping || measure == Measure::Premature) && count.jobs > 0;
         std::vector<Cell>& row = table.rows.emplace_back();
-        row.push_back({std::string(simulator::kMeasures[indexOf(measure)].label), isAlarming ? Ink::Red : Ink::Plain});
+        row.push_back({std::string(backtester::kMeasures[indexOf(measure)].label), isAlarming ? Ink::Red : Ink::Plain});
         if (old != nullptr) row.push_back(countCell(before));
         row.push_back(countCell(count.jobs));
         if (old != nullptr)
-            row.push_back(numberCell((count.jobs > before ? "+" : "") + grammar::withThousands(count.jobs - before)));
+            row.push_back(numberCell((count.jobs > before ? "+" : "") + base::withThousands(count.jobs - before)));
         row.push_back(numberCell(shareText(count.jobs, total[Measure::Replayed].jobs)));
         row.push_back(countCell(count.succeeded));
     }
@@ -149,7 +148,7 @@ BacktestTable changeTable(const BacktestView& view) {
     return table;
 }
 
-BacktestTable groupTable(const std::string& name, const simulator::Groups& groups, const simulator::Groups* old,
+BacktestTable groupTable(const std::string& name, const backtester::Groups& groups, const backtester::Groups* old,
                          std::size_t most) {
     constexpr std::size_t kWidestName = 40;
     BacktestTable table{
@@ -188,8 +187,8 @@ BacktestTable groupTable(const std::string& name, const simulator::Groups& group
 std::vector<BacktestExample> backtestExamples(const BacktestView& view) {
     constexpr std::size_t kMostExamples = 8;
     std::vector<BacktestExample> examples;
-    const auto addOneOf = [&](const Tally& tally, const std::string& lead) -> const simulator::ExampleJob* {
-        for (const simulator::ExampleJob& job : tally.examples) {
+    const auto addOneOf = [&](const Tally& tally, const std::string& lead) -> const backtester::ExampleJob* {
+        for (const backtester::ExampleJob& job : tally.examples) {
             std::string command = view.commandFor(job);
             if (command.empty() || std::ranges::find(examples, command, &BacktestExample::command) != examples.end())
                 continue;
@@ -201,8 +200,8 @@ std::vector<BacktestExample> backtestExamples(const BacktestView& view) {
     };
     for (const auto& [rule, tally] : view.report.proposed.byRule.ranked()) addOneOf(*tally, rule + ": ");
     for (const auto& [fates, tally] : view.report.changes) {
-        const simulator::ExampleJob* job = addOneOf(tally, fmt::format("was {}, now ", nameOf(fates.first)));
-        if (job != nullptr && fates.first != simulator::Fate::Untouched)
+        const backtester::ExampleJob* job = addOneOf(tally, fmt::format("was {}, now ", nameOf(fates.first)));
+        if (job != nullptr && fates.first != backtester::Fate::Untouched)
             examples.push_back({exampleCaption("the same job under the old policy: ", fates.first),
                                 view.commandFor(*job, view.oldPolicyArguments)});
     }

@@ -3,14 +3,14 @@
 #include <string>
 #include <vector>
 
+#include "backtester/report.h"
 #include "cli/render/terminal.h"
-#include "simulator/backtest/report.h"
 
 namespace holdcheck::cli {
 
 /// A backtest's report, with what the renderers need to know of the command line.
 struct BacktestView {
-    simulator::BacktestReport report;
+    backtester::BacktestReport report;
     std::string release;
     std::vector<std::string> files;
     std::vector<std::string> groupings;        ///< As typed after `--by`.
@@ -20,8 +20,8 @@ struct BacktestView {
     bool leavesOutRule = false;  ///< A knob of the new policy does not parse.
 
     /// The `holdcheck simulate` command that opens the job; empty if it has no id.
-    std::string commandFor(const simulator::ExampleJob& job) const { return commandFor(job, policyArguments); }
-    std::string commandFor(const simulator::ExampleJob& job, const std::vector<std::string>& policy) const;
+    std::string commandFor(const backtester::ExampleJob& job) const { return commandFor(job, policyArguments); }
+    std::string commandFor(const backtester::ExampleJob& job, const std::vector<std::string>& policy) const;
 };
 
 std::string renderBacktestText(const BacktestView& view, const Style& style);
@@ -41,7 +41,7 @@ std::string backtestHeadline(const BacktestView& view);
 BacktestTable outcomeTable(const BacktestView& view);
 BacktestTable changeTable(const BacktestView& view);
 /// The first `most` groups. Those of `--by` are compared with `old`, if that is given.
-BacktestTable groupTable(const std::string& name, const simulator::Groups& groups, const simulator::Groups* old,
+BacktestTable groupTable(const std::string& name, const backtester::Groups& groups, const backtester::Groups* old,
                          std::size_t most);
 
 struct BacktestExample {
@@ -55,7 +55,7 @@ std::vector<BacktestExample> backtestExamples(const BacktestView& view);
 /// `under 1m`, `1h to 4h` and so on, for an index of PolicyReport::byLength.
 std::string nameOfLengthClass(std::size_t index);
 /// A measure's name as a JSON key or CSV column.
-std::string keyOf(const simulator::MeasureInfo& measure);
+std::string keyOf(const backtester::MeasureInfo& measure);
 /// The measures that the report has: two of them need an old policy.
 std::size_t measureCount(bool isCompared);
 

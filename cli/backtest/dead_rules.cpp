@@ -14,14 +14,14 @@ constexpr std::array<std::string_view, 8> kRulesOnDeadPolicy{
     "hold-without-preempt", "macro-without-dollar", "names-mismatch", "never-true",
     "not-in-release",       "unknown-function",     "unknown-knob",   "unknown-macro"};
 
-std::string spellingSuggestionOf(const grammar::Diagnostic& finding) {
+std::string spellingSuggestionOf(const base::Diagnostic& finding) {
     const auto help =
         std::ranges::find_if(finding.helps, [](const std::string& text) { return text.starts_with("did you mean"); });
     return help == finding.helps.end() ? "" : "; " + *help;
 }
 
-bool showsDeadRule(const grammar::Diagnostic& finding) {
-    if (finding.severity == grammar::Severity::Note) return false;
+bool showsDeadRule(const base::Diagnostic& finding) {
+    if (finding.severity == base::Severity::Note) return false;
     // The jobs of a history may well have an attribute that the linter has not heard of.
     if (finding.rule == "unknown-attribute") return !spellingSuggestionOf(finding).empty();
     return std::ranges::count(kRulesOnDeadPolicy, finding.rule) > 0;
@@ -29,20 +29,20 @@ bool showsDeadRule(const grammar::Diagnostic& finding) {
 
 }  // namespace
 
-std::vector<std::string> notesOnDeadRules(const simulator::PolicyFiles& files, const readers::ReadOptions& options) {
+std::vector<std::string> notesOnDeadRules(const policy::PolicyFiles& files, const readers::ReadOptions& options) {
     constexpr std::size_t kMostNotes = 10;
     const linter::LintOptions lint{options, {options.release}, files.config, std::make_shared<linter::Settings>()};
     // An empty file after the others has them judged as one configuration.
-    std::vector<grammar::SourcePtr> sources;
-    if (!files.config.empty() || !options.defines.empty()) sources.push_back(grammar::makeSource("<end>.conf", ""));
+    std::vector<base::SourcePtr> sources;
+    if (!files.config.empty() || !options.defines.empty()) sources.push_back(base::makeSource("<end>.conf", ""));
     if (!files.submit.empty()) sources.push_back(options.files->read(files.submit));
 
     std::vector<std::string> notes;
-    for (const grammar::SourcePtr& source : sources) {
+    for (const base::SourcePtr& source : sources) {
         for (const linter::Finding& found : linter::lintSource(source, lint).findings) {
-            const grammar::Diagnostic& finding = found.diagnostic;
+            const base::Diagnostic& finding = found.diagnostic;
             if (!showsDeadRule(finding)) continue;
-            const grammar::Location place = finding.location();
+            const base::Location place = finding.location();
             const std::string where = !place ? ""
                                       : place.source->name() == "-D"
                                           ? "in `-D`, "

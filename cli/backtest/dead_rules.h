@@ -3,11 +3,11 @@
 #include <string>
 #include <vector>
 
-#include "simulator/policy_loader.h"
+#include "policy/policy_loader.h"
 
 namespace holdcheck::cli {
 
 /// A line for each slip that keeps a rule from ever acting, which a backtest would otherwise show as harmless.
-std::vector<std::string> notesOnDeadRules(const simulator::PolicyFiles& files, const readers::ReadOptions& options);
+std::vector<std::string> notesOnDeadRules(const policy::PolicyFiles& files, const readers::ReadOptions& options);
 
 }  // namespace holdcheck::cli

@@ -1,38 +1,38 @@
-#include "simulator/backtest/backtest.h"
+#include "backtester/backtest.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
 
+#include "backtester/thresholds.h"
+#include "base/threads.h"
 #include "cli/backtest/backtest_view.h"
 #include "cli/backtest/dead_rules.h"
 #include "cli/console.h"
 #include "cli/policy_inputs.h"
 #include "grammar/parser.h"
-#include "readers/catalogue/attributes.h"
-#include "simulator/backtest/thresholds.h"
-#include "simulator/testing/names.h"
-#include "simulator/threads.h"
+#include "htcondor/attributes.h"
+#include "tester/names.h"
 
 namespace holdcheck::cli {
 namespace {
 
-using grammar::Diagnostic;
-using grammar::InputError;
-using simulator::Measure;
+using backtester::Measure;
+using base::Diagnostic;
+using base::InputError;
 
 constexpr std::string_view kMemoryLimitKnob = "CGROUP_MEMORY_LIMIT_POLICY";
 
 /// The files and macros that make up one policy.
-struct ScenarioFiles : simulator::PolicyFiles {
+struct ScenarioFiles : policy::PolicyFiles {
     readers::ReadOptions options;
 };
 
 /// A history already has the holds that its pool's memory limit made, so the limit is off unless a file turns it on.
-simulator::Scenario readScenario(ScenarioFiles& files, Complainer& complainer) {
-    simulator::PolicyLoader loader(files, files.options);
-    simulator::Scenario scenario{loader.config()};
+backtester::Scenario readScenario(ScenarioFiles& files, Complainer& complainer) {
+    policy::PolicyLoader loader(files, files.options);
+    backtester::Scenario scenario{loader.config()};
     if (!files.submit.empty()) scenario.submitted = loader.job();
     complainer.complain(loader.notes());
     if (!scenario.config.isSet(kMemoryLimitKnob, readers::Daemon::Starter)) {
@@ -46,7 +46,7 @@ simulator::Scenario readScenario(ScenarioFiles& files, Complainer& complainer) {
 ScenarioFiles oldScenarioFiles(const Arguments& arguments, ScenarioFiles files) {
     std::vector<std::string> configs;
     for (const std::string& path : arguments.values("--against")) {
-        if (simulator::isSubmitFile(path, *files.options.files))
+        if (policy::isSubmitFile(path, *files.options.files))
             files.submit = path;
         else
             configs.push_back(path);
@@ -83,7 +83,7 @@ std::vector<std::string> simulateArguments(const Arguments& arguments, const Sce
     return words;
 }
 
-std::vector<simulator::Threshold> thresholdsOf(const Arguments& arguments) {
+std::vector<backtester::Threshold> thresholdsOf(const Arguments& arguments) {
     // A blank parts two limits as a comma does, except inside `held > 5 %`.
     std::vector<std::string> texts;
     for (const std::string& word : arguments.list("--fail-on")) {
@@ -91,16 +91,16 @@ std::vector<simulator::Threshold> thresholdsOf(const Arguments& arguments) {
             texts.emplace_back();
         texts.back() += word;
     }
-    std::vector<simulator::Threshold> thresholds;
+    std::vector<backtester::Threshold> thresholds;
     for (const std::string& text : texts)
-        if (thresholds.emplace_back(simulator::Threshold::parse(text)).needsOldPolicy() && !arguments.has("--against"))
+        if (thresholds.emplace_back(backtester::Threshold::parse(text)).needsOldPolicy() && !arguments.has("--against"))
             throw InputError(fmt::format("`--fail-on {}` needs `--against`", text));
     return thresholds;
 }
 
-std::string backtestProgressLine(const simulator::BacktestProgress& progress) {
+std::string backtestProgressLine(const backtester::BacktestProgress& progress) {
     constexpr std::size_t kBarWidth = 30;
-    std::string jobs = grammar::withThousands(progress.records) + " jobs";
+    std::string jobs = base::withThousands(progress.records) + " jobs";
     if (!progress.share) return jobs;
     const auto filled = static_cast<std::size_t>(*progress.share * kBarWidth);
     return fmt::format("[{:<{}}] {:3.0f}%  {}", std::string(filled, '#'), kBarWidth, *progress.share * 100, jobs);
@@ -109,28 +109,27 @@ std::string backtestProgressLine(const simulator::BacktestProgress& progress) {
 std::string undefinedGroupingNote(const grammar::Expression& grouping) {
     const std::string note = fmt::format("`{}` is undefined for every job", grouping.text.text());
     const bool isUnknown =
-        grouping.root.kind == grammar::Kind::Name && readers::findAttribute(grouping.root.name) == nullptr;
-    const auto meant = isUnknown ? grammar::closestName(grouping.root.name, readers::attributeNames()) : std::nullopt;
+        grouping.root.kind == grammar::Kind::Name && htcondor::findAttribute(grouping.root.name) == nullptr;
+    const auto meant = isUnknown ? base::closestName(grouping.root.name, htcondor::attributeNames()) : std::nullopt;
     return meant ? fmt::format("{}; did you mean `{}`?", note, *meant) : note;
 }
 
-std::vector<std::string> backtestNotes(const simulator::BacktestReport& report,
-                                       const simulator::BacktestRequest& request, const ScenarioFiles& files,
-                                       const simulator::Policy& policy) {
+std::vector<std::string> backtestNotes(const backtester::BacktestReport& report,
+                                       const backtester::BacktestRequest& request, const ScenarioFiles& files,
+                                       const policy::Policy& policy) {
     std::vector<std::string> notes = notesOnDeadRules(files, files.options);
     for (const auto& [name, value] : files.options.defines) {
-        if (const std::optional<Diagnostic> slip = simulator::misspeltMacro(name, policy))
+        if (const std::optional<Diagnostic> slip = tester::misspeltMacro(name, policy))
             notes.push_back(fmt::format("{}; {}", slip->message, slip->helps.front()));
     }
     if (report.skipped > 0)
-        notes.push_back(
-            fmt::format("{} skipped as damaged or past a limit", grammar::counted(report.skipped, "record")));
+        notes.push_back(fmt::format("{} skipped as damaged or past a limit", base::counted(report.skipped, "record")));
     if (report.proposed.total[Measure::CutShort].jobs > 0)
         notes.emplace_back(
             "a job is cut short if the real one was stopped before this policy would have acted, so the rest is "
             "unknown");
     for (std::size_t i = 0; i < request.groupings.size(); ++i) {
-        const simulator::Tally* undefined = report.proposed.by[i].find("undefined");
+        const backtester::Tally* undefined = report.proposed.by[i].find("undefined");
         if (undefined != nullptr &&
             (*undefined)[Measure::Replayed].jobs == report.proposed.total[Measure::Replayed].jobs)
             notes.push_back(undefinedGroupingNote(*request.groupings[i]));
@@ -148,38 +147,38 @@ std::string renderBacktest(const BacktestView& view, const std::string& format, 
     return format == "html" ? renderBacktestHtml(view) : renderBacktestText(view, style);
 }
 
-simulator::BacktestReport backtestWithProgress(simulator::BacktestRequest& request, Console& console) {
-    request.showProgress = [&](const simulator::BacktestProgress& progress) {
+backtester::BacktestReport backtestWithProgress(backtester::BacktestRequest& request, Console& console) {
+    request.showProgress = [&](const backtester::BacktestProgress& progress) {
         console.progress(backtestProgressLine(progress));
     };
-    simulator::BacktestReport report = simulator::backtest(request);
+    backtester::BacktestReport report = backtester::backtest(request);
     console.progress("");
-    for (const simulator::SkippedRecord& record : report.firstSkipped) console.complain(record.cause);
+    for (const backtester::SkippedRecord& record : report.firstSkipped) console.complain(record.cause);
     return report;
 }
 
 int runBacktest(const Arguments& arguments, Console& console) {
     constexpr long long kMostThreads = 256;
-    const std::vector<simulator::Threshold> thresholds = thresholdsOf(arguments);
+    const std::vector<backtester::Threshold> thresholds = thresholdsOf(arguments);
     const PolicyInputs inputs(arguments, arguments.values("--against"));
-    simulator::BacktestRequest request{.files = historyFilesOf(arguments), .release = releaseOf(arguments)};
+    backtester::BacktestRequest request{.files = historyFilesOf(arguments), .release = releaseOf(arguments)};
     request.threads =
-        static_cast<std::size_t>(arguments.integer("--threads", 1, kMostThreads).value_or(simulator::availableCores()));
+        static_cast<std::size_t>(arguments.integer("--threads", 1, kMostThreads).value_or(base::availableCores()));
     for (const std::string& grouping : arguments.values("--by"))
         request.groupings.push_back(
-            grammar::parseOrThrow(grammar::MappedText::standalone("--by", grouping), request.release));
+            grammar::parseOrThrow(base::MappedText::standalone("--by", grouping), request.release));
 
     Complainer complainer(console);
     const ScenarioFiles given{{arguments.values("--config"), arguments.value("--submit")},
                               inputs.options(request.release)};
     ScenarioFiles files = given;
     request.proposed = readScenario(files, complainer);
-    const simulator::Replayer proposed(request.proposed, request.release);
+    const backtester::Replayer proposed(request.proposed, request.release);
     complainer.complain(proposed.policy().warnings());
     ScenarioFiles oldFiles = oldScenarioFiles(arguments, given);
     if (arguments.has("--against")) {
         request.old = readScenario(oldFiles, complainer);
-        console.complain(simulator::Replayer(*request.old, request.release).policy().warnings());
+        console.complain(backtester::Replayer(*request.old, request.release).policy().warnings());
     }
 
     BacktestView view{backtestWithProgress(request, console),
@@ -197,7 +196,7 @@ int runBacktest(const Arguments& arguments, Console& console) {
         console.complain(ruleLeftOutError());
         status = kExitFindings;
     }
-    for (const simulator::Threshold& threshold : thresholds) {
+    for (const backtester::Threshold& threshold : thresholds) {
         if (!threshold.isPassedBy(view.report)) continue;
         console.complain(Diagnostic(fmt::format("`--fail-on {}` is met: {} is {:.6g}{}", threshold.text, threshold.name,
                                                 threshold.valueIn(view.report), threshold.isPercent ? "%" : "")));

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
+#include "base/limits.h"
 #include "cli/eval/batch.h"
 #include "cli/eval/results.h"
 #include "cli/policy_inputs.h"
-#include "grammar/limits.h"
 #include "grammar/parser.h"
 #include "grammar/time_text.h"
 #include "readers/ads/ad_reader.h"
@@ -11,17 +11,17 @@
 namespace holdcheck::cli {
 namespace {
 
+using base::Diagnostic;
+using base::InputError;
+using base::Severity;
 using evaluator::Ad;
 using evaluator::CompiledPtr;
-using grammar::Diagnostic;
-using grammar::InputError;
-using grammar::Severity;
 
 constexpr std::size_t kMostDamagedAdsShown = 10;
 
-Ad readTargetAd(const std::string& path, const grammar::Release& release) {
+Ad readTargetAd(const std::string& path, const htcondor::Release& release) {
     readers::AdReader reader(readers::Input::open(path), {.release = release});
-    if (!reader.next()) throw InputError("there is no ad in this file", grammar::fileLocation(path));
+    if (!reader.next()) throw InputError("there is no ad in this file", base::fileLocation(path));
     if (const Diagnostic* damage = reader.record().damage()) throw InputError(*damage);
     Ad target = reader.record().ad();
     if (reader.next()) throw InputError("`--target` takes one ad, but this is a second", reader.record().location());
@@ -66,7 +66,7 @@ public:
 private:
     CompiledPtr compile(const std::string& sourceName, const std::string& text) {
         const grammar::ExpressionPtr expression =
-            grammar::parseOrThrow(grammar::MappedText::standalone(sourceName, text), context_.release);
+            grammar::parseOrThrow(base::MappedText::standalone(sourceName, text), context_.release);
         if (expression->dropped.size() != 0) {
             console_.complain(Diagnostic("HTCondor ignores the text after a complete `? :`")
                                   .as(Severity::Note)
@@ -102,7 +102,7 @@ private:
         while (reader.next()) addRecord(reader.record(), results);
         if (records_ != damaged_) return;
         throw InputError(records_ == 0 ? "there is no ad in this file" : "no ad in this file can be read",
-                         grammar::fileLocation(path));
+                         base::fileLocation(path));
     }
 
     void addRecord(const readers::AdDecoder& record, EvalResults& results) {
@@ -113,8 +113,8 @@ private:
         }
         try {
             add(settings_.empty() ? record.ad() : withSettings(record.ad()), records_, results);
-        } catch (const grammar::LimitError& error) {
-            throw grammar::LimitError(Diagnostic(error.diagnostic()).label(record.location(), "in this ad"));
+        } catch (const base::LimitError& error) {
+            throw base::LimitError(Diagnostic(error.diagnostic()).label(record.location(), "in this ad"));
         }
     }
 

@@ -8,9 +8,9 @@
 #include "cli/policy_inputs.h"
 #include "cli/render/json.h"
 #include "grammar/printer.h"
-#include "readers/policy/file_kind.h"
-#include "readers/policy/macro_expander.h"
-#include "readers/policy/submit.h"
+#include "readers/file_kind.h"
+#include "readers/macros/macro_expander.h"
+#include "readers/submit/submit.h"
 
 namespace holdcheck::cli {
 namespace {
@@ -37,7 +37,7 @@ std::string settingsAsText(const ExpandedSettings& settings, const Style& style)
             continue;
         }
         text += " @=end\n";
-        for (const std::string_view line : grammar::splitWords(value, "\n"))
+        for (const std::string_view line : base::splitWords(value, "\n"))
             text += fmt::format("    {}\n", printable(line));
         text += "@end\n";
     }
@@ -45,7 +45,7 @@ std::string settingsAsText(const ExpandedSettings& settings, const Style& style)
 }
 
 /// The attributes that differ from those of `base`, if there is one.
-ExpandedSettings printedAttributes(const readers::Job& job, const grammar::Release& release,
+ExpandedSettings printedAttributes(const readers::Job& job, const htcondor::Release& release,
                                    const ExpandedSettings& base = {}) {
     ExpandedSettings settings;
     for (std::size_t i = 0; i < job.attributes.size(); ++i) {
@@ -56,15 +56,15 @@ ExpandedSettings printedAttributes(const readers::Job& job, const grammar::Relea
 }
 
 /// An item of a list two levels deep.
-std::string jobAsJson(const readers::Job& job, const grammar::Release& release) {
+std::string jobAsJson(const readers::Job& job, const htcondor::Release& release) {
     const std::string object = renderJson(settingsAsJson(printedAttributes(job, release)));
     std::string text;
-    for (const std::string_view line : grammar::splitWords(object, "\n")) text.append("\n    ").append(line);
+    for (const std::string_view line : base::splitWords(object, "\n")) text.append("\n    ").append(line);
     return text;
 }
 
 /// `first` holds the attributes of the first job of the cluster, which the others do not repeat.
-std::string jobAsText(const readers::Job& job, const grammar::Release& release, ExpandedSettings& first,
+std::string jobAsText(const readers::Job& job, const htcondor::Release& release, ExpandedSettings& first,
                       const Style& style) {
     if (job.proc == 0) first.clear();
     const ExpandedSettings settings = printedAttributes(job, release, first);
@@ -75,9 +75,9 @@ std::string jobAsText(const readers::Job& job, const grammar::Release& release, 
                        settingsAsText(settings, style));
 }
 
-int expandSubmitFile(const grammar::SourcePtr& source, const Arguments& arguments, const PolicyInputs& inputs,
+int expandSubmitFile(const base::SourcePtr& source, const Arguments& arguments, const PolicyInputs& inputs,
                      Console& console) {
-    const grammar::Release release = releaseOf(arguments);
+    const htcondor::Release release = releaseOf(arguments);
     const bool asJson = arguments.value("--format") == "json";
     const long long most = arguments.integer("--max-jobs", 1, INT_MAX).value_or(asJson ? INT_MAX : kJobsShownAsText);
     const readers::Config config = inputs.config(release);
@@ -87,13 +87,12 @@ int expandSubmitFile(const grammar::SourcePtr& source, const Arguments& argument
     long long count = 0;
     auto notes = readers::readSubmitFile(source, config, inputs.options(release),
                                          [&](const readers::Job&) { return ++count <= most; });
-    for (grammar::Diagnostic& note : notes) {
-        if (note.rule == readers::kNoExecutableRule)
-            throw grammar::InputError(note.as(grammar::Severity::Error, note.rule));
+    for (base::Diagnostic& note : notes) {
+        if (note.rule == readers::kNoExecutableRule) throw base::InputError(note.as(base::Severity::Error, note.rule));
     }
     if (count > most)
-        notes.push_back(grammar::Diagnostic(fmt::format("stopped after {}", grammar::counted(most, "job")))
-                            .as(grammar::Severity::Note)
+        notes.push_back(base::Diagnostic(fmt::format("stopped after {}", base::counted(most, "job")))
+                            .as(base::Severity::Note)
                             .help("`--max-jobs` shows more"));
 
     long long written = 0;
@@ -118,14 +117,14 @@ int expandConfig(const readers::Config& config, const Arguments& arguments, Cons
         for (const readers::Definition* definition : config.table().inForce()) names.push_back(definition->name);
     }
     readers::Problems problems(false);
-    for (const grammar::Diagnostic& note : config.notes()) problems.add(note);
+    for (const base::Diagnostic& note : config.notes()) problems.add(note);
     std::map<readers::Daemon, readers::MacroExpander> expanders;
     ExpandedSettings knobs;
     for (const std::string& name : names) {
         const auto [knob, daemon] = readers::splitDaemonPrefix(name);
         readers::MacroExpander& expander =
             expanders.try_emplace(daemon, config.expander(daemon, problems)).first->second;
-        knobs.emplace_back(name, expander.lookup(knob).value_or(grammar::MappedText()).text());
+        knobs.emplace_back(name, expander.lookup(knob).value_or(base::MappedText()).text());
     }
     const bool asJson = arguments.value("--format") == "json";
     console.write(asJson ? renderJson({{"knobs", settingsAsJson(knobs)}}) : settingsAsText(knobs, console.style()));
@@ -137,14 +136,13 @@ int runExpand(const Arguments& arguments, Console& console) {
     const std::string path = arguments.value("FILE");
     const PolicyInputs inputs(arguments, {path});
     const readers::ReadOptions options = inputs.options(releaseOf(arguments));
-    const grammar::SourcePtr source = inputs.files().isFolder(path) ? nullptr : inputs.files().read(path);
+    const base::SourcePtr source = inputs.files().isFolder(path) ? nullptr : inputs.files().read(path);
     const readers::FileKind kind = source ? readers::kindOf(*source) : readers::FileKind::Config;
     if (kind == readers::FileKind::Dag)
-        throw grammar::InputError(grammar::Diagnostic("`expand` takes a submit or config file, not a DAG")
-                                      .label(grammar::fileLocation(path)));
+        throw base::InputError(
+            base::Diagnostic("`expand` takes a submit or config file, not a DAG").label(base::fileLocation(path)));
     if (kind == readers::FileKind::Submit && arguments.has("--knob"))
-        throw grammar::InputError("`--knob` is for config files, but this is a submit file",
-                                  grammar::fileLocation(path));
+        throw base::InputError("`--knob` is for config files, but this is a submit file", base::fileLocation(path));
     if (kind == readers::FileKind::Submit) return expandSubmitFile(source, arguments, inputs, console);
 
     std::vector<std::string> paths = arguments.values("--config");

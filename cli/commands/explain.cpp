@@ -3,22 +3,22 @@
 #include <algorithm>
 #include <map>
 
+#include "base/limits.h"
 #include "cli/console.h"
 #include "cli/explain/render.h"
 #include "cli/policy_inputs.h"
-#include "grammar/limits.h"
+#include "policy/policy_loader.h"
 #include "readers/ads/ad_reader.h"
-#include "readers/policy/file_kind.h"
+#include "readers/file_kind.h"
 #include "readers/streams/lines.h"
 #include "readers/traces/building.h"
 #include "readers/traces/formats.h"
-#include "simulator/policy_loader.h"
 
 namespace holdcheck::cli {
 namespace {
 
-using grammar::Diagnostic;
-using grammar::InputError;
+using base::Diagnostic;
+using base::InputError;
 
 /// Explains each ad on its own release, with the configuration as that release reads it.
 class AdExplainer {
@@ -26,20 +26,19 @@ public:
     AdExplainer(const Arguments& arguments, Console& console)
         : arguments_(arguments), complainer_(console), inputs_(arguments), now_(arguments.date("--now")) {}
 
-    simulator::JobExplanation explain(const evaluator::Ad& record) {
-        const std::optional<grammar::Release> known =
-            arguments_.has("--htcondor") ? releaseOf(arguments_) : simulator::releaseOfAd(record);
-        const grammar::Release release = known.value_or(grammar::Release());
+    explainer::JobExplanation explain(const evaluator::Ad& record) {
+        const std::optional<htcondor::Release> known =
+            arguments_.has("--htcondor") ? releaseOf(arguments_) : explainer::releaseOfAd(record);
+        const htcondor::Release release = known.value_or(htcondor::Release());
         auto config = configs_.find(release.version());
         const bool isNew = config == configs_.end();
         if (isNew) config = configs_.emplace(release.version(), inputs_.config(release)).first;
-        const simulator::QueuedJob job(record, config->second, release, now_);
+        const explainer::QueuedJob job(record, config->second, release, now_);
         if (isNew) {
-            complainer_.complain(
-                simulator::notesOnConfig(config->second, arguments_.values("--config"), inputs_.files()));
+            complainer_.complain(policy::notesOnConfig(config->second, arguments_.values("--config"), inputs_.files()));
             complainer_.complain(job.policy().warnings());
         }
-        simulator::JobExplanation explanation = explainJob(job);
+        explainer::JobExplanation explanation = explainJob(job);
         if (!known)
             explanation.notes.push_back(
                 fmt::format("the ad names no known release, so {} is assumed; `--htcondor` sets it", release.text()));
@@ -54,24 +53,24 @@ private:
     Complainer complainer_;
     PolicyInputs inputs_;
     std::optional<std::int64_t> now_;
-    std::map<grammar::Version, readers::Config> configs_;
+    std::map<htcondor::Version, readers::Config> configs_;
 };
 
 constexpr std::string_view kWhatToExplain = "give it what `condor_q -long ID` or `condor_history -long ID` prints";
 
-InputError noJobAd(std::string message, const grammar::Location& file) {
+InputError noJobAd(std::string message, const base::Location& file) {
     return InputError(Diagnostic(std::move(message)).label(file).help(std::string(kWhatToExplain)));
 }
 
 readers::Input openJobAds(const std::string& path) {
     const bool isJobId =
-        !path.empty() && path.find_first_not_of("0123456789.") == std::string::npos && grammar::isDigit(path.front());
-    if (isJobId && !readers::DiskFiles().exists(path))
+        !path.empty() && path.find_first_not_of("0123456789.") == std::string::npos && base::isDigit(path.front());
+    if (isJobId && !base::DiskFiles().exists(path))
         throw InputError(Diagnostic(fmt::format("there is no file `{}`, and holdcheck does not ask the pool", path))
                              .help(fmt::format("run `condor_q -long {} | holdcheck explain -`", path)));
     readers::Input input = readers::Input::open(path);
     if (readers::kindOfName(path) == readers::FileKind::Submit)
-        throw noJobAd("this is a submit file, not a job ad", grammar::fileLocation(path));
+        throw noJobAd("this is a submit file, not a job ad", base::fileLocation(path));
     return input;
 }
 
@@ -79,7 +78,7 @@ int runExplain(const Arguments& arguments, Console& console) {
     const std::string wanted = arguments.value("--job");
     AdExplainer explainer(arguments, console);
     readers::Input input = openJobAds(arguments.value("AD_FILE"));
-    const grammar::Location file = grammar::fileLocation(input.name());
+    const base::Location file = base::fileLocation(input.name());
     const auto notAnAd = [&] {
         return InputError(Diagnostic("this is an event log, not a job ad")
                               .label(file)
@@ -97,7 +96,7 @@ int runExplain(const Arguments& arguments, Console& console) {
             continue;
         }
         if (reader.record().ad().find("EventTypeNumber") != nullptr) throw notAnAd();
-        if (!readers::isWantedJob(simulator::jobIdOf(reader.record().ad()), wanted)) continue;
+        if (!readers::isWantedJob(explainer::jobIdOf(reader.record().ad()), wanted)) continue;
         checkRoomInReport(records.size(), file);
         records.push_back(reader.record().ad());
     }
@@ -113,7 +112,7 @@ int runExplain(const Arguments& arguments, Console& console) {
     const bool asJson = arguments.value("--format") == "json";
     Json jobs = Json::array();
     for (const evaluator::Ad& record : records) {
-        const simulator::JobExplanation explanation = explainer.explain(record);
+        const explainer::JobExplanation explanation = explainer.explain(record);
         if (asJson) jobs.push_back(toJson(explanation));
         if (!asJson)
             console.write((&record == &records.front() ? "" : "\n") +

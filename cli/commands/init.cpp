@@ -6,9 +6,9 @@
 #include "cli/console.h"
 #include "cli/policy_inputs.h"
 #include "cli/testing/text.h"
-#include "readers/policy/file_kind.h"
-#include "readers/tests/test_file.h"
-#include "simulator/testing/first_tests.h"
+#include "readers/file_kind.h"
+#include "tester/files/test_file.h"
+#include "tester/first_tests.h"
 
 namespace holdcheck::cli {
 namespace {
@@ -37,10 +37,10 @@ To run this in CI, install holdcheck in the job (the manual's docs/ci.md has an 
       - {id: holdcheck-test, name: holdcheck test, language: system, entry: holdcheck test, pass_filenames: false}
 )";
 
-simulator::FirstTestsRequest firstTestsRequest(const Arguments& arguments, const readers::Files& files) {
+tester::FirstTestsRequest firstTestsRequest(const Arguments& arguments, const base::Files& files) {
     namespace fs = std::filesystem;
     if (!files.exists(arguments.value("POLICY")))
-        throw grammar::InputError(fmt::format("there is no file `{}`", arguments.value("POLICY")));
+        throw base::InputError(fmt::format("there is no file `{}`", arguments.value("POLICY")));
     fs::path policy = fs::path(arguments.value("POLICY")).lexically_normal();
     if (policy.filename() == "." || policy.filename() == "..") policy = fs::canonical(policy);
     if (!policy.has_filename()) policy = policy.parent_path();
@@ -49,8 +49,8 @@ simulator::FirstTestsRequest firstTestsRequest(const Arguments& arguments, const
     const bool isRepository = files.exists((policy / ".git").string());
     const fs::path folder =
         isRepository ? (fs::path(arguments.value("POLICY")) / "tests").lexically_normal() : policy.parent_path();
-    simulator::FirstTestsRequest request{.testFile = (folder / policy.stem()).string().append(readers::kTestFileSuffix),
-                                         .releases = releasesOf(arguments)};
+    tester::FirstTestsRequest request{.testFile = (folder / policy.stem()).string().append(tester::kTestFileSuffix),
+                                      .releases = releasesOf(arguments)};
     for (const std::string& path : arguments.values("--config"))
         request.config.push_back(fs::relative(fs::absolute(path), fs::absolute(folder / ".")).string());
     const bool isSubmitFile =
@@ -62,7 +62,7 @@ simulator::FirstTestsRequest firstTestsRequest(const Arguments& arguments, const
 /// Makes the folder of a file, and takes it away again if nothing was put in it.
 class FolderForFile {
 public:
-    explicit FolderForFile(const std::string& file) : path_(readers::folderOf(file)) {
+    explicit FolderForFile(const std::string& file) : path_(base::folderOf(file)) {
         std::error_code ignored;
         isNew_ = std::filesystem::create_directory(path_, ignored);
     }
@@ -80,27 +80,27 @@ private:
 
 int runInitCommand(const Arguments& arguments, Console& console) {
     // `--config` does not widen the root here, because it will not for `holdcheck test`.
-    const readers::DiskFiles files(arguments.values("--allow-path"));
-    const simulator::FirstTestsRequest request = firstTestsRequest(arguments, files);
+    const base::DiskFiles files(arguments.values("--allow-path"));
+    const tester::FirstTestsRequest request = firstTestsRequest(arguments, files);
     std::error_code ignored;
     if (std::filesystem::exists(std::filesystem::symlink_status(request.testFile, ignored)))
-        throw grammar::InputError(grammar::Diagnostic(fmt::format("`{}` is there already", request.testFile))
-                                      .help("move it away to start afresh"));
+        throw base::InputError(base::Diagnostic(fmt::format("`{}` is there already", request.testFile))
+                                   .help("move it away to start afresh"));
 
     readers::ReadOptions options = PolicyInputs(arguments).options({});
     options.files = &files;
     const FolderForFile folder(request.testFile);
-    const simulator::FirstTests tests = simulator::writeFirstTests(request, options);
+    const tester::FirstTests tests = tester::writeFirstTests(request, options);
     console.complain(tests.warnings);
     if (tests.count == 0)
-        throw grammar::InputError(
+        throw base::InputError(
             fmt::format("`{}` has no policy expression to test, so nothing was written", arguments.value("POLICY")));
     writeFile(request.testFile, tests.text);
     const TestScore coverage{
-        static_cast<std::size_t>(std::ranges::count_if(tests.conditions, &simulator::CoveredCondition::isCovered)),
+        static_cast<std::size_t>(std::ranges::count_if(tests.conditions, &tester::CoveredCondition::isCovered)),
         tests.conditions.size()};
     console.write(fmt::format("Wrote {}: {}; {}.\n{}", console.style()(Ink::Bold, request.testFile),
-                              grammar::counted(static_cast<long long>(tests.count), "passing test"),
+                              base::counted(static_cast<long long>(tests.count), "passing test"),
                               coverageSummary(coverage), kCiSetUp));
     return kExitFine;
 }

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/policy_inputs.h"
 #include "cli/render/ci_formats.h"
 #include "cli/render/lint_report.h"
-#include "grammar/text.h"
 #include "linter/fixes.h"
 #include "linter/rule.h"
 
@@ -18,7 +18,7 @@ namespace {
 
 linter::LintOptions lintOptionsOf(const Arguments& arguments, const PolicyInputs& inputs) {
     linter::LintOptions options{.read = inputs.options({}), .configPaths = arguments.values("--config")};
-    for (const grammar::Release& release : arguments.has("--htcondor") ? releasesOf(arguments) : options.releases) {
+    for (const htcondor::Release& release : arguments.has("--htcondor") ? releasesOf(arguments) : options.releases) {
         if (std::ranges::find(options.releases, release) == options.releases.end()) options.releases.push_back(release);
     }
     if (arguments.has("--settings")) {
@@ -33,7 +33,7 @@ linter::LintOptions lintOptionsOf(const Arguments& arguments, const PolicyInputs
 void checkLintArguments(const Arguments& arguments) {
     const std::vector<std::string>& paths = arguments.values("PATH");
     const auto refuseIf = [](bool isWrong, const char* message) {
-        if (isWrong) throw grammar::InputError(grammar::Diagnostic(message).help("see `holdcheck lint --help`"));
+        if (isWrong) throw base::InputError(base::Diagnostic(message).help("see `holdcheck lint --help`"));
     };
     refuseIf(paths.empty() != arguments.has("--expr"), "give either files and folders, or `--expr`");
     refuseIf(arguments.has("--as") && !arguments.has("--expr"), "`--as` goes with `--expr`");
@@ -44,14 +44,14 @@ void checkLintArguments(const Arguments& arguments) {
 }
 
 /// Whether any file was changed. Only those under judgement are: not the pool's, nor what they include.
-bool applySafeFixes(const linter::LintResult& result, const readers::Files& files, Console& console) {
+bool applySafeFixes(const linter::LintResult& result, const base::Files& files, Console& console) {
     bool changed = false;
-    for (const linter::FileFixes& file : linter::collectFixes(result.findings, grammar::FixSafety::KeepsBehaviour)) {
+    for (const linter::FileFixes& file : linter::collectFixes(result.findings, base::FixSafety::KeepsBehaviour)) {
         const std::string& path = file.source->name();
         if (!std::ranges::binary_search(result.files, path) || !files.exists(path)) continue;
         writeFile(path, file.fixedText());
-        const std::string count = grammar::counted(std::ssize(file.fixes), "place");
-        console.complain(grammar::Diagnostic(fmt::format("fixed {} in {}", count, path)).as(grammar::Severity::Note));
+        const std::string count = base::counted(std::ssize(file.fixes), "place");
+        console.complain(base::Diagnostic(fmt::format("fixed {} in {}", count, path)).as(base::Severity::Note));
         changed = true;
     }
     return changed;

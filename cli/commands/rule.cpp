@@ -15,7 +15,7 @@ int runRule(const Arguments& arguments, Console& console) {
         return kExitFine;
     }
     const linter::Rule* rule = linter::findRule(arguments.value("NAME"));
-    if (rule == nullptr) throw grammar::InputError(linter::noSuchRule(arguments.value("NAME")));
+    if (rule == nullptr) throw base::InputError(linter::noSuchRule(arguments.value("NAME")));
     console.write(asJson ? renderRulesAsJson({*rule}) : renderRulePage(*rule, console.style()));
     return kExitFine;
 }

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <array>
 
+#include "base/unknown_name.h"
 #include "cli/console.h"
 #include "cli/policy_inputs.h"
 #include "cli/simulate/html.h"
 #include "cli/simulate/json.h"
 #include "cli/simulate/text.h"
-#include "simulator/usage/unknown_name.h"
 #include "simulator/workloads.h"
 
 namespace holdcheck::cli {
@@ -31,7 +31,7 @@ std::string choicesIn(const Table& table) {
     std::vector<std::string> names;
     names.reserve(table.size());
     for (const auto& row : table) names.emplace_back(row.name);
-    return grammar::listed(names, "or");
+    return base::listed(names, "or");
 }
 
 bool anyRunFails(const Simulations& all, const RunGate& gate) {
@@ -46,7 +46,7 @@ bool anyRunFails(const Simulations& all, const RunGate& gate) {
 int runSimulate(const Arguments& arguments, Console& console) {
     std::vector<RunGate> gates;
     for (const std::string& name : arguments.list("--fail-on"))
-        gates.push_back(simulator::findNamed<RunGate>(kRunGates, name, "`--fail-on` condition"));
+        gates.push_back(base::findNamed<RunGate>(kRunGates, name, "`--fail-on` condition"));
     const Simulations all = simulateAll(arguments, console);
     const std::string format = arguments.value("--format");
     console.write(format == "json"   ? renderJson(toJson(all))

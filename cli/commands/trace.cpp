@@ -1,6 +1,6 @@
+#include "base/limits.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "grammar/limits.h"
 #include "readers/traces/csv_writer.h"
 #include "readers/traces/read_traces.h"
 
@@ -12,7 +12,7 @@ int runTrace(const Arguments& arguments, Console& console) {
     readers::CsvTraceWriter writer;
     std::size_t jobs = 0;
     console.complain(readers::readTraces(path, {.job = arguments.value("--job")}, [&](const readers::Trace& trace) {
-        if (++jobs > grammar::kJobsPerFile.value) grammar::kJobsPerFile.refuse(grammar::fileLocation(path));
+        if (++jobs > base::kJobsPerFile.value) base::kJobsPerFile.refuse(base::fileLocation(path));
         writer.add(trace);
     }));
     console.write(writer.text());

@@ -6,7 +6,7 @@ namespace {
 
 Json textOrNull(std::string_view text) { return text.empty() ? Json() : Json(text); }
 
-Json stopJson(const simulator::Stop& stop) {
+Json stopJson(const explainer::Stop& stop) {
     return {{"event", stop.code ? "hold" : "remove"},
             {"date", orNull(stop.date)},
             {"code", orNull(stop.code)},
@@ -21,7 +21,7 @@ Json stopJson(const simulator::Stop& stop) {
             {"premature_because", textOrNull(stop.prematurity ? stop.prematurity->explanation : "")}};
 }
 
-Json outlookJson(const simulator::Outlook& outlook) {
+Json outlookJson(const explainer::Outlook& outlook) {
     return {{"event", textOrNull(outlook.action ? nameOf(*outlook.action) : "")},
             {"date", orNull(outlook.date)},
             {"policy", textOrNull(outlook.policy)},
@@ -30,7 +30,7 @@ Json outlookJson(const simulator::Outlook& outlook) {
 
 }  // namespace
 
-Json toJson(const simulator::JobExplanation& explanation) {
+Json toJson(const explainer::JobExplanation& explanation) {
     Json object{{"job", textOrNull(explanation.job)},
                 {"htcondor", explanation.release.text()},
                 {"now", orNull(explanation.now)},
@@ -40,8 +40,8 @@ Json toJson(const simulator::JobExplanation& explanation) {
                 {"findings", Json::array()},
                 {"figures", Json::array()},
                 {"notes", explanation.notes}};
-    for (const grammar::Diagnostic& finding : explanation.findings) object["findings"].push_back(toJson(finding));
-    for (const simulator::Figure& figure : explanation.figures) {
+    for (const base::Diagnostic& finding : explanation.findings) object["findings"].push_back(toJson(finding));
+    for (const explainer::Figure& figure : explanation.figures) {
         object["figures"].push_back({{"name", figure.name},
                                      {"value", plainJson(figure.value)},
                                      {"unit", textOrNull(figure.unit)},

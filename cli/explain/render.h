@@ -4,11 +4,11 @@
 
 #include "cli/render/json.h"
 #include "cli/render/terminal.h"
-#include "simulator/explain/explain.h"
+#include "explainer/explain.h"
 
 namespace holdcheck::cli {
 
-std::string renderJobExplanation(const simulator::JobExplanation& explanation, const Style& style);
-Json toJson(const simulator::JobExplanation& explanation);
+std::string renderJobExplanation(const explainer::JobExplanation& explanation, const Style& style);
+Json toJson(const explainer::JobExplanation& explanation);
 
 }  // namespace holdcheck::cli

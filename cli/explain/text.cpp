@@ -1,4 +1,4 @@
-#include "grammar/text.h"
+#include "base/text.h"
 
 #include <fmt/core.h>
 
@@ -6,13 +6,13 @@
 
 #include "cli/explain/render.h"
 #include "cli/render/diagnostic_text.h"
-#include "readers/catalogue/hold_codes.h"
+#include "htcondor/hold_codes.h"
 #include "simulator/report/labels.h"
 
 namespace holdcheck::cli {
 namespace {
 
-using simulator::JobExplanation;
+using explainer::JobExplanation;
 
 std::string answerLine(std::string_view question, std::string_view answer, const Style& style, Ink ink = Ink::Bold) {
     constexpr std::size_t kAnswerColumn = 9;
@@ -21,8 +21,8 @@ std::string answerLine(std::string_view question, std::string_view answer, const
            wrapped(printable(shortened(answer, kLongestAnswer)), kAnswerColumn) + "\n";
 }
 
-std::string holdCodeAnswer(const simulator::Stop& stop) {
-    const readers::HoldCodeInfo* info = readers::findHoldCode(*stop.code);
+std::string holdCodeAnswer(const explainer::Stop& stop) {
+    const htcondor::HoldCodeInfo* info = htcondor::findHoldCode(*stop.code);
     const std::string number =
         stop.subcode == 0 ? std::to_string(*stop.code) : fmt::format("{}, subcode {}", *stop.code, stop.subcode);
     if (info == nullptr) return number + ", which HTCondor does not define";
@@ -31,7 +31,7 @@ std::string holdCodeAnswer(const simulator::Stop& stop) {
                        explainsSubcode ? fmt::format(". Subcode: {}", info->subcode) : "");
 }
 
-std::string renderStopAnswers(const simulator::Stop& stop, const Style& style) {
+std::string renderStopAnswers(const explainer::Stop& stop, const Style& style) {
     std::string text;
     if (!stop.reason.empty()) text += answerLine("reason", stop.reason, style);
     if (stop.code) text += answerLine("code", holdCodeAnswer(stop), style);
@@ -53,18 +53,18 @@ std::string renderJobAnswers(const JobExplanation& explanation, const Style& sty
     std::string status(nameOf(*explanation.status));
     if (explanation.stop && explanation.stop->date) {
         const std::int64_t date = *explanation.stop->date;
-        status += " since " + simulator::dateText(date);
-        if (explanation.now > date) status += ", for " + grammar::formatDuration(*explanation.now - date);
+        status += " since " + explainer::dateText(date);
+        if (explanation.now > date) status += ", for " + base::formatDuration(*explanation.now - date);
     }
     std::string text = "\n" + answerLine("status", status, style);
     if (explanation.stop) text += renderStopAnswers(*explanation.stop, style);
     return explanation.outlook ? text + answerLine("next", explanation.outlook->summary, style) : text;
 }
 
-std::string renderFigures(const std::vector<simulator::Figure>& figures, const Style& style) {
+std::string renderFigures(const std::vector<explainer::Figure>& figures, const Style& style) {
     constexpr std::size_t kIndent = 4;
     std::string text = figures.empty() ? "" : "\n" + style(Ink::Bold, "What its figures mean") + "\n";
-    for (const simulator::Figure& figure : figures) {
+    for (const explainer::Figure& figure : figures) {
         const std::string value = figure.unit == "cores" && figure.value.type() == evaluator::Type::Real
                                       ? fmt::format("{:.2f}", figure.value.real())
                                       : simulator::briefly(figure.value);
@@ -73,7 +73,7 @@ std::string renderFigures(const std::vector<simulator::Figure>& figures, const S
                                                                           : " " + figure.unit;
         text += fmt::format("  {} = {}\n", printable(figure.name), style(Ink::Bold, value + unit));
         std::string meaning = printable(figure.meaning);
-        if (!meaning.empty()) meaning.front() = grammar::upper(meaning.front());
+        if (!meaning.empty()) meaning.front() = base::upper(meaning.front());
         if (!meaning.empty()) text += std::string(kIndent, ' ') + wrapped(meaning, kIndent) + "\n";
     }
     return text;
@@ -84,9 +84,9 @@ std::string renderFigures(const std::vector<simulator::Figure>& figures, const S
 std::string renderJobExplanation(const JobExplanation& explanation, const Style& style) {
     const std::string title = fmt::format(
         "{} on HTCondor {}{}", explanation.job.empty() ? "A job" : "Job " + explanation.job, explanation.release.text(),
-        explanation.now ? ", as of " + simulator::dateText(*explanation.now) : "");
+        explanation.now ? ", as of " + explainer::dateText(*explanation.now) : "");
     std::string text = style(Ink::Bold, title) + "\n" + renderJobAnswers(explanation, style);
-    for (grammar::Diagnostic finding : explanation.findings) {
+    for (base::Diagnostic finding : explanation.findings) {
         const bool isOfStop = explanation.stop && finding.message == explanation.findings.front().message;
         for (const std::string& note : isOfStop ? explanation.stop->reconstructed : std::vector<std::string>())
             finding.note("reconstructed: " + note);

@@ -1,9 +1,9 @@
 // The command table as a man page and as Markdown.
 #include <fmt/core.h>
 
+#include "base/text.h"
 #include "cli/manual/escaping.h"
 #include "cli/manual/manual.h"
-#include "grammar/text.h"
 
 namespace holdcheck::cli {
 namespace {

@@ -3,13 +3,13 @@
 #include <string>
 #include <vector>
 
-#include "grammar/diagnostic.h"
+#include "base/diagnostic.h"
 
 namespace holdcheck::cli {
 
 struct RuleDescription {
     std::string name;
-    grammar::Severity severity = grammar::Severity::Warning;
+    base::Severity severity = base::Severity::Warning;
     std::string summary;  ///< One line.
     std::string help;     ///< Markdown; may be empty.
 };
@@ -19,13 +19,13 @@ struct TestReport {
 
     std::string suite;  ///< The file.
     std::string name;
-    grammar::Location place;
+    base::Location place;
     Status status = Status::Passed;
     std::string message;  ///< One line.
     std::string detail;   ///< Any number of lines.
 };
 
-using Diagnostics = std::vector<grammar::Diagnostic>;
+using Diagnostics = std::vector<base::Diagnostic>;
 
 /// `sarif`, `junit`, `github`, `gitlab` and `line`.
 const std::vector<std::string>& ciFormatNames();

@@ -22,11 +22,11 @@ Html unmarkedSource(std::string text) {
 }
 
 /// The text of `span` with the marks from `next` on that begin in it. Marks are in order, outer before inner.
-Html markedSource(const std::string& text, grammar::Span span, const std::vector<Underline>& marks, std::size_t& next) {
+Html markedSource(const std::string& text, base::Span span, const std::vector<Underline>& marks, std::size_t& next) {
     Html shown;
     while (next < marks.size() && marks[next].span.begin < span.end) {
         const Underline& mark = marks[next++];
-        const grammar::Span part{std::max(mark.span.begin, span.begin), std::min(mark.span.end, span.end)};
+        const base::Span part{std::max(mark.span.begin, span.begin), std::min(mark.span.end, span.end)};
         shown += unmarkedSource(text.substr(span.begin, part.begin - span.begin));
         shown += tag(mark.primary ? "span.mark primary" : "span.mark",
                      tag("span", markedSource(text, part, marks, next)) + tag("small", mark.text));
@@ -36,7 +36,7 @@ Html markedSource(const std::string& text, grammar::Span span, const std::vector
 }
 
 Html excerptHtml(Excerpt& excerpt) {
-    const grammar::Location& first = excerpt.first;
+    const base::Location& first = excerpt.first;
     Html rows;
     for (auto& [line, marks] : excerpt.lines) {
         std::ranges::stable_sort(marks, {}, [](const Underline& m) { return std::pair(m.span.begin, ~m.span.end); });
@@ -49,10 +49,10 @@ Html excerptHtml(Excerpt& excerpt) {
 
 }  // namespace
 
-Html diagnosticHtml(const grammar::Diagnostic& diagnostic) {
-    const std::string tone = diagnostic.severity == grammar::Severity::Error     ? "bad"
-                             : diagnostic.severity == grammar::Severity::Warning ? "doubtful"
-                                                                                 : "neutral";
+Html diagnosticHtml(const base::Diagnostic& diagnostic) {
+    const std::string tone = diagnostic.severity == base::Severity::Error     ? "bad"
+                             : diagnostic.severity == base::Severity::Warning ? "doubtful"
+                                                                              : "neutral";
     Html body = tag("p", tag("span.badge", diagnostic.rule.empty() ? nameOf(diagnostic.severity) : diagnostic.rule) +
                              " " + tag("strong", prose(shortened(diagnostic.message, kLongestRemarkOnAPage))));
     for (Excerpt& excerpt : excerptsOf(diagnostic)) body += excerptHtml(excerpt);

@@ -4,23 +4,21 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "cli/render/excerpts.h"
-#include "grammar/text.h"
 
 namespace holdcheck::cli {
 namespace {
 
-using grammar::Location;
-using grammar::Span;
+using base::Location;
+using base::Span;
 
-Ink severityInk(grammar::Severity severity) {
-    return severity == grammar::Severity::Error     ? Ink::Red
-           : severity == grammar::Severity::Warning ? Ink::Yellow
-                                                    : Ink::Blue;
+Ink severityInk(base::Severity severity) {
+    return severity == base::Severity::Error ? Ink::Red : severity == base::Severity::Warning ? Ink::Yellow : Ink::Blue;
 }
 
 /// The part of a long line that lies around its first underline.
-Span windowOn(const grammar::Source& source, Span line, Span focus) {
+Span windowOn(const base::Source& source, Span line, Span focus) {
     constexpr std::uint32_t kWidest = 200;
     constexpr std::uint32_t kLeadIn = 60;
     if (line.size() <= kWidest) return line;
@@ -32,7 +30,7 @@ Span windowOn(const grammar::Source& source, Span line, Span focus) {
     return window;
 }
 
-std::string shownSource(const grammar::Source& source, std::uint32_t begin, std::uint32_t end) {
+std::string shownSource(const base::Source& source, std::uint32_t begin, std::uint32_t end) {
     std::string text = source.text().substr(begin, end - begin);
     std::ranges::replace(text, '\t', ' ');
     return printable(text);
@@ -59,7 +57,7 @@ std::vector<std::vector<Mark>> packedIntoRows(const std::vector<Mark>& marks) {
     return rows;
 }
 
-std::string renderSourceLine(const grammar::Source& source, std::size_t line, const std::vector<Underline>& underlines,
+std::string renderSourceLine(const base::Source& source, std::size_t line, const std::vector<Underline>& underlines,
                              std::size_t gutter, Ink ink, const Style& style) {
     const Span whole = source.lineSpan(line);
     const Span window = windowOn(source, whole, underlines.front().span);
@@ -96,7 +94,7 @@ std::string placeOf(const Location& location) {
     return fmt::format("{}:{}:{}", location.source->name(), location.line(), location.column());
 }
 
-std::string renderDiagnostic(const grammar::Diagnostic& diagnostic, const Style& style) {
+std::string renderDiagnostic(const base::Diagnostic& diagnostic, const Style& style) {
     constexpr std::size_t kLongestText = 1000;
     const Ink ink = severityInk(diagnostic.severity);
     const std::string rule = diagnostic.rule.empty() ? "" : "[" + diagnostic.rule + "]";
@@ -119,7 +117,7 @@ std::string renderDiagnostic(const grammar::Diagnostic& diagnostic, const Style&
             text += fmt::format("{:{}} {} {}", "", gutter, style(Ink::Blue, "="), style(Ink::Bold, kind));
             // A remark's own line breaks, as in a witness's timeline, are indented so that none can pose as ours.
             std::string indent = " ";
-            for (const std::string_view line : grammar::splitWords(remark, "\n")) {
+            for (const std::string_view line : base::splitWords(remark, "\n")) {
                 // A command on a line of its own must survive being pasted.
                 const bool isCommand = indent.size() > 1 && line.starts_with("holdcheck ");
                 text += indent +

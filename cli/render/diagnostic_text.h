@@ -2,15 +2,15 @@
 
 #include <string>
 
+#include "base/diagnostic.h"
 #include "cli/render/terminal.h"
-#include "grammar/diagnostic.h"
 
 namespace holdcheck::cli {
 
 /// The headline, the source lines with their labels, then notes and help.
-std::string renderDiagnostic(const grammar::Diagnostic& diagnostic, const Style& style);
+std::string renderDiagnostic(const base::Diagnostic& diagnostic, const Style& style);
 
 /// `file:line:column`, or just the file if the location is the file as a whole.
-std::string placeOf(const grammar::Location& location);
+std::string placeOf(const base::Location& location);
 
 }  // namespace holdcheck::cli

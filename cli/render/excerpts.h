@@ -4,26 +4,26 @@
 #include <string_view>
 #include <vector>
 
-#include "grammar/diagnostic.h"
+#include "base/diagnostic.h"
 
 namespace holdcheck::cli {
 
 /// A label's share of one line.
 struct Underline {
-    grammar::Span span;
+    base::Span span;
     std::string_view text;
     bool primary = false;
 };
 
 /// The labelled lines of one file.
 struct Excerpt {
-    grammar::Location first;
+    base::Location first;
     std::map<std::size_t, std::vector<Underline>> lines;
 };
 
 /// In the order of the labels, whose text they point into.
-std::vector<Excerpt> excerptsOf(const grammar::Diagnostic& diagnostic);
+std::vector<Excerpt> excerptsOf(const base::Diagnostic& diagnostic);
 
-bool isWholeFile(const grammar::Location& location);
+bool isWholeFile(const base::Location& location);
 
 }  // namespace holdcheck::cli

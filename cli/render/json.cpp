@@ -8,20 +8,20 @@ std::string renderJsonLine(const Json& json) {
     return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-void addPlace(Json& object, const grammar::Location& location) {
+void addPlace(Json& object, const base::Location& location) {
     object["file"] = location ? Json(location.source->name()) : Json();
     object["line"] = location ? Json(location.line()) : Json();
     object["column"] = location ? Json(location.column()) : Json();
 }
 
-Json toJson(const grammar::Diagnostic& diagnostic) {
+Json toJson(const base::Diagnostic& diagnostic) {
     Json object = Json::object();
     addPlace(object, diagnostic.location());
     object["rule"] = diagnostic.rule;
     object["severity"] = nameOf(diagnostic.severity);
     object["message"] = diagnostic.message;
     object["labels"] = Json::array();
-    for (const grammar::Label& label : diagnostic.labels) {
+    for (const base::Label& label : diagnostic.labels) {
         Json entry = Json::object();
         addPlace(entry, label.location);
         entry["text"] = label.text;

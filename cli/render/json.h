@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "grammar/diagnostic.h"
+#include "base/diagnostic.h"
 
 namespace holdcheck::cli {
 
@@ -21,9 +21,9 @@ Json orNull(const std::optional<T>& value) {
 }
 
 /// Adds `file`, `line` and `column`, which are null if there is no location.
-void addPlace(Json& object, const grammar::Location& location);
+void addPlace(Json& object, const base::Location& location);
 
 /// The place, `rule`, `severity`, `message`, `labels`, `notes` and `help`.
-Json toJson(const grammar::Diagnostic& diagnostic);
+Json toJson(const base::Diagnostic& diagnostic);
 
 }  // namespace holdcheck::cli

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "cli/render/ci_formats.h"
 #include "cli/render/diagnostic_text.h"
 #include "cli/render/json.h"
-#include "grammar/text.h"
 #include "linter/fixes.h"
 
 namespace holdcheck::cli {
@@ -24,8 +24,8 @@ std::vector<std::string_view> reportLines(std::string_view text) {
 }
 
 /// The diagnostic with its witness among the notes.
-grammar::Diagnostic withWitnessNotes(const linter::Finding& finding) {
-    grammar::Diagnostic diagnostic = finding.diagnostic;
+base::Diagnostic withWitnessNotes(const linter::Finding& finding) {
+    base::Diagnostic diagnostic = finding.diagnostic;
     if (!finding.witness) return diagnostic;
     const linter::Witness& witness = *finding.witness;
     std::string timeline = fmt::format("simulated with {}:", witness.job);
@@ -38,27 +38,27 @@ grammar::Diagnostic withWitnessNotes(const linter::Finding& finding) {
 
 std::string lintSummary(const linter::LintResult& result) {
     std::vector<std::string> counts;
-    for (const auto severity : {grammar::Severity::Error, grammar::Severity::Warning, grammar::Severity::Note}) {
+    for (const auto severity : {base::Severity::Error, base::Severity::Warning, base::Severity::Note}) {
         const auto count = std::ranges::count(result.findings, severity,
                                               [](const linter::Finding& f) { return f.diagnostic.severity; });
-        if (count > 0) counts.push_back(grammar::counted(count, nameOf(severity)));
+        if (count > 0) counts.push_back(base::counted(count, nameOf(severity)));
     }
     if (result.files.empty() && counts.empty()) return "found no submit file, DAG or configuration with a policy\n";
-    const std::string files = grammar::counted(std::ssize(result.files), "file");
+    const std::string files = base::counted(std::ssize(result.files), "file");
     if (counts.empty()) return fmt::format("no findings in {}\n", files);
-    return fmt::format("{} in {}; `holdcheck rule NAME` explains a rule\n", grammar::listed(counts), files);
+    return fmt::format("{} in {}; `holdcheck rule NAME` explains a rule\n", base::listed(counts), files);
 }
 
 Json lintFindingAsJson(const linter::Finding& finding) {
     Json object = toJson(finding.diagnostic);
     object["htcondor"] = finding.releases;
     object["fixes"] = Json::array();
-    for (const grammar::Fix& fix : finding.diagnostic.fixes) {
+    for (const base::Fix& fix : finding.diagnostic.fixes) {
         Json entry = Json::object();
         addPlace(entry, fix.location);
         entry["old"] = fix.location.text();
         entry["new"] = fix.replacement;
-        entry["safe"] = fix.safety == grammar::FixSafety::KeepsBehaviour;
+        entry["safe"] = fix.safety == base::FixSafety::KeepsBehaviour;
         object["fixes"].push_back(std::move(entry));
     }
     object["witness"] = nullptr;
@@ -96,7 +96,7 @@ std::string renderLintResult(const linter::LintResult& result, const std::string
 
 std::string renderFixDiffs(const linter::LintResult& result, const Style& style, bool forTerminal) {
     std::string patch;
-    for (const linter::FileFixes& file : linter::collectFixes(result.findings, grammar::FixSafety::ChangesBehaviour)) {
+    for (const linter::FileFixes& file : linter::collectFixes(result.findings, base::FixSafety::ChangesBehaviour)) {
         // A line break in a name would let it write a patch of its own.
         if (printable(file.source->name()) == file.source->name()) patch += file.diff();
     }

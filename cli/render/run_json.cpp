@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "simulator/policy/job_rules.h"
-#include "simulator/policy/retry.h"
+#include "policy/job_rules.h"
+#include "policy/retry.h"
 #include "simulator/report/findings.h"
 #include "simulator/report/summary.h"
 
@@ -15,7 +15,7 @@ namespace {
 using simulator::Event;
 
 Json hazardJson(const simulator::Hazard& hazard, const simulator::Run& run) {
-    const grammar::Diagnostic explanation = explainHazard(hazard, run);
+    const base::Diagnostic explanation = explainHazard(hazard, run);
     Json object{{"policy", hazard.rule->name}, {"value", nameOf(hazard.kind)}, {"cause", explanation.rule}};
     addPlace(object, explanation.location());
     object["message"] = explanation.message;
@@ -43,14 +43,14 @@ Json plainJson(const evaluator::Value& value) {
 Json attributesJson(const evaluator::Ad& ad, const evaluator::Context& context) {
     std::vector<evaluator::Slot> slots(ad.slotCount());
     std::iota(slots.begin(), slots.end(), 0);
-    std::erase_if(slots, [&](evaluator::Slot slot) { return !ad.at(slot).present || simulator::isPolicySlot(slot); });
+    std::erase_if(slots, [&](evaluator::Slot slot) { return !ad.at(slot).present || policy::isPolicySlot(slot); });
     std::ranges::sort(slots, [&](evaluator::Slot a, evaluator::Slot b) {
-        return grammar::compareIgnoringCase(ad.name(a), ad.name(b)) < 0;
+        return base::compareIgnoringCase(ad.name(a), ad.name(b)) < 0;
     });
     // Appending is linear, where operator[] would search all the names so far.
     Json::object_t object;
     for (const evaluator::Slot slot : slots)
-        object.emplace_back(ad.name(slot), plainJson(simulator::valueAt(slot, ad, context)));
+        object.emplace_back(ad.name(slot), plainJson(policy::valueAt(slot, ad, context)));
     return object;
 }
 

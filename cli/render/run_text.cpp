@@ -20,11 +20,11 @@ std::string renderTimeline(const simulator::Run& run, const Style& style, std::s
     const std::vector<simulator::TimelineRow> rows = timelineOf(run);
     std::size_t timeWidth = 0;
     for (const simulator::TimelineRow& row : rows)
-        timeWidth = std::max(timeWidth, grammar::formatClock(row.time.value_or(0)).size());
+        timeWidth = std::max(timeWidth, base::formatClock(row.time.value_or(0)).size());
     const std::size_t margin = indent.size() + timeWidth + kStateWidth + 4;
     std::string text;
     for (const simulator::TimelineRow& row : rows) {
-        text += fmt::format("{}{:>{}}  {}", indent, row.time ? grammar::formatClock(*row.time) : "", timeWidth,
+        text += fmt::format("{}{:>{}}  {}", indent, row.time ? base::formatClock(*row.time) : "", timeWidth,
                             style(inkOf(row.tone), row.state));
         if (!row.detail.empty())
             text += std::string(kStateWidth + 2 - row.state.size(), ' ') + wrapped(printable(row.fullDetail()), margin);
@@ -43,7 +43,7 @@ std::string renderVerdict(const simulator::Run& run, const Style& style) {
     return style(inkOf(toneOf(run)), label) + wrapped(printable(verdictSentence(run)), label.size()) + "\n";
 }
 
-std::string renderAd(const evaluator::Ad& ad, const grammar::Release& release) {
+std::string renderAd(const evaluator::Ad& ad, const htcondor::Release& release) {
     std::vector<std::string> lines;
     for (evaluator::Slot slot = 0; slot < ad.slotCount(); ++slot) {
         const evaluator::Ad::Attribute& attribute = ad.at(slot);
@@ -51,8 +51,8 @@ std::string renderAd(const evaluator::Ad& ad, const grammar::Release& release) {
         lines.push_back(ad.name(slot) + " = " +
                         (attribute.expression ? print(attribute.expression->root, release) : print(attribute.value)));
     }
-    std::ranges::sort(
-        lines, [](const std::string& a, const std::string& b) { return grammar::compareIgnoringCase(a, b) < 0; });
+    std::ranges::sort(lines,
+                      [](const std::string& a, const std::string& b) { return base::compareIgnoringCase(a, b) < 0; });
     std::string text;
     for (const std::string& line : lines) text += printable(line) + "\n";
     return text;

@@ -13,6 +13,6 @@ Ink inkOf(simulator::Tone tone);
 std::string renderTimeline(const simulator::Run& run, const Style& style, std::string_view indent = "");
 std::string renderVerdict(const simulator::Run& run, const Style& style);
 /// `Name = expression` lines in order of name, as `condor_q -long` prints them.
-std::string renderAd(const evaluator::Ad& ad, const grammar::Release& release);
+std::string renderAd(const evaluator::Ad& ad, const htcondor::Release& release);
 
 }  // namespace holdcheck::cli

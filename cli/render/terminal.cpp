@@ -8,8 +8,8 @@
 namespace holdcheck::cli {
 namespace {
 
-using grammar::Character;
-using grammar::firstCharacter;
+using base::Character;
+using base::firstCharacter;
 
 /// Controls, zero-width and direction marks, line separators, and what XML forbids.
 bool isInvisibleCharacter(char32_t c) {

@@ -4,11 +4,11 @@
 #include <string_view>
 #include <vector>
 
-#include "grammar/utf8.h"
+#include "base/utf8.h"
 
 namespace holdcheck::cli {
 
-using grammar::shortened;
+using base::shortened;
 
 enum class Ink { Plain, Bold, Dim, Red, Yellow, Green, Blue };
 

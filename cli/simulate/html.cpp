@@ -27,9 +27,9 @@ constexpr std::size_t kMostFindingsOnAPage = 12;
 /// One job on one release, or one outcome of its sweep.
 struct PageEntry {
     DrawnRun drawn;
-    std::string timing;                                          ///< With `--sweep`, how often this happens.
-    const std::vector<grammar::Diagnostic>* findings = nullptr;  ///< Null for other outcomes than the default one.
-    std::string id;                                              ///< Empty if it is only listed.
+    std::string timing;                                       ///< With `--sweep`, how often this happens.
+    const std::vector<base::Diagnostic>* findings = nullptr;  ///< Null for other outcomes than the default one.
+    std::string id;                                           ///< Empty if it is only listed.
 };
 
 std::vector<PageEntry> pageEntriesOf(const Simulation& simulation) {
@@ -96,7 +96,7 @@ Html timelineTable(const simulator::Run& run) {
     for (std::size_t i = 0; i < timeline.size(); ++i) {
         const simulator::TimelineRow& row = timeline[i];
         if (i < kMostTimelineRows || i + 1 == timeline.size()) {
-            rows.push_back({row.time ? grammar::formatClock(*row.time) : "", row.state, prose(row.fullDetail())});
+            rows.push_back({row.time ? base::formatClock(*row.time) : "", row.state, prose(row.fullDetail())});
         } else if (i == kMostTimelineRows) {
             rows.push_back({{}, "...", prose("`--format text` lists the rest")});
         }
@@ -108,7 +108,7 @@ Html momentSection(const simulator::Run& run) {
     constexpr std::size_t kLongestAd = 50'000;
     const std::string ad = renderAd(run.last->ad, run.release);
     Html lines;
-    for (const std::string_view line : grammar::splitWords(std::string_view(ad).substr(0, kLongestAd), "\n"))
+    for (const std::string_view line : base::splitWords(std::string_view(ad).substr(0, kLongestAd), "\n"))
         lines += tag("div", tag("code", line));
     if (ad.size() > kLongestAd) lines += tag("p.muted", prose("`--format text` has the rest."));
     Html html = tag("p", tag("strong", momentHeading(*run.last))) + tag("div.ad", lines);
@@ -120,10 +120,10 @@ Html momentSection(const simulator::Run& run) {
 Html runSectionBody(const PageEntry& entry, const Simulations& all) {
     const simulator::Run& run = *entry.drawn.run;
     std::string verdict = verdictPhrase(run) + "; ";
-    verdict.front() = grammar::upper(verdict.front());
+    verdict.front() = base::upper(verdict.front());
     Html body = tag("p.callout verdict " + toneClass(toneOf(run)), tag("strong", verdict) + outcomeAndLoss(run));
 
-    std::vector<grammar::Diagnostic> findings = entry.findings != nullptr ? *entry.findings : findingsOf(run);
+    std::vector<base::Diagnostic> findings = entry.findings != nullptr ? *entry.findings : findingsOf(run);
     body += runCharts(entry.drawn, entry.id, findings);
     for (std::size_t i = 0; i < std::min(findings.size(), kMostFindingsOnAPage); ++i)
         body += diagnosticHtml(findings[i]);

@@ -11,7 +11,7 @@ Json momentJson(const simulator::Run& run) {
                 {"status", nameOf(moment.status)},
                 {"ad", attributesJson(moment.ad, moment.context)},
                 {"policies", Json::array()}};
-    for (const simulator::RulePtr& rule : run.lastRules) {
+    for (const policy::RulePtr& rule : run.lastRules) {
         const evaluator::Value value = rule->condition->run(moment.ad, moment.context).value;
         object["policies"].push_back({{"policy", rule->name}, {"type", nameOf(value.type())}, {"value", print(value)}});
     }
@@ -33,7 +33,7 @@ Json toJson(const Simulations& all) {
             Json run = toJson(simulation.run);
             for (const std::string& note : simulation.trace->notes) run["notes"].push_back(note);
             run["findings"] = Json::array();
-            for (const grammar::Diagnostic& finding : simulation.findings) run["findings"].push_back(toJson(finding));
+            for (const base::Diagnostic& finding : simulation.findings) run["findings"].push_back(toJson(finding));
             for (const simulator::SweepOutcome& outcome : simulation.outcomes)
                 run["sweep"].push_back(sweepOutcomeJson(outcome));
             if (all.showsMoment) run["at"] = momentJson(simulation.run);

@@ -5,22 +5,22 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/limits.h"
 #include "cli/console.h"
 #include "cli/policy_inputs.h"
-#include "grammar/limits.h"
+#include "explainer/queued_job.h"
 #include "grammar/parser.h"
-#include "simulator/explain/queued_job.h"
-#include "simulator/policy_loader.h"
+#include "policy/policy_loader.h"
 #include "simulator/report/findings.h"
 #include "simulator/report/summary.h"
-#include "simulator/testing/names.h"
 #include "simulator/workloads.h"
+#include "tester/names.h"
 
 namespace holdcheck::cli {
 namespace {
 
-using grammar::Diagnostic;
-using grammar::InputError;
+using base::Diagnostic;
+using base::InputError;
 using simulator::Conditions;
 
 Conditions conditionsFrom(const Arguments& arguments) {
@@ -35,22 +35,22 @@ Conditions conditionsFrom(const Arguments& arguments) {
     return conditions;
 }
 
-simulator::PolicyLoader loaderFor(const Arguments& arguments, const PolicyInputs& inputs,
-                                  const grammar::Release& release) {
-    simulator::PolicyFiles files{arguments.values("--config"), arguments.value("JOB.sub")};
+policy::PolicyLoader loaderFor(const Arguments& arguments, const PolicyInputs& inputs,
+                               const htcondor::Release& release) {
+    policy::PolicyFiles files{arguments.values("--config"), arguments.value("JOB.sub")};
     for (const auto& [name, text] : attributeSettingsOf(arguments)) {
-        const auto expression = grammar::parseOrThrow(grammar::MappedText::standalone("--set " + name, text), release);
+        const auto expression = grammar::parseOrThrow(base::MappedText::standalone("--set " + name, text), release);
         files.attributes.push_back({name, expression, expression->text.locateAll()});
     }
     return {std::move(files), inputs.options(release)};
 }
 
-std::vector<Diagnostic> misspeltSettings(const Arguments& arguments, const simulator::Policy& policy) {
+std::vector<Diagnostic> misspeltSettings(const Arguments& arguments, const policy::Policy& policy) {
     std::vector<Diagnostic> warnings;
     for (const auto& [option, check] :
-         {std::pair("--set", &simulator::misspeltAttribute), std::pair("-D", &simulator::misspeltMacro)}) {
+         {std::pair("--set", &tester::misspeltAttribute), std::pair("-D", &tester::misspeltMacro)}) {
         for (const auto& [name, text] : arguments.assignments(option)) {
-            if (auto warning = check(name, policy)) warnings.push_back(warning->as(grammar::Severity::Warning));
+            if (auto warning = check(name, policy)) warnings.push_back(warning->as(base::Severity::Warning));
         }
     }
     return warnings;
@@ -60,21 +60,21 @@ using Traces = std::vector<std::shared_ptr<const readers::Trace>>;
 
 /// The `ProcId` in a recorded job's id, if a submit file could queue so many.
 std::optional<std::size_t> recordedProc(const readers::Trace& trace) {
-    const std::vector<std::string_view> parts = grammar::splitWords(trace.job, ".");
-    const auto proc = parts.size() == 2 && grammar::toInteger(parts[0]) ? grammar::toInteger(parts[1]) : std::nullopt;
-    if (!proc || *proc < 0 || std::cmp_greater_equal(*proc, grammar::kJobsPerFile.value)) return std::nullopt;
+    const std::vector<std::string_view> parts = base::splitWords(trace.job, ".");
+    const auto proc = parts.size() == 2 && base::toInteger(parts[0]) ? base::toInteger(parts[1]) : std::nullopt;
+    if (!proc || *proc < 0 || std::cmp_greater_equal(*proc, base::kJobsPerFile.value)) return std::nullopt;
     return static_cast<std::size_t>(*proc);
 }
 
 /// A simulator for each job of the submit file that is needed, on one release.
 class ProcSimulators {
 public:
-    ProcSimulators(const Arguments& arguments, const PolicyInputs& inputs, const grammar::Release& release)
+    ProcSimulators(const Arguments& arguments, const PolicyInputs& inputs, const htcondor::Release& release)
         : loader_(loaderFor(arguments, inputs, release)),
-          given_(arguments.integer("--proc", 0, static_cast<long long>(grammar::kJobsPerFile.value) - 1)),
+          given_(arguments.integer("--proc", 0, static_cast<long long>(base::kJobsPerFile.value) - 1)),
           usual_(std::make_shared<simulator::Simulator>(loader_.policyOf(loader_.job(given_.value_or(0))))) {}
 
-    const simulator::Policy& policy() const { return usual_->policy(); }
+    const policy::Policy& policy() const { return usual_->policy(); }
 
     /// Reads the jobs that the traces were recorded from, unless `--proc` has chosen.
     void prepareFor(const Traces& traces) {
@@ -102,12 +102,12 @@ public:
         std::vector<Diagnostic> notes = loader_.notes();
         if (tookFirstOfSeveral_)
             notes.push_back(Diagnostic("the file queues several jobs; this is the first, and `--proc` picks another")
-                                .as(grammar::Severity::Note));
+                                .as(base::Severity::Note));
         return notes;
     }
 
 private:
-    simulator::PolicyLoader loader_;
+    policy::PolicyLoader loader_;
     std::optional<long long> given_;
     std::shared_ptr<simulator::Simulator> usual_;
     std::map<std::size_t, readers::Job> jobs_;
@@ -115,25 +115,25 @@ private:
     bool tookFirstOfSeveral_ = false;
 };
 
-Traces readTraceFile(const Arguments& arguments, const simulator::Policy& policy, Console& console) {
+Traces readTraceFile(const Arguments& arguments, const policy::Policy& policy, Console& console) {
     const std::string path = arguments.value("--trace");
-    const grammar::Location file = grammar::fileLocation(path);
+    const base::Location file = base::fileLocation(path);
     Traces traces;
     console.complain(
         readers::readTraces(path, traceOptionsFor(policy, arguments.value("--job")), [&](readers::Trace trace) {
             checkRoomInReport(traces.size(), file);
             traces.push_back(std::make_shared<const readers::Trace>(std::move(trace)));
         }));
-    const auto recorded = traces.empty() ? std::nullopt : simulator::releaseOfAd(traces.front()->attributes);
+    const auto recorded = traces.empty() ? std::nullopt : explainer::releaseOfAd(traces.front()->attributes);
     if (recorded && *recorded != policy.release() && !arguments.has("--htcondor")) {
         console.complain(Diagnostic(fmt::format("the job ran on HTCondor {0}; add `--htcondor {0}` to replay it there",
                                                 recorded->text()))
-                             .as(grammar::Severity::Note));
+                             .as(base::Severity::Note));
     }
     return traces;
 }
 
-Traces makeWorkloads(const Arguments& arguments, const simulator::Policy& policy) {
+Traces makeWorkloads(const Arguments& arguments, const policy::Policy& policy) {
     std::vector<std::string> names = arguments.values("--workload");
     if (names.empty()) {
         for (const simulator::WorkloadInfo& info : simulator::allWorkloads()) names.emplace_back(info.name);
@@ -151,7 +151,7 @@ public:
         : arguments_(arguments), inputs_(inputs), traces_(traces) {}
 
     std::string describe(const Simulation& simulation) {
-        const std::optional<grammar::Release> other = simulator::contrastingRelease(simulation.run);
+        const std::optional<htcondor::Release> other = simulator::contrastingRelease(simulation.run);
         if (!other) return {};
         try {
             if (!simulators_ || simulators_->policy().release() != *other)
@@ -162,7 +162,7 @@ public:
                 return std::ranges::any_of(r.hazards, &simulator::Hazard::heldJob);
             };
             if (heldForHazard(run) == heldForHazard(simulation.run)) return {};
-            const std::string since = grammar::firstReleaseWith(grammar::Behaviour::NonNumberIsIgnored);
+            const std::string since = htcondor::firstReleaseWith(htcondor::Behaviour::NonNumberIsIgnored);
             return heldForHazard(run) ? fmt::format("releases before {} hold the job for it; on {}: {}", since,
                                                     other->text(), outcomeOf(run))
                                       : fmt::format("since {} such a result is ignored; on {}: {}", since,
@@ -196,7 +196,7 @@ Simulations simulateAll(const Arguments& arguments, Console& console) {
     const Conditions conditions = conditionsFrom(arguments);
     const PolicyInputs inputs(arguments);
     Simulations all{.policyName = arguments.has("JOB.sub") ? arguments.value("JOB.sub")
-                                                           : grammar::listed(arguments.values("--config")),
+                                                           : base::listed(arguments.values("--config")),
                     .traceName = arguments.value("--trace"),
                     .releases = releasesOf(arguments),
                     .showsMoment = arguments.has("--at")};
@@ -204,7 +204,7 @@ Simulations simulateAll(const Arguments& arguments, Console& console) {
     Traces traces;
     ReleaseContrast contrast(arguments, inputs, traces);
     Complainer complainer(console);
-    for (const grammar::Release& release : all.releases) {
+    for (const htcondor::Release& release : all.releases) {
         ProcSimulators simulators(arguments, inputs, release);
         complainer.complain(simulators.notes());
         complainer.complain(misspeltSettings(arguments, simulators.policy()));

@@ -16,7 +16,7 @@ struct Simulation {
     std::shared_ptr<const readers::Trace> trace;
     simulator::Conditions conditions;
     simulator::Run run;
-    std::vector<grammar::Diagnostic> findings;
+    std::vector<base::Diagnostic> findings;
     std::vector<simulator::SweepOutcome> outcomes;  ///< Empty without `--sweep`.
 };
 
@@ -24,7 +24,7 @@ struct Simulation {
 struct Simulations {
     std::string policyName;  ///< The submit file, else the configuration.
     std::string traceName;   ///< Empty for workloads.
-    std::vector<grammar::Release> releases;
+    std::vector<htcondor::Release> releases;
     std::vector<std::vector<Simulation>> jobs;  ///< For each job, one for each release.
     bool showsMoment = false;                   ///< `--at`
     bool leavesOutRule = false;                 ///< A knob does not parse.

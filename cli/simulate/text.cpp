@@ -16,11 +16,11 @@ using simulator::Run;
 using Table = std::vector<std::vector<Cell>>;
 
 std::string simulationTitle(const Simulations& all, const std::string& job,
-                            const std::vector<grammar::Release>& releases) {
+                            const std::vector<htcondor::Release>& releases) {
     std::vector<std::string> versions;
     versions.reserve(releases.size());
-    for (const grammar::Release& release : releases) versions.push_back(release.text());
-    std::string title = fmt::format("{} on HTCondor {}", all.policyName, grammar::listed(versions));
+    for (const htcondor::Release& release : releases) versions.push_back(release.text());
+    std::string title = fmt::format("{} on HTCondor {}", all.policyName, base::listed(versions));
     if (all.traceName.empty()) return job.empty() ? title : fmt::format("{}, workload {}", title, job);
     return fmt::format("{}, {}{}", title, job.empty() ? "trace " : "job " + job + " of ", all.traceName);
 }
@@ -35,7 +35,7 @@ std::string renderMoment(const Run& run, const Style& style) {
     const simulator::Moment& moment = *run.last;
     std::string text = fmt::format("\n{}\n", style(Ink::Bold, momentHeading(moment)));
     text += renderAd(moment.ad, run.release);
-    for (const simulator::RulePtr& rule : run.lastRules)
+    for (const policy::RulePtr& rule : run.lastRules)
         text += "\n" + renderDiagnostic(explainRule(*rule, moment), style);
     return run.lastRules.empty() ? fmt::format("{}\n{}\n", text, kNoPolicyAtMoment) : text;
 }
@@ -44,8 +44,8 @@ std::string renderSweep(const Simulation& simulation, const Style& style) {
     std::size_t total = 0;
     for (const simulator::SweepOutcome& outcome : simulation.outcomes) total += outcome.conditions.size();
     std::string text = fmt::format("{} in {} of schedd phase, start delay and sample age\n",
-                                   grammar::counted(std::ssize(simulation.outcomes), "outcome"),
-                                   grammar::counted(static_cast<long long>(total), "combination"));
+                                   base::counted(std::ssize(simulation.outcomes), "outcome"),
+                                   base::counted(static_cast<long long>(total), "combination"));
     for (const simulator::SweepOutcome& outcome : simulation.outcomes) {
         const std::string flags = flagsFor(outcome.conditions.front());
         text += fmt::format("\n{}, such as {}\n",
@@ -67,7 +67,7 @@ std::string renderInFull(const Simulations& all, const Simulation& simulation, c
         text += "\n" + renderVerdict(run, style);
     }
     text += renderNotes(simulation.trace->notes, style) + renderNotes(run.notes, style);
-    for (const grammar::Diagnostic& finding : simulation.findings) text += "\n" + renderDiagnostic(finding, style);
+    for (const base::Diagnostic& finding : simulation.findings) text += "\n" + renderDiagnostic(finding, style);
     return text;
 }
 
@@ -80,7 +80,7 @@ std::string renderSideBySide(const std::vector<Simulation>& simulations, const S
         const std::string orMore = run.loops ? "+" : "";
         const std::vector<Cell> column{
             {run.release.text(), Ink::Bold},
-            {hold != nullptr ? fmt::format("{}, code {}", grammar::formatClock(hold->time), hold->reason.code) : "-"},
+            {hold != nullptr ? fmt::format("{}, code {}", base::formatClock(hold->time), hold->reason.code) : "-"},
             {std::to_string(run.count(Event::Kind::Hold)) + orMore},
             {std::to_string(run.count(Event::Kind::Execute)) + orMore},
             {std::string(nameOf(run.ending))},
@@ -131,8 +131,8 @@ std::string renderJobTable(const Simulations& all, const Style& style) {
 
 std::string momentHeading(const simulator::Moment& moment) {
     const bool inShadow =
-        moment.status == simulator::JobStatus::Running || moment.status == simulator::JobStatus::Suspended;
-    return fmt::format("At {} the job is {}. The {}'s copy of its ad:", grammar::formatClock(moment.time),
+        moment.status == htcondor::JobStatus::Running || moment.status == htcondor::JobStatus::Suspended;
+    return fmt::format("At {} the job is {}. The {}'s copy of its ad:", base::formatClock(moment.time),
                        nameOf(moment.status), inShadow ? "shadow" : "schedd");
 }
 

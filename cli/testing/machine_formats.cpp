@@ -6,14 +6,14 @@
 
 #include "cli/render/run_json.h"
 #include "cli/testing/text.h"
-#include "simulator/testing/policy_parts.h"
+#include "tester/policy_parts.h"
 
 namespace holdcheck::cli {
 namespace {
 
 constexpr std::array kTestStatusNames{"passed", "failed", "errored", "skipped"};
 
-Json placedJson(const grammar::Location& place, const Json& members) {
+Json placedJson(const base::Location& place, const Json& members) {
     Json object;
     addPlace(object, place);
     object.update(members);
@@ -27,13 +27,13 @@ Json testOutcomeJson(const TestOutcome& outcome) {
                                    {"status", kTestStatusNames.at(static_cast<std::size_t>(outcome.status))}});
     if (outcome.error) object["error"] = toJson(*outcome.error);
     if (!outcome.failure) return object;
-    for (const simulator::Mismatch& mismatch : outcome.failure->mismatches)
+    for (const tester::Mismatch& mismatch : outcome.failure->mismatches)
         object["failures"].push_back(
             placedJson(mismatch.place, {{"expected", mismatch.expected}, {"actual", mismatch.actual}}));
     if (!outcome.failure->timing.empty()) object["timing"] = outcome.failure->timing;
     object["run"] = toJson(outcome.failure->run);
     object["findings"] = Json::array();
-    for (const grammar::Diagnostic& finding : outcome.failure->evidence) object["findings"].push_back(toJson(finding));
+    for (const base::Diagnostic& finding : outcome.failure->evidence) object["findings"].push_back(toJson(finding));
     return object;
 }
 
@@ -53,18 +53,18 @@ std::string renderTestJson(const TestSession& session) {
         result[kTestStatusNames.at(status)] = session.count(static_cast<TestReport::Status>(status));
     for (const TestOutcome& outcome : session.outcomes) result["tests"].push_back(testOutcomeJson(outcome));
     if (session.coverage) result["coverage"] = testScoreJson(*session.coverage, "covered", "conditions");
-    for (const simulator::CoveredCondition& condition : session.conditions) {
+    for (const tester::CoveredCondition& condition : session.conditions) {
         result["coverage"]["conditions"].push_back(
-            placedJson(condition.place, {{"text", simulator::oneLineAt(condition.place)},
+            placedJson(condition.place, {{"text", tester::oneLineAt(condition.place)},
                                          {"true", condition.seenTrue},
                                          {"false", condition.seenFalse},
                                          {"undefined", condition.seenUndefined},
                                          {"error", condition.seenError}}));
     }
     if (session.mutation) result["mutation"] = testScoreJson(*session.mutation, "killed", "survivors");
-    for (const simulator::Mutant& mutant : session.survivors) {
-        result["mutation"]["survivors"].push_back(placedJson(
-            mutant.place, {{"text", simulator::oneLineAt(mutant.place)}, {"replacement", mutant.replacement}}));
+    for (const tester::Mutant& mutant : session.survivors) {
+        result["mutation"]["survivors"].push_back(
+            placedJson(mutant.place, {{"text", tester::oneLineAt(mutant.place)}, {"replacement", mutant.replacement}}));
     }
     return renderJson(result);
 }
@@ -73,22 +73,22 @@ std::vector<TestReport> testReportsOf(const TestSession& session) {
     std::vector<TestReport> reports;
     reports.reserve(session.outcomes.size());
     for (const TestOutcome& outcome : session.outcomes) {
-        grammar::Location place = outcome.failure ? outcome.failure->mismatches.front().place : outcome.place;
+        base::Location place = outcome.failure ? outcome.failure->mismatches.front().place : outcome.place;
         if (outcome.error && outcome.error->location()) place = outcome.error->location();
         reports.push_back({outcome.file, testTitle(outcome), place, outcome.status, testMessage(outcome),
                            renderTestDetail(outcome, {})});
     }
-    const auto addGap = [&](const char* kind, const grammar::Location& place, std::string message, std::string detail) {
-        reports.push_back({simulator::normalPath(place.source->name()), kind, place, TestReport::Status::Failed,
+    const auto addGap = [&](const char* kind, const base::Location& place, std::string message, std::string detail) {
+        reports.push_back({tester::normalPath(place.source->name()), kind, place, TestReport::Status::Failed,
                            std::move(message), std::move(detail)});
     };
-    for (const simulator::CoveredCondition& condition : session.conditions) {
+    for (const tester::CoveredCondition& condition : session.conditions) {
         if (session.coverage->fallsShort() && !condition.isCovered())
             addGap("coverage", condition.place,
-                   fmt::format("`{}` is {}", simulator::oneLineAt(condition.place), coverageGapOf(condition)),
+                   fmt::format("`{}` is {}", tester::oneLineAt(condition.place), coverageGapOf(condition)),
                    coverageSummary(*session.coverage));
     }
-    for (const simulator::Mutant& mutant : session.survivors) {
+    for (const tester::Mutant& mutant : session.survivors) {
         if (session.mutation->fallsShort())
             addGap("mutation", mutant.place, "no test notices if " + mutant.describe(),
                    mutationSummary(*session.mutation));

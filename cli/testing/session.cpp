@@ -6,13 +6,13 @@
 
 #include "cli/console.h"
 #include "cli/policy_inputs.h"
-#include "readers/tests/test_file.h"
+#include "tester/files/test_file.h"
 
 namespace holdcheck::cli {
 namespace {
 
-using grammar::Diagnostic;
-using grammar::InputError;
+using base::Diagnostic;
+using base::InputError;
 using TestStatus = TestReport::Status;
 
 class TestSessionRunner {
@@ -26,18 +26,17 @@ public:
         session_.mutation = scoreAskedFor("--mutate", "--min-killed");
     }
 
-    const readers::Files& files() const { return policyInputs_.files(); }
+    const base::Files& files() const { return policyInputs_.files(); }
 
     void runFile(const std::string& path) {
         console_.progress(path);
         try {
-            for (readers::TestCase& test :
-                 readers::readTestFile(policyInputs_.files().read(path), policyInputs_.files()))
+            for (tester::TestCase& test : tester::readTestFile(policyInputs_.files().read(path), policyInputs_.files()))
                 runCase(path, std::move(test));
         } catch (const InputError& error) {
-            const grammar::Location place = error.diagnostic().location();
+            const base::Location place = error.diagnostic().location();
             session_.outcomes.push_back({.file = path,
-                                         .place = place ? place : grammar::fileLocation(path),
+                                         .place = place ? place : base::fileLocation(path),
                                          .status = TestStatus::Errored,
                                          .error = error.diagnostic()});
         }
@@ -47,7 +46,7 @@ public:
         console_.complain(inputs_.warnings());
         if (session_.count(TestStatus::Skipped) == std::ssize(session_.outcomes))
             throw InputError(
-                fmt::format("no test has `{}` in its name", grammar::listed(arguments_.values("--run"), "or")));
+                fmt::format("no test has `{}` in its name", base::listed(arguments_.values("--run"), "or")));
         if (session_.coverage) measureCoverage();
         if (session_.mutation) tryMutants();
         return std::move(session_);
@@ -59,15 +58,15 @@ private:
         return arguments_.has(flag) || score.threshold ? std::optional(score) : std::nullopt;
     }
 
-    bool isSelected(const readers::TestCase& test) const {
-        const std::string name = grammar::lower(fmt::format("{} [{}]", test.name, test.release.text()));
+    bool isSelected(const tester::TestCase& test) const {
+        const std::string name = base::lower(fmt::format("{} [{}]", test.name, test.release.text()));
         return !arguments_.has("--run") ||
                std::ranges::any_of(arguments_.values("--run"), [&](const std::string& part) {
-                   return name.find(grammar::lower(part)) != std::string::npos;
+                   return name.find(base::lower(part)) != std::string::npos;
                });
     }
 
-    void runCase(const std::string& path, readers::TestCase test) {
+    void runCase(const std::string& path, tester::TestCase test) {
         TestOutcome& outcome =
             session_.outcomes.emplace_back(TestOutcome{path, test.name, test.place, test.release, TestStatus::Skipped});
         if (!isSelected(test)) return;
@@ -82,21 +81,19 @@ private:
     }
 
     void measureCoverage() {
-        for (const readers::TestCase& test : ran_) completeCoverage(test, inputs_, coverage_);
+        for (const tester::TestCase& test : ran_) completeCoverage(test, inputs_, coverage_);
         session_.conditions = coverage_.conditions();
         session_.coverage->total = session_.conditions.size();
-        session_.coverage->reached =
-            std::ranges::count_if(session_.conditions, &simulator::CoveredCondition::isCovered);
+        session_.coverage->reached = std::ranges::count_if(session_.conditions, &tester::CoveredCondition::isCovered);
     }
 
     void tryMutants() {
         if (session_.count(TestStatus::Failed) + session_.count(TestStatus::Errored) > 0) {
             session_.mutation.reset();
-            return console_.complain(
-                Diagnostic("mutants are tried only when all tests pass").as(grammar::Severity::Note));
+            return console_.complain(Diagnostic("mutants are tried only when all tests pass").as(base::Severity::Note));
         }
-        simulator::MutationResult result =
-            simulator::mutate(ran_, inputs_.options(), [&](std::size_t done, std::size_t total) {
+        tester::MutationResult result =
+            tester::mutate(ran_, inputs_.options(), [&](std::size_t done, std::size_t total) {
                 console_.progress(fmt::format("mutant {} of {}", done + 1, total));
             });
         session_.mutation->total = result.tried;
@@ -107,9 +104,9 @@ private:
     const Arguments& arguments_;
     Console& console_;
     PolicyInputs policyInputs_;
-    simulator::TestInputs inputs_;
-    simulator::Coverage coverage_;
-    std::vector<readers::TestCase> ran_;
+    tester::TestInputs inputs_;
+    tester::Coverage coverage_;
+    std::vector<tester::TestCase> ran_;
     TestSession session_;
 };
 
@@ -130,10 +127,10 @@ int TestSession::exitStatus() const {
 
 TestSession runTestSession(const Arguments& arguments, Console& console) {
     TestSessionRunner runner(arguments, arguments.values("PATH"), console);
-    const std::vector<std::string> files = readers::findTestFiles(
+    const std::vector<std::string> files = tester::findTestFiles(
         arguments.has("PATH") ? arguments.values("PATH") : std::vector<std::string>{"."}, runner.files());
     if (files.empty())
-        throw InputError(Diagnostic(fmt::format("found no `*{}` file", readers::kTestFileSuffix))
+        throw InputError(Diagnostic(fmt::format("found no `*{}` file", tester::kTestFileSuffix))
                              .help("`holdcheck init POLICY` writes one"));
     for (const std::string& file : files) runner.runFile(file);
     return std::move(runner).finish();

@@ -6,8 +6,8 @@
 
 #include "cli/command.h"
 #include "cli/render/ci_formats.h"
-#include "simulator/testing/mutation.h"
-#include "simulator/testing/run_test.h"
+#include "tester/mutation.h"
+#include "tester/run_test.h"
 
 namespace holdcheck::cli {
 
@@ -15,11 +15,11 @@ namespace holdcheck::cli {
 struct TestOutcome {
     std::string file;
     std::string name;  ///< Empty for a file.
-    grammar::Location place;
-    std::optional<grammar::Release> release;
+    base::Location place;
+    std::optional<htcondor::Release> release;
     TestReport::Status status = TestReport::Status::Passed;
-    std::optional<simulator::TestFailure> failure;
-    std::optional<grammar::Diagnostic> error;
+    std::optional<tester::TestFailure> failure;
+    std::optional<base::Diagnostic> error;
 };
 
 /// A share that must reach a threshold, if one was given.
@@ -37,9 +37,9 @@ struct TestScore {
 /// All that one `test` command line found.
 struct TestSession {
     std::vector<TestOutcome> outcomes;
-    std::vector<simulator::CoveredCondition> conditions;
+    std::vector<tester::CoveredCondition> conditions;
     std::optional<TestScore> coverage;
-    std::vector<simulator::Mutant> survivors;
+    std::vector<tester::Mutant> survivors;
     std::optional<TestScore> mutation;
 
     long count(TestReport::Status status) const;

@@ -7,7 +7,7 @@
 
 #include "cli/render/diagnostic_text.h"
 #include "cli/render/run_text.h"
-#include "simulator/testing/policy_parts.h"
+#include "tester/policy_parts.h"
 
 namespace holdcheck::cli {
 namespace {
@@ -23,7 +23,7 @@ std::string indentedDetail(std::string_view text) {
     return indented;
 }
 
-std::string renderMismatch(const simulator::Mismatch& mismatch, const Style& style) {
+std::string renderMismatch(const tester::Mismatch& mismatch, const Style& style) {
     constexpr std::size_t kMargin = std::string_view("  expected: ").size();
     constexpr std::size_t kLongestActual = 2000;
     std::string text =
@@ -46,7 +46,7 @@ std::string renderTestHeading(const TestOutcome& outcome, const Style& style) {
 std::string problemKeyOf(const TestOutcome& outcome) {
     if (outcome.error) return renderDiagnostic(*outcome.error, {});
     std::string key = placeOf(outcome.place) + outcome.name;
-    for (const simulator::Mismatch& mismatch : outcome.failure->mismatches) key += mismatch.expected;
+    for (const tester::Mismatch& mismatch : outcome.failure->mismatches) key += mismatch.expected;
     return key;
 }
 
@@ -65,14 +65,14 @@ std::string renderTestOutcomes(const TestSession& session, bool listsAll, const 
     return text.empty() || text.ends_with("\n\n") ? text : text + "\n";
 }
 
-std::string renderCoverageTable(const std::vector<simulator::CoveredCondition>& conditions, const Style& style) {
+std::string renderCoverageTable(const std::vector<tester::CoveredCondition>& conditions, const Style& style) {
     constexpr std::size_t kWidestCondition = 56;
     std::string text;
     for (auto first = conditions.begin(); first != conditions.end();) {
         const auto last =
             std::find_if(first, conditions.end(), [&](const auto& next) { return next.file != first->file; });
         const TestScore score{
-            static_cast<std::size_t>(std::count_if(first, last, std::mem_fn(&simulator::CoveredCondition::isCovered))),
+            static_cast<std::size_t>(std::count_if(first, last, std::mem_fn(&tester::CoveredCondition::isCovered))),
             static_cast<std::size_t>(last - first)};
         text += fmt::format("{}: {}\n", style(Ink::Bold, first->file), coverageSummary(score));
         std::vector<std::vector<Cell>> rows;
@@ -85,7 +85,7 @@ std::string renderCoverageTable(const std::vector<simulator::CoveredCondition>& 
             }
             if (!first->isCovered()) seen.append(seen.empty() ? "" : "; ").append(coverageGapOf(*first));
             rows.push_back({{fmt::format("{}:{}", first->place.line(), first->place.column()), Ink::Dim},
-                            {shortened(simulator::oneLineAt(first->place), kWidestCondition)},
+                            {shortened(tester::oneLineAt(first->place), kWidestCondition)},
                             {seen, first->isCovered() ? Ink::Plain : Ink::Yellow}});
         }
         text += renderTable(rows, style, "  ") + "\n";
@@ -93,12 +93,12 @@ std::string renderCoverageTable(const std::vector<simulator::CoveredCondition>& 
     return text;
 }
 
-std::string renderSurvivors(const std::vector<simulator::Mutant>& survivors, const Style& style) {
+std::string renderSurvivors(const std::vector<tester::Mutant>& survivors, const Style& style) {
     std::string text;
-    for (const simulator::Mutant& mutant : survivors) {
-        grammar::Diagnostic finding("no test notices if " + mutant.describe());
+    for (const tester::Mutant& mutant : survivors) {
+        base::Diagnostic finding("no test notices if " + mutant.describe());
         text +=
-            renderDiagnostic(finding.as(grammar::Severity::Note, "surviving-mutant").label(mutant.place), style) + "\n";
+            renderDiagnostic(finding.as(base::Severity::Note, "surviving-mutant").label(mutant.place), style) + "\n";
     }
     return text;
 }
@@ -123,8 +123,8 @@ std::string scoreSummary(const TestScore& score, std::string_view noun, std::str
         return fmt::format(
             "0 of 0 {}s {}{}", noun, verb,
             score.threshold ? fmt::format(" (which does not meet the {}% required)", *score.threshold) : "");
-    return fmt::format("{} of {} {} ({:g}%{})", score.reached,
-                       grammar::counted(static_cast<long long>(score.total), noun), verb, score.percent(),
+    return fmt::format("{} of {} {} ({:g}%{})", score.reached, base::counted(static_cast<long long>(score.total), noun),
+                       verb, score.percent(),
                        score.fallsShort() ? fmt::format(", under the {}% required", *score.threshold) : "");
 }
 
@@ -138,20 +138,20 @@ std::string renderTestSession(const TestSession& session, bool listsAll, const S
 std::string renderTestDetail(const TestOutcome& outcome, const Style& style) {
     if (outcome.error) return renderDiagnostic(*outcome.error, style);
     if (!outcome.failure) return {};
-    const simulator::TestFailure& failure = *outcome.failure;
+    const tester::TestFailure& failure = *outcome.failure;
     std::string text;
-    for (const simulator::Mismatch& mismatch : failure.mismatches) text += renderMismatch(mismatch, style) + "\n";
+    for (const tester::Mismatch& mismatch : failure.mismatches) text += renderMismatch(mismatch, style) + "\n";
     if (!failure.timing.empty()) text += fmt::format("The sweep found this with `{}`.\n", failure.timing);
     text += renderTimeline(failure.run, style);
     text += renderNotes(failure.run.notes, style);
-    for (const grammar::Diagnostic& finding : failure.evidence) text += "\n" + renderDiagnostic(finding, style);
+    for (const base::Diagnostic& finding : failure.evidence) text += "\n" + renderDiagnostic(finding, style);
     return text;
 }
 
 std::string testMessage(const TestOutcome& outcome) {
     if (outcome.error) return outcome.error->message;
     if (!outcome.failure) return {};
-    const simulator::Mismatch& first = outcome.failure->mismatches.front();
+    const tester::Mismatch& first = outcome.failure->mismatches.front();
     return fmt::format("expected {}; got {}", first.expected, first.actual);
 }
 
@@ -159,7 +159,7 @@ std::string testTitle(const TestOutcome& outcome) {
     return outcome.release ? fmt::format("{} [{}]", outcome.name, outcome.release->text()) : outcome.file;
 }
 
-std::string_view coverageGapOf(const simulator::CoveredCondition& condition) {
+std::string_view coverageGapOf(const tester::CoveredCondition& condition) {
     if (condition.isCovered()) return {};
     if (condition.seenTrue || condition.seenFalse) return condition.seenTrue ? "never false" : "never true";
     return condition.seenUndefined || condition.seenError ? "never true or false" : "never evaluated";

@@ -16,7 +16,7 @@ std::string testMessage(const TestOutcome& outcome);
 std::string testTitle(const TestOutcome& outcome);
 
 /// "never true", "never false", "never true or false" or "never evaluated"; empty if it is covered.
-std::string_view coverageGapOf(const simulator::CoveredCondition& condition);
+std::string_view coverageGapOf(const tester::CoveredCondition& condition);
 /// "5 of 6 conditions covered (83.3%)", with the threshold if it falls short of that.
 std::string coverageSummary(const TestScore& score);
 std::string mutationSummary(const TestScore& score);

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "base/text.h"
 #include "evaluator/explain/recorder.h"
 #include "evaluator/operators.h"
-#include "grammar/text.h"
 
 namespace holdcheck::evaluator {
 namespace {
@@ -18,7 +18,7 @@ using Rational = boost::multiprecision::cpp_rational;
 
 constexpr unsigned kMostExactBits = 4096;
 /// How many steps may go into branches that only exact arithmetic would have taken.
-constexpr grammar::Limit kSupposedSteps{"supposed steps", 100'000, "steps"};
+constexpr base::Limit kSupposedSteps{"supposed steps", 100'000, "steps"};
 
 /// What a step would have been, where that is not what it was.
 struct Exact {
@@ -93,7 +93,7 @@ private:
     using Operands = std::vector<std::optional<Exact>>;
 
     static bool givesLastOperand(const Step& step) {
-        const bool evaluatesText = step.node->kind == Kind::Call && grammar::sameName(step.node->name, "eval");
+        const bool evaluatesText = step.node->kind == Kind::Call && base::sameName(step.node->name, "eval");
         if (!step.node->isReference() && step.node->kind != Kind::Subscript && !evaluatesText) return false;
         const std::vector<Node>& written = step.node->operands;
         return std::ranges::none_of(written,
@@ -162,7 +162,7 @@ private:
             supposedSteps_ += steps_ - before;
             const Value& value = exact ? exact->nearest : other.value;
             return value.isError() || isAggregate(value.view()) ? std::nullopt : ifDifferent(step, value);
-        } catch (const grammar::LimitError&) {
+        } catch (const base::LimitError&) {
             supposedSteps_ = kSupposedSteps.value + 1;
             return std::nullopt;
         }

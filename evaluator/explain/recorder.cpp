@@ -11,7 +11,7 @@ namespace {
 
 class StepRecorder : public Observer {
 public:
-    StepRecorder(const Ad& ad, const Context& context, const grammar::Limit& mostSteps)
+    StepRecorder(const Ad& ad, const Context& context, const base::Limit& mostSteps)
         : ad_(ad), context_(context), mostSteps_(mostSteps) {}
 
     void enter(const grammar::ExpressionPtr& expression, const grammar::Node& node) override {
@@ -61,7 +61,7 @@ private:
 
     const Ad& ad_;
     const Context& context_;
-    const grammar::Limit& mostSteps_;
+    const base::Limit& mostSteps_;
     std::vector<Step> open_;
     std::vector<Step> finished_;
     std::size_t steps_ = 0;
@@ -72,7 +72,7 @@ private:
 }  // namespace
 
 Step recordSteps(const grammar::ExpressionPtr& expression, const grammar::Node& node, const Ad& ad,
-                 const Context& context, const grammar::Limit& mostSteps) {
+                 const Context& context, const base::Limit& mostSteps) {
     StepRecorder recorder(ad, context, mostSteps);
     evaluate(expression, node, ad, context, &recorder);
     return recorder.result();

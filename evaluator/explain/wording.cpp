@@ -3,12 +3,12 @@
 
 #include <algorithm>
 
+#include "base/utf8.h"
 #include "evaluator/explanation.h"
 #include "evaluator/functions.h"
 #include "evaluator/interpreter.h"
 #include "evaluator/operators.h"
 #include "grammar/printer.h"
-#include "grammar/utf8.h"
 
 namespace holdcheck::evaluator {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 using grammar::Kind;
 
 /// Cuts at a whole character.
-std::string abridged(std::string_view text) { return grammar::shortened(text, 100); }
+std::string abridged(std::string_view text) { return base::shortened(text, 100); }
 
 std::string inBackticks(const Step& step) { return "`" + abridged(textOf(step)) + "`"; }
 
@@ -60,7 +60,7 @@ std::string describeBadArgument(const Step& step) {
     const Builtin& builtin = *findBuiltin(node.name);
     if (!builtin.takes(node.operands.size())) {
         return fmt::format("`{}` cannot take {}: it is `{}`", node.name,
-                           grammar::counted(std::ssize(node.operands), "argument"), builtin.signature());
+                           base::counted(std::ssize(node.operands), "argument"), builtin.signature());
     }
     if (builtin.exactCase && node.name != builtin.name)
         return fmt::format("`{}` must be spelt `{}`", node.name, builtin.name);
@@ -81,7 +81,7 @@ std::string describeUnknownFunction(const std::string& name) {
     for (const FunctionFamily& family : functionFamilies()) {
         for (const Builtin& builtin : family.functions) known.push_back(builtin.name);
     }
-    const std::optional<std::string> meant = grammar::closestName(name, known);
+    const std::optional<std::string> meant = base::closestName(name, known);
     return fmt::format("there is no function `{}`{}", abridged(name),
                        meant ? " (the nearest is `" + *meant + "`)" : "");
 }

@@ -126,7 +126,7 @@ private:
     }
 
     void lowerAggregate(Instruction& instruction, const Node& node) {
-        if (!holdsOnlyLiterals(node) || node.operands.size() > grammar::kListSize.value) return;
+        if (!holdsOnlyLiterals(node) || node.operands.size() > base::kListSize.value) return;
         if (node.kind == Kind::Record)
             return setConstant(instruction, evaluate(program_.expression, node, ad_, context_));
         std::vector<Value> members;
@@ -201,7 +201,7 @@ private:
             instruction.constant = copyOf(value);
             instruction.folded = true;
             instruction.run = chooseRunner(instruction);
-        } catch (const grammar::LimitError&) {
+        } catch (const base::LimitError&) {
             // It may never be reached, so the refusal is left to the evaluation.
             foldingSteps_ += kMostFoldingSteps + 1;
         }
@@ -226,7 +226,7 @@ bool sameConstant(View left, View right) {
 
 }  // namespace
 
-std::unique_ptr<Program> lower(grammar::ExpressionPtr expression, Ad& ad, const grammar::Release& release) {
+std::unique_ptr<Program> lower(grammar::ExpressionPtr expression, Ad& ad, const htcondor::Release& release) {
     auto program = std::make_unique<Program>(Program{std::move(expression), release});
     Lowering(*program, ad).lowerAll();
     return program;

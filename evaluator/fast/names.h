@@ -2,8 +2,8 @@
 
 #include <string_view>
 
+#include "base/text.h"
 #include "evaluator/functions.h"
-#include "grammar/text.h"
 
 // What can be told from the names in an expression, without evaluating it.
 namespace holdcheck::evaluator {
@@ -12,7 +12,7 @@ namespace holdcheck::evaluator {
 enum class Special { None, Self, Target, OuterAd, CurrentTime };
 
 inline Special specialMeaning(std::string_view name) {
-    using grammar::sameName;
+    using base::sameName;
     if (sameName(name, "MY") || sameName(name, "self")) return Special::Self;
     if (sameName(name, "TARGET") || sameName(name, "other")) return Special::Target;
     if (sameName(name, "parent") || sameName(name, "root") || sameName(name, "toplevel")) return Special::OuterAd;

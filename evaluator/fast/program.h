@@ -72,7 +72,7 @@ inline constexpr std::size_t kStepsPerNode = 16;
 
 struct Program {
     grammar::ExpressionPtr expression;
-    grammar::Release release;
+    htcondor::Release release;
     std::vector<Instruction> instructions;  ///< The root is first. They point to each other.
     std::vector<std::unique_ptr<Regex>> regexes;
     std::size_t steps = 0;  ///< The interpreter spends no more on the nodes themselves and on what was folded.
@@ -82,7 +82,7 @@ struct Program {
 };
 
 /// Gives `ad` a slot for each name that an instruction reads.
-std::unique_ptr<Program> lower(grammar::ExpressionPtr expression, Ad& ad, const grammar::Release& release);
+std::unique_ptr<Program> lower(grammar::ExpressionPtr expression, Ad& ad, const htcondor::Release& release);
 
 /// The code that is fastest for `instruction`, whose operands must be complete.
 Runner chooseRunner(const Instruction& instruction);

@@ -101,7 +101,7 @@ std::optional<std::string> Call::toText(View view) {
 }
 
 Value Call::result(std::string text) {
-    grammar::kStringSize.check(text.size());
+    base::kStringSize.check(text.size());
     budget_.spendBytes(text.size());
     return Value::ofString(std::move(text));
 }

@@ -47,7 +47,7 @@ public:
     bool recover() { return evaluation_ != nullptr && evaluation_->recover(); }
 
     const Context& context() const { return context_; }
-    bool has(grammar::Behaviour behaviour) const { return context_.release.has(behaviour); }
+    bool has(htcondor::Behaviour behaviour) const { return context_.release.has(behaviour); }
     Budget& budget() { return budget_; }
 
     // Only for functions that need the interpreter.

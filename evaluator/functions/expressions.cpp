@@ -22,8 +22,7 @@ grammar::ExpressionPtr parseForEval(Call& call) {
     constexpr std::size_t kStepsPerByteParsed = 16;
     const std::string text = *call.toText(call[0]);
     call.budget().spend(kStepsPerByteParsed * (text.size() + 16));
-    return grammar::parse(grammar::MappedText::generated(text), call.context().release, grammar::Syntax::New)
-        .expression;
+    return grammar::parse(base::MappedText::generated(text), call.context().release, grammar::Syntax::New).expression;
 }
 
 Value evalFunction(Call& call) {
@@ -74,7 +73,7 @@ public:
     }
 
     struct IgnoringCase {
-        bool operator()(std::string_view a, std::string_view b) const { return grammar::compareIgnoringCase(a, b) < 0; }
+        bool operator()(std::string_view a, std::string_view b) const { return base::compareIgnoringCase(a, b) < 0; }
     };
     const std::set<std::string, IgnoringCase>& names() const { return names_; }
 
@@ -136,7 +135,7 @@ Value unresolvedFunction(Call& call) {
     if (unresolved.collect(*found, 0))
         for (std::string_view name : unresolved.names()) {
             constexpr std::string_view kTargetPrefix = "TARGET.";
-            if (grammar::startsWithName(name, kTargetPrefix)) name.remove_prefix(kTargetPrefix.size());
+            if (base::startsWithName(name, kTargetPrefix)) name.remove_prefix(kTargetPrefix.size());
             text.append(text.empty() ? "" : ",").append(name);
             if (call.size() == 1) continue;
             const std::optional<Regex::Groups> groups = regex.find(name, 0, Regex::Start::NotEmpty, call.budget());

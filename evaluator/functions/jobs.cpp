@@ -52,7 +52,7 @@ void appendQuotedWord(std::string& text, std::string_view word) {
             text += '\'';
         text.append(c == '\'' ? 2 : 1, c) += '\'';
     }
-    grammar::kStringSize.check(text.size());
+    base::kStringSize.check(text.size());
 }
 
 /// Nothing unless it is 1 or 2.
@@ -67,7 +67,7 @@ Value argsToListFunction(Call& call) {
     std::vector<Value> members;
     if (version == 1) {
         call.budget().spend(2 * call.text(0).size());
-        for (const std::string_view word : grammar::splitWords(call.text(0), kArgumentBlanks))
+        for (const std::string_view word : base::splitWords(call.text(0), kArgumentBlanks))
             members.push_back(call.result(std::string(word)));
         return computedList(std::move(members));
     }
@@ -89,7 +89,7 @@ Value listToArgsFunction(Call& call) {
             appendQuotedWord(text, word.string());
         } else {
             expressible &= word.string().find_first_of(kArgumentBlanks) == std::string::npos;
-            grammar::kStringSize.check(text.append(text.empty() ? "" : " ").append(word.string()).size());
+            base::kStringSize.check(text.append(text.empty() ? "" : " ").append(word.string()).size());
         }
     }
     return expressible ? call.result(std::move(text)) : Value::error();
@@ -123,7 +123,7 @@ Value environmentToVersion2(Call& call) {
     const std::string delimiters{!text.empty() && kDelimiters.find(text[0]) != std::string_view::npos ? text[0] : ';',
                                  '\n'};
     JobEnvironment environment;
-    for (std::string_view entry : grammar::splitWords(text, delimiters)) {
+    for (std::string_view entry : base::splitWords(text, delimiters)) {
         entry.remove_prefix(std::min(entry.find_first_not_of(kArgumentBlanks), entry.size()));
         if (!entry.empty() && !environment.add(entry)) return Value::error();
     }

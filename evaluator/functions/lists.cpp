@@ -5,8 +5,8 @@
 namespace holdcheck::evaluator {
 namespace {
 
-using grammar::Behaviour;
 using grammar::Op;
+using htcondor::Behaviour;
 
 Value sizeFunction(Call& call) {
     const View of = call[0];

@@ -1,8 +1,8 @@
 #include <cmath>
 
+#include "base/truncate.h"
 #include "evaluator/functions/families.h"
 #include "evaluator/operators.h"
-#include "grammar/truncate.h"
 
 namespace holdcheck::evaluator {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 Value roundedWith(Call& call, double (*rounding)(double)) {
     if (call[0].type == Type::Integer) return Value(call[0]);
     const std::optional<double> number = convertToReal(call[0], call);
-    return number ? Value::ofInteger(grammar::truncateTo<std::int64_t>(rounding(*number))) : Value::error();
+    return number ? Value::ofInteger(base::truncateTo<std::int64_t>(rounding(*number))) : Value::error();
 }
 
 Value floorFunction(Call& call) {
@@ -29,7 +29,7 @@ Value powerFunction(Call& call) {
     if (!base || !exponent) return Value::error();
     const double power = std::pow(*base, *exponent);
     if (call[0].type != Type::Integer || call[1].type != Type::Integer || *exponent < 0) return Value::ofReal(power);
-    return Value::ofInteger(grammar::truncateTo<std::int64_t>(power + 0.5));
+    return Value::ofInteger(base::truncateTo<std::int64_t>(power + 0.5));
 }
 
 Value nextMultiple(Call& call, double number, View step) {

@@ -21,9 +21,9 @@ Value regexpMemberFunction(Call& call) {
 }
 
 Value stringListRegexpMemberFunction(Call& call) {
-    const Regex regex = compilePattern(call, 0, grammar::lower(call.text(3)));
+    const Regex regex = compilePattern(call, 0, base::lower(call.text(3)));
     const std::vector<std::string_view> items = stringListItems(call.text(1), call.text(2, ", "), call.budget());
-    if (!regex.problem().empty() && (!items.empty() || call.has(grammar::Behaviour::PatternCheckedBeforeItems)))
+    if (!regex.problem().empty() && (!items.empty() || call.has(htcondor::Behaviour::PatternCheckedBeforeItems)))
         return Value::error();
     for (const std::string_view item : items) {
         const std::optional<Regex::Groups> groups = regex.find(item, 0, Regex::Start::Anywhere, call.budget());
@@ -35,20 +35,20 @@ Value stringListRegexpMemberFunction(Call& call) {
 /// False if `substitute` names a group past the last that matched.
 bool appendSubstitute(std::string& text, std::string_view substitute, const Regex::Groups& groups) {
     for (std::size_t i = 0; i < substitute.size(); ++i) {
-        if (substitute[i] != '\\' || i + 1 == substitute.size() || !grammar::isDigit(substitute[i + 1])) {
+        if (substitute[i] != '\\' || i + 1 == substitute.size() || !base::isDigit(substitute[i + 1])) {
             text += substitute[i];
             continue;
         }
         const auto group = static_cast<std::size_t>(substitute[++i] - '0');
         if (group >= groups.size()) return false;
-        grammar::kStringSize.check((text += groups[group]).size());
+        base::kStringSize.check((text += groups[group]).size());
     }
     return true;
 }
 
 Value substituted(Call& call, std::string_view impliedOptions) {
     const std::string options = std::string(call.text(3)).append(impliedOptions);
-    const bool extended = call.has(grammar::Behaviour::RegexpsKeepsAndRepeats);
+    const bool extended = call.has(htcondor::Behaviour::RegexpsKeepsAndRepeats);
     const bool keepRest = extended && options.find('f') != std::string::npos;
     const bool repeat = extended && options.find('g') != std::string::npos;
     const Regex regex = compilePattern(call, 0, options);
@@ -71,7 +71,7 @@ Value substituted(Call& call, std::string_view impliedOptions) {
         const auto begin = static_cast<std::size_t>(groups->front().data() - subject.data());
         if (keepRest) text += subject.substr(at, begin - at);
         if (!appendSubstitute(text, call.text(2), *groups)) return Value::error();
-        grammar::kStringSize.check(text.size());
+        base::kStringSize.check(text.size());
         at = begin + groups->front().size();
         if (groups->front().empty()) start = Regex::Start::HereAndNotEmpty;
     } while (repeat);
@@ -90,7 +90,7 @@ Regex compilePattern(Call& call, std::size_t index, std::string_view options) {
 FunctionFamily patternFunctions() {
     constexpr Strictness kStrict = Strictness::ErrorFirst;
     constexpr TypeSet kMaybeBoolean = TypeSet(Type::Boolean) | Type::Undefined;
-    const grammar::Version replaceSince = describe(grammar::Behaviour::RegexpsKeepsAndRepeats).since.back();
+    const htcondor::Version replaceSince = describe(htcondor::Behaviour::RegexpsKeepsAndRepeats).since.back();
     const Parameter pattern{"pattern", Type::String};
     const Parameter options{"options", Type::String, Parameter::Optional};
     const std::vector<Parameter> substitution{pattern, {"text", Type::String}, {"substitute", Type::String}, options};

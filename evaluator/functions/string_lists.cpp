@@ -3,15 +3,15 @@
 #include <limits>
 #include <unordered_set>
 
+#include "base/truncate.h"
 #include "evaluator/functions/families.h"
-#include "grammar/truncate.h"
 
 namespace holdcheck::evaluator {
 namespace {
 
 std::vector<std::string_view> piecesBetween(std::string_view list, std::string_view delimiters, Budget& budget) {
     budget.spendBytes(list.size() * (1 + delimiters.size() / 16));
-    std::vector<std::string_view> pieces = grammar::splitWords(list, delimiters);
+    std::vector<std::string_view> pieces = base::splitWords(list, delimiters);
     budget.spend(4 * pieces.size());
     return pieces;
 }
@@ -37,14 +37,14 @@ Value summariseItems(Call& call) {
                                                  : std::max(result, number);
     }
     if (summary == ItemSummary::Average) result /= static_cast<double>(items.size());
-    return whole ? Value::ofInteger(grammar::truncateTo<std::int64_t>(result)) : Value::ofReal(result);
+    return whole ? Value::ofInteger(base::truncateTo<std::int64_t>(result)) : Value::ofReal(result);
 }
 
 enum class ItemCase { Matters, Ignored };
 constexpr std::string_view kMembershipDelimiters = ", \t\r\n";
 
 std::optional<View> screenMembership(Call& call) {
-    if (!call.has(grammar::Behaviour::StringListsTakeUndefined)) return call.screen(Strictness::Rejects);
+    if (!call.has(htcondor::Behaviour::StringListsTakeUndefined)) return call.screen(Strictness::Rejects);
     bool anyRefused = false;
     for (std::size_t i = 0; i < call.size(); ++i)
         anyRefused |= call[i].type != Type::String && call[i].type != Type::Undefined;
@@ -58,7 +58,7 @@ Value hasItem(Call& call) {
     if (const std::optional<View> refused = screenMembership(call)) return Value(*refused);
     const std::string_view sought = call.text(0);
     const auto matches = [&](std::string_view item) {
-        return itemCase == ItemCase::Matters ? item == sought : grammar::sameName(item, sought);
+        return itemCase == ItemCase::Matters ? item == sought : base::sameName(item, sought);
     };
     return Value::ofBoolean(std::ranges::any_of(
         stringListItems(call.text(1), call.text(2, kMembershipDelimiters), call.budget()), matches));
@@ -72,7 +72,7 @@ Value hasAllItems(Call& call) {
         std::unordered_set<std::string> items;
         for (const std::string_view item :
              stringListItems(call.text(index), call.text(2, kMembershipDelimiters), call.budget()))
-            items.insert(itemCase == ItemCase::Matters ? std::string(item) : grammar::lower(item));
+            items.insert(itemCase == ItemCase::Matters ? std::string(item) : base::lower(item));
         return items;
     };
     const auto sought = itemsOf(0);
@@ -98,7 +98,7 @@ Value itemsIntersect(Call& call) {
 
 std::vector<std::string_view> stringListItems(std::string_view list, std::string_view delimiters, Budget& budget) {
     std::vector<std::string_view> items = piecesBetween(list, delimiters, budget);
-    for (std::string_view& item : items) item = grammar::trim(item);
+    for (std::string_view& item : items) item = base::trim(item);
     std::erase(items, "");
     return items;
 }
@@ -107,7 +107,7 @@ FunctionFamily stringListFunctions() {
     constexpr Strictness kRejects = Strictness::Rejects;
     constexpr TypeSet kIntegerOrReal = TypeSet(Type::Integer) | Type::Real;
     constexpr TypeSet kMaybeBoolean = TypeSet(Type::Boolean) | Type::Undefined;
-    const grammar::Version subsetSince = describe(grammar::Behaviour::StringListsTakeUndefined).since.back();
+    const htcondor::Version subsetSince = describe(htcondor::Behaviour::StringListsTakeUndefined).since.back();
     const Parameter items{"items", Type::String};
     const Parameter delimiters{"delimiters", Type::String, Parameter::Optional};
     const std::vector<Parameter> member{{"item", Type::String}, items, delimiters};

@@ -10,7 +10,7 @@ Value concatenateFunction(Call& call) {
     for (std::size_t i = 0; i < call.size(); ++i) {
         const std::optional<std::string> piece = call.toText(call[i]);
         if (!piece) return Value(call[i]);
-        grammar::kStringSize.check((text += *piece).size());
+        base::kStringSize.check((text += *piece).size());
     }
     return call.result(std::move(text));
 }
@@ -19,7 +19,7 @@ Value joinFunction(Call& call) {
     const bool ofList = (call.size() == 1 || call.size() == 2) && call.peek(call.size() - 1).type == Type::List;
     const bool hasSeparator = call.size() > (ofList ? 1 : 0);
     const std::size_t count = ofList ? memberCount(call[call.size() - 1]) : call.size() - (hasSeparator ? 1 : 0);
-    const bool lenient = call.has(grammar::Behaviour::ListFunctionsSkipUndefined);
+    const bool lenient = call.has(htcondor::Behaviour::ListFunctionsSkipUndefined);
     const std::optional<std::string> separator = hasSeparator ? call.toText(call[0]) : "";
     if (!separator && (call[0].type == Type::Error || !lenient)) return Value(call[0]);
 
@@ -33,7 +33,7 @@ Value joinFunction(Call& call) {
         (piece ? anyDefined : anyUndefined) = true;
         if (!piece) continue;
         if (separator && (lenient ? !text.empty() : i > 0)) text += *separator;
-        grammar::kStringSize.check((text += *piece).size());
+        base::kStringSize.check((text += *piece).size());
     }
     return anyUndefined && !anyDefined ? Value::undefined() : call.result(std::move(text));
 }
@@ -60,8 +60,8 @@ Value splitFunction(Call& call) {
     for (std::size_t end = 0; (end = rest.find_first_of(delimiters)) != std::string_view::npos;
          rest.remove_prefix(end + 1)) {
         if (end > 0 || lastDelimiter == rest[end]) items.push_back(Value::ofString(std::string(rest.substr(0, end))));
-        if (!grammar::isSpace(rest[end])) lastDelimiter = rest[end];
-        grammar::kListSize.check(items.size());
+        if (!base::isSpace(rest[end])) lastDelimiter = rest[end];
+        base::kListSize.check(items.size());
     }
     if (!rest.empty()) items.push_back(Value::ofString(std::string(rest)));
     call.budget().spend(4 * items.size());
@@ -84,13 +84,13 @@ FunctionFamily stringFunctions() {
         {"substr", {{"text", Type::String}, {"start", Type::Integer}, {"length", Type::Integer, Parameter::Optional}},
          Type::String, kLenient, "Part of the text, counted from 0; negative numbers count from the end.", substringFunction},
         {"toUpper", {{"value", kAnyValue}}, Type::String, kLenient, "The text in upper case.",
-         [](Call& call) { return call.result(grammar::upper(*call.toText(call[0]))); }},
+         [](Call& call) { return call.result(base::upper(*call.toText(call[0]))); }},
         {"toLower", {{"value", kAnyValue}}, Type::String, kLenient, "The text in lower case.",
-         [](Call& call) { return call.result(grammar::lower(*call.toText(call[0]))); }},
+         [](Call& call) { return call.result(base::lower(*call.toText(call[0]))); }},
         {"strcmp", pair, Type::Integer, kLenient, "-1, 0 or 1 as the left text sorts before, with or after the right.",
          [](Call& call) { return signOfOrder(call.toText(call[0])->compare(*call.toText(call[1]))); }},
         {"stricmp", pair, Type::Integer, kLenient, "As `strcmp`, ignoring case.",
-         [](Call& call) { return signOfOrder(grammar::compareIgnoringCase(*call.toText(call[0]), *call.toText(call[1]))); }},
+         [](Call& call) { return signOfOrder(base::compareIgnoringCase(*call.toText(call[0]), *call.toText(call[1]))); }},
         {"split", {{"text", Type::String}, {"delimiters", Type::String, Parameter::Optional}}, Type::List, Strictness::Rejects,
          "The pieces between commas and blanks; `a,,b` has an empty one.", splitFunction},
     }};

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "base/text.h"
 #include "evaluator/functions/families.h"
-#include "grammar/text.h"
 
 namespace holdcheck::evaluator {
 
@@ -38,7 +38,7 @@ const std::vector<FunctionFamily>& functionFamilies() {
 
 const Builtin* findBuiltin(std::string_view name) {
     static const auto byName = [] {
-        grammar::NameMap<const Builtin*> map;
+        base::NameMap<const Builtin*> map;
         for (const FunctionFamily& family : functionFamilies())
             for (const Builtin& builtin : family.functions) map.emplace(builtin.name, &builtin);
         return map;
@@ -47,7 +47,7 @@ const Builtin* findBuiltin(std::string_view name) {
     return found == byName.end() ? nullptr : found->second;
 }
 
-const Builtin* findBuiltin(std::string_view name, const grammar::Release& release) {
+const Builtin* findBuiltin(std::string_view name, const htcondor::Release& release) {
     const Builtin* const builtin = findBuiltin(name);
     return builtin != nullptr && release.includes(builtin->since) ? builtin : nullptr;
 }

@@ -4,14 +4,14 @@
 #include <cmath>
 #include <ctime>
 
+#include "base/truncate.h"
 #include "evaluator/functions/families.h"
 #include "grammar/time_text.h"
-#include "grammar/truncate.h"
 
 namespace holdcheck::evaluator {
 namespace {
 
-using grammar::truncateTo;
+using base::truncateTo;
 
 /// A number or relative time in the 32 bits that HTCondor has for it.
 std::int32_t smallSeconds(View view) {
@@ -66,8 +66,8 @@ Value clockField(Call& call) {
 
 grammar::AbsoluteTime momentOf(View time, const Call& call) {
     if (time.type == Type::AbsoluteTime) return {time.integer, time.zoneOffset};
-    return {time.type == Type::Integer && call.has(grammar::Behaviour::WideTimeArguments) ? time.integer
-                                                                                          : smallSeconds(time)};
+    return {time.type == Type::Integer && call.has(htcondor::Behaviour::WideTimeArguments) ? time.integer
+                                                                                           : smallSeconds(time)};
 }
 
 std::vector<Member> splitMoment(grammar::AbsoluteTime time) {

@@ -1,10 +1,10 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "base/truncate.h"
 #include "evaluator/functions/families.h"
 #include "evaluator/operators.h"
 #include "grammar/scanner.h"
-#include "grammar/truncate.h"
 
 namespace holdcheck::evaluator {
 namespace {
@@ -18,7 +18,7 @@ std::optional<NumericPrefix> numericPrefix(const std::string& text, const Call& 
     char* end = nullptr;
     const double number = std::strtod(text.c_str(), &end);
     if (end == text.c_str()) return std::nullopt;
-    const double factor = call.has(grammar::Behaviour::NoSizeSuffixes) ? 0 : grammar::sizeSuffixFactor(*end);
+    const double factor = call.has(htcondor::Behaviour::NoSizeSuffixes) ? 0 : grammar::sizeSuffixFactor(*end);
     return NumericPrefix{number, factor == 0 ? 1 : factor};
 }
 
@@ -37,8 +37,8 @@ Value stringFunction(Call& call) { return call.result(*call.toText(call[0])); }
 Value booleanFunction(Call& call) {
     if (call[0].isNumber()) return Value(viewOf(truthOf(call[0])));
     if (call[0].type == Type::RelativeTime) return Value::ofBoolean(convertToInteger(call[0], call) != 0);
-    if (grammar::sameName(call.text(0), "true")) return Value::ofBoolean(true);
-    return grammar::sameName(call.text(0), "false") ? Value::ofBoolean(false) : Value::undefined();
+    if (base::sameName(call.text(0), "true")) return Value::ofBoolean(true);
+    return base::sameName(call.text(0), "false") ? Value::ofBoolean(false) : Value::undefined();
 }
 
 template <Type type>
@@ -58,10 +58,10 @@ std::optional<double> convertToReal(View view, const Call& call) {
 
 std::optional<std::int64_t> convertToInteger(View view, const Call& call) {
     if (view.type == Type::RelativeTime) return wholeSeconds(view);
-    if (view.type == Type::Real) return grammar::truncateTo<std::int64_t>(view.real);
+    if (view.type == Type::Real) return base::truncateTo<std::int64_t>(view.real);
     if (view.isNumber() || view.type == Type::AbsoluteTime) return view.integer;
     const auto prefix = view.type == Type::String ? numericPrefix(*view.string, call) : std::nullopt;
-    return prefix ? std::optional(grammar::truncateTo<std::int64_t>(std::trunc(prefix->number) * prefix->factor))
+    return prefix ? std::optional(base::truncateTo<std::int64_t>(std::trunc(prefix->number) * prefix->factor))
                   : std::nullopt;
 }
 

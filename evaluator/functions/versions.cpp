@@ -25,7 +25,7 @@ std::int64_t versionOrder(const std::string& left, const std::string& right) {
     const auto differs = static_cast<std::size_t>(std::ranges::mismatch(left, right).in1 - left.begin());
     const std::int64_t byCharacter = static_cast<signed char>(left[differs]) - static_cast<signed char>(right[differs]);
     std::size_t start = differs;
-    while (start > 0 && grammar::isDigit(left[start - 1])) --start;
+    while (start > 0 && base::isDigit(left[start - 1])) --start;
     const DigitRun a = digitRunAt(left, start);
     const DigitRun b = digitRunAt(right, start);
     if (a.length == 0 || b.length == 0) return byCharacter;
@@ -44,7 +44,7 @@ Value versionInRangeFunction(Call& call) {
     return Value::ofBoolean(orderOfArguments(call, 1, 0) <= 0 && orderOfArguments(call, 0, 2) <= 0);
 }
 
-constexpr grammar::Version kVersionFunctionsSince{8, 9, 5};
+constexpr htcondor::Version kVersionFunctionsSince{8, 9, 5};
 
 template <Op op>
 Builtin versionComparison(std::string_view name, std::string_view summary) {

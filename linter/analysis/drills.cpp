@@ -1,8 +1,8 @@
 #include "linter/analysis/drills.h"
 
 #include "grammar/parser.h"
-#include "readers/catalogue/hold_codes.h"
-#include "readers/policy/submit.h"
+#include "htcondor/hold_codes.h"
+#include "readers/submit/submit.h"
 #include "simulator/workloads.h"
 
 namespace holdcheck::linter {
@@ -11,23 +11,23 @@ namespace {
 using readers::Attempt;
 using readers::TraceEvent;
 
-constexpr grammar::Seconds kDrillWait = 10;
+constexpr base::Seconds kDrillWait = 10;
 
 /// A job that is held in the way that its attribute `HeldWhen` names, and is always released.
-readers::Job drillJob(const readers::Config& config, const grammar::Release& release) {
+readers::Job drillJob(const readers::Config& config, const htcondor::Release& release) {
     readers::Job job = readers::defaultJob(config, release);
     for (const auto& [name, text] :
          {std::pair("PeriodicHold", "HeldWhen == JobStatus && isUndefined(LastHoldReasonCode)"),
           std::pair("OnExitHold", "HeldWhen == 4 && NumJobCompletions < 3"), std::pair("PeriodicRelease", "true"),
           std::pair("OnExitRemove", "NumJobCompletions >= Exits"), std::pair("LeaveJobInQueue", "true")})
-        job.set({name, grammar::parseOrThrow(grammar::MappedText::generated(text), release)});
+        job.set({name, grammar::parseOrThrow(base::MappedText::generated(text), release)});
     return job;
 }
 
 class Drills {
 public:
-    Drills(const readers::Config& config, const grammar::Release& release, simulator::Watcher& watcher)
-        : simulator_(simulator::Policy(drillJob(config, release), config, release)), watcher_(watcher) {}
+    Drills(const readers::Config& config, const htcondor::Release& release, simulator::Watcher& watcher)
+        : simulator_(policy::Policy(drillJob(config, release), config, release)), watcher_(watcher) {}
 
     Attempt attempt(std::string_view workload, std::vector<TraceEvent> events = {}) const {
         Attempt made = simulator::makeWorkload(workload, simulator_.policy()).attempts.front();
@@ -40,16 +40,16 @@ public:
     void run(std::vector<Attempt> attempts, int heldWhen, int exits, simulator::Faults faults = {}) {
         readers::Trace trace{.attempts = std::move(attempts)};
         trace.attributes.set("HeldWhen", evaluator::Value::ofInteger(heldWhen));
-        if (heldWhen == static_cast<int>(simulator::JobStatus::Held)) {
+        if (heldWhen == static_cast<int>(htcondor::JobStatus::Held)) {
             trace.attributes.set("JobStatus", evaluator::Value::ofInteger(heldWhen));
-            trace.attributes.set("HoldReasonCode", evaluator::Value::ofInteger(readers::hold_code::kSubmittedOnHold));
+            trace.attributes.set("HoldReasonCode", evaluator::Value::ofInteger(htcondor::hold_code::kSubmittedOnHold));
         }
         trace.attributes.set("Exits", evaluator::Value::ofInteger(exits));
         simulator_.run(trace,
                        {.startDelays = {kDrillWait},
                         .scheddPhase = 0,
                         .faults = faults,
-                        .horizon = grammar::kMinute * 6,
+                        .horizon = base::kMinute * 6,
                         .outcomeOnly = true},
                        &watcher_);
     }
@@ -61,7 +61,7 @@ private:
 
 }  // namespace
 
-void runDrills(const grammar::Release& release, simulator::Watcher& watcher) {
+void runDrills(const htcondor::Release& release, simulator::Watcher& watcher) {
     using Kind = TraceEvent::Kind;
     Drills drills(readers::Config(release), release, watcher);
     const std::vector<TraceEvent> pauses{
@@ -69,7 +69,7 @@ void runDrills(const grammar::Release& release, simulator::Watcher& watcher) {
     const Attempt fails = drills.attempt("crashes:duration=320,system=0.5", pauses);
     const Attempt dies = drills.attempt("killed:duration=320,system=0.5", pauses);
     const Attempt evicted = drills.attempt("busy", {{Kind::Evict, 10}});
-    const Attempt held = drills.attempt("busy", {{Kind::Hold, 10, readers::hold_code::kOutOfResources, 1}});
+    const Attempt held = drills.attempt("busy", {{Kind::Hold, 10, htcondor::hold_code::kOutOfResources, 1}});
     drills.run({fails, dies, evicted, held, held, fails, dies, fails}, 4, 5);
     drills.run({dies, fails, dies}, 0, 3);
     drills.run({drills.attempt("short")}, 2, 1);

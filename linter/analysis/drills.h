@@ -5,6 +5,6 @@
 namespace holdcheck::linter {
 
 /// Shows `watcher` jobs that between them take every transition, as their first and after all the others.
-void runDrills(const grammar::Release& release, simulator::Watcher& watcher);
+void runDrills(const htcondor::Release& release, simulator::Watcher& watcher);
 
 }  // namespace holdcheck::linter

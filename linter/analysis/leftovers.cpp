@@ -18,12 +18,12 @@ void reportLeftover(Scene& scene, const Sighting& sighting, const Step& born, co
     // The policy may work once the attribute is there, as `NumHolds` is after the first hold.
     const bool mayPass = !isBlind || std::ranges::any_of(evaluator::decidingSteps(born), isMissingAttribute);
     if (mayPass && !hazard.heldJob) return;
-    grammar::Diagnostic diagnostic(fmt::format("`{}` is {} for a healthy job: {}", sighting.policy.name,
-                                               print(sighting.step.value), simulator::causeInBrief(born)));
+    base::Diagnostic diagnostic(fmt::format("`{}` is {} for a healthy job: {}", sighting.policy.name,
+                                            print(sighting.step.value), simulator::causeInBrief(born)));
     diagnostic.label(sighting.locate(born), evaluator::summarise(born.cause))
         .note(hazard.heldJob ? "this release then holds the job, with code 5" : "so the policy never takes effect");
     simulator::adviseOnBirth(diagnostic, born, sighting.moment);
-    scene.search().report(sighting, born, std::move(diagnostic), grammar::Severity::Error);
+    scene.search().report(sighting, born, std::move(diagnostic), base::Severity::Error);
 }
 
 }  // namespace

@@ -7,9 +7,9 @@ namespace {
 
 using evaluator::Ad;
 using evaluator::Value;
-using simulator::Attr;
+using htcondor::JobStatus;
+using policy::Attr;
 using simulator::Event;
-using simulator::JobStatus;
 
 constexpr std::int64_t kTurnsAhead = 1'000'000;
 
@@ -25,14 +25,14 @@ Ad muchLater(const simulator::Moment& last, const simulator::Moment& previous) {
     Ad later = last.ad;
     for (evaluator::Slot slot = 0; slot < slotOf(Attr::Count); ++slot) {
         const Ad::Attribute& now = last.ad.at(slot);
-        const readers::AttributeInfo* info = now.present ? readers::findAttribute(last.ad.name(slot)) : nullptr;
+        const htcondor::AttributeInfo* info = now.present ? htcondor::findAttribute(last.ad.name(slot)) : nullptr;
         if (info == nullptr) continue;
-        const std::optional<std::int64_t> value = simulator::wholeNumber(now.value);
-        const std::int64_t step = value.value_or(0) - simulator::wholeNumber(previous.ad.at(slot).value).value_or(0);
+        const std::optional<std::int64_t> value = policy::wholeNumber(now.value);
+        const std::int64_t step = value.value_or(0) - policy::wholeNumber(previous.ad.at(slot).value).value_or(0);
         if (info->type == "classad" && now.expression) {
             if (now.expression != previous.ad.at(slot).expression) later.set(slot, countsMuchLater(*now.expression));
         } else if (value && isDate(*info)) {
-            if (step == 0 && *value > 0) later.set(slot, Value::ofInteger(*value - 3650 * grammar::kDay));
+            if (step == 0 && *value > 0) later.set(slot, Value::ofInteger(*value - 3650 * base::kDay));
         } else if (value && step > 0 && (marksProgress(*info) || info->name.starts_with("Request"))) {
             later.set(slot, Value::ofInteger(*value + std::min(step, kTurnsAhead) * kTurnsAhead));
         }
@@ -42,12 +42,12 @@ Ad muchLater(const simulator::Moment& last, const simulator::Moment& previous) {
 
 class LaterTurn {
 public:
-    LaterTurn(const simulator::Run& run, const simulator::Pool& pool) : run_(run), pool_(pool) {}
+    LaterTurn(const simulator::Run& run, const policy::Pool& pool) : run_(run), pool_(pool) {}
 
     /// Whether the event, which repeats `before`, would still happen.
     bool keeps(const Event& event, const Event& before) const {
         if (event.kind != before.kind || event.rule != before.rule) return false;
-        if (!event.moment || !before.moment || event.rule->role == simulator::Role::Preempt) return true;
+        if (!event.moment || !before.moment || event.rule->role == policy::Role::Preempt) return true;
         const simulator::Moment& moment = *event.moment;
         Ad ad = muchLater(moment, *before.moment);
         if (!fires(*event.rule, ad, moment, moment.status)) return false;
@@ -55,7 +55,7 @@ public:
 
         // A release at the schedd's first look leaves no other rule a chance at the held job.
         const Seconds heldFor =
-            moment.context.now - simulator::wholeNumber(ad.at(slotOf(Attr::EnteredCurrentStatus)).value).value_or(0);
+            moment.context.now - policy::wholeNumber(ad.at(slotOf(Attr::EnteredCurrentStatus)).value).value_or(0);
         const bool winsOutright = event.kind == Event::Kind::Release && heldFor <= pool_.scheddInterval;
         if (!winsOutright && anotherStops(*event.rule, ad, moment, moment.status)) return false;
         for (const Attr attr : {Attr::HoldReason, Attr::HoldReasonCode, Attr::HoldReasonSubCode})
@@ -68,27 +68,26 @@ public:
     }
 
     /// The rules that act in each turn anyway.
-    std::vector<const simulator::Rule*> members;
+    std::vector<const policy::Rule*> members;
 
 private:
     static std::int64_t memoryAsked(const simulator::Moment& moment) {
         return simulator::slotFor(moment.ad, moment.context).value_or(simulator::SlotSize{}).requestMemory;
     }
 
-    bool fires(const simulator::Rule& rule, const Ad& ad, const simulator::Moment& moment, JobStatus status) const {
-        const bool atExit = rule.role == simulator::Role::ExitHold || rule.role == simulator::Role::ExitRemove;
-        const simulator::Check check{ad, moment.context, pool_, status, atExit};
+    bool fires(const policy::Rule& rule, const Ad& ad, const simulator::Moment& moment, JobStatus status) const {
+        const bool atExit = rule.role == policy::Role::ExitHold || rule.role == policy::Role::ExitRemove;
+        const policy::Check check{ad, moment.context, pool_, status, atExit};
         if (!applies(rule, check)) return false;
-        const simulator::Reading reading = readValue(rule, rule.condition->run(ad, moment.context).value, check);
-        return reading == simulator::Reading::Fires ||
-               (reading == simulator::Reading::NotANumber && std::ranges::count(members, &rule) > 0 &&
+        const policy::Reading reading = readValue(rule, rule.condition->run(ad, moment.context).value, check);
+        return reading == policy::Reading::Fires ||
+               (reading == policy::Reading::NotANumber && std::ranges::count(members, &rule) > 0 &&
                 holdsOnNonNumber(rule, check));
     }
 
-    bool anotherStops(const simulator::Rule& own, const Ad& ad, const simulator::Moment& moment,
-                      JobStatus status) const {
-        return std::ranges::any_of(run_.rules, [&](const simulator::RulePtr& rule) {
-            using simulator::Role;
+    bool anotherStops(const policy::Rule& own, const Ad& ad, const simulator::Moment& moment, JobStatus status) const {
+        return std::ranges::any_of(run_.rules, [&](const policy::RulePtr& rule) {
+            using policy::Role;
             const bool mayStop =
                 rule->role == Role::Remove || rule->role == Role::TimerRemove || rule->role == Role::Hold ||
                 (rule->role == Role::ExitHold && own.role == Role::ExitRemove && status == JobStatus::Running);
@@ -97,7 +96,7 @@ private:
     }
 
     const simulator::Run& run_;
-    const simulator::Pool& pool_;
+    const policy::Pool& pool_;
 };
 
 }  // namespace

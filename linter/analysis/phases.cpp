@@ -11,30 +11,30 @@ namespace holdcheck::linter {
 namespace {
 
 using evaluator::Bounds;
-using simulator::Attr;
-using simulator::JobStatus;
+using htcondor::JobStatus;
+using policy::Attr;
 
-constexpr std::int64_t kOldestJob = grammar::kDay * 365 * 20;
+constexpr std::int64_t kOldestJob = base::kDay * 365 * 20;
 
-std::int64_t largestAmountOf(const readers::AttributeInfo& info) {
+std::int64_t largestAmountOf(const htcondor::AttributeInfo& info) {
     if (info.unit == "bytes") return std::int64_t{1} << 52;
     if (info.unit == "KiB" || isDuration(info) || isDate(info)) return std::int64_t{1} << 40;
     if (info.unit == "cores" || info.unit == "GPUs") return std::int64_t{1} << 20;
     return std::int64_t{1} << 31;
 }
 
-evaluator::Range<std::int64_t> rangeOfAmounts(const readers::AttributeInfo& info) {
+evaluator::Range<std::int64_t> rangeOfAmounts(const htcondor::AttributeInfo& info) {
     const std::int64_t largest = largestAmountOf(info);
-    const std::vector<std::string_view> ends = grammar::splitWords(info.range, ">=., ");
+    const std::vector<std::string_view> ends = base::splitWords(info.range, ">=., ");
     if (ends.empty()) return {-largest, largest};
-    const std::int64_t low = grammar::toInteger(ends.front()).value_or(0);
+    const std::int64_t low = base::toInteger(ends.front()).value_or(0);
     if (info.range.starts_with('>')) return {info.range.starts_with(">=") ? low : low + 1, largest};
-    return {low, grammar::toInteger(ends.back()).value_or(largest)};
+    return {low, base::toInteger(ends.back()).value_or(largest)};
 }
 
 class PhaseWatcher : public simulator::Watcher {
 public:
-    void checking(simulator::Seconds /*time*/, const simulator::Check& check) override {
+    void checking(base::Seconds /*time*/, const policy::Check& check) override {
         see(check.ad, check.status, check.atExit);
     }
     void advanced(const simulator::Snapshot& snapshot) override {
@@ -62,7 +62,7 @@ private:
 };
 
 /// The catalogue's numbers, as both kinds of number where both were seen.
-Bounds withSeenTypes(const readers::AttributeInfo& info, const PhaseModel::Seen& seen) {
+Bounds withSeenTypes(const htcondor::AttributeInfo& info, const PhaseModel::Seen& seen) {
     Bounds bounds = catalogueBounds(info);
     const auto [low, high] = rangeOfAmounts(info);
     if (seen.integer) bounds.integers = {low, high};
@@ -89,7 +89,7 @@ bool isInShadow(Phase phase) { return statusIn(phase) == JobStatus::Running || p
 
 Phase phaseOf(const evaluator::Ad& job, JobStatus status, bool atExit) {
     const auto has = [&](Attr attr) { return job.at(slotOf(attr)).present; };
-    const auto integer = [&](Attr attr) { return simulator::wholeNumber(job.at(slotOf(attr)).value).value_or(0); };
+    const auto integer = [&](Attr attr) { return policy::wholeNumber(job.at(slotOf(attr)).value).value_or(0); };
     if (status == JobStatus::Idle) return has(Attr::JobRunCount) ? Phase::Released : Phase::Submitted;
     if (status == JobStatus::Held) return Phase::Held;
     if (status == JobStatus::Suspended) return Phase::Suspended;
@@ -102,7 +102,7 @@ Phase phaseOf(const evaluator::Ad& job, JobStatus status, bool atExit) {
     return hasReported || integer(Attr::TotalSuspensions) > 0 ? Phase::Running : Phase::Starting;
 }
 
-Bounds catalogueBounds(const readers::AttributeInfo& info) {
+Bounds catalogueBounds(const htcondor::AttributeInfo& info) {
     const auto [low, high] = rangeOfAmounts(info);
     if (info.type == "int") return Bounds::ofIntegers(low, high);
     if (info.type == "real") return Bounds::ofReals(static_cast<double>(low), static_cast<double>(high));
@@ -112,25 +112,25 @@ Bounds catalogueBounds(const readers::AttributeInfo& info) {
     return Bounds::anything();
 }
 
-const PhaseModel& PhaseModel::of(const grammar::Release& release) {
+const PhaseModel& PhaseModel::of(const htcondor::Release& release) {
     static std::mutex mutex;
-    static std::map<grammar::Version, PhaseModel> models;
+    static std::map<htcondor::Version, PhaseModel> models;
     const std::lock_guard lock(mutex);
     const auto known = models.find(release.version());
     return known != models.end() ? known->second : models.emplace(release.version(), PhaseModel(release)).first->second;
 }
 
-PhaseModel::PhaseModel(const grammar::Release& release) : release_(release) {
+PhaseModel::PhaseModel(const htcondor::Release& release) : release_(release) {
     PhaseWatcher watcher;
     runDrills(release, watcher);
-    const evaluator::Ad names = simulator::emptyJobAd();
+    const evaluator::Ad names = policy::emptyJobAd();
     for (evaluator::Slot slot = 0; slot < names.slotCount(); ++slot) {
         if (std::ranges::any_of(watcher.bySlot[slot], &Seen::present))
             seen_.emplace(names.name(slot), watcher.bySlot[slot]);
     }
 }
 
-Bounds PhaseModel::boundsOf(const readers::AttributeInfo& info, Phase phase, Clock now) const {
+Bounds PhaseModel::boundsOf(const htcondor::AttributeInfo& info, Phase phase, Clock now) const {
     Bounds undefined{.undefined = true};
     if (!info.existsIn(release_) || info.definedFrom == "never") return undefined;
     if (info.name == "JobStatus") return Bounds::of(evaluator::Value::ofInteger(static_cast<int>(statusIn(phase))));

@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "evaluator/bounds.h"
-#include "readers/catalogue/attributes.h"
-#include "simulator/policy/decision.h"
+#include "htcondor/attributes.h"
+#include "policy/decision.h"
 
 namespace holdcheck::linter {
 
@@ -28,25 +28,25 @@ inline constexpr std::array kPhases{Phase::Submitted, Phase::Starting,     Phase
                                     Phase::Suspended, Phase::ExitedByCode, Phase::ExitedBySignal, Phase::Held,
                                     Phase::Released,  Phase::Completed};
 
-simulator::JobStatus statusIn(Phase phase);
+htcondor::JobStatus statusIn(Phase phase);
 bool isExit(Phase phase);
 bool isInShadow(Phase phase);
-Phase phaseOf(const evaluator::Ad& job, simulator::JobStatus status, bool atExit);
+Phase phaseOf(const evaluator::Ad& job, htcondor::JobStatus status, bool atExit);
 
 using Clock = evaluator::Range<std::int64_t>;
 
 /// Every value that the catalogue allows the attribute, were it defined. Sizes, counts and durations have an upper
 /// end that no job reaches, so that arithmetic on them need not be taken to overflow.
-evaluator::Bounds catalogueBounds(const readers::AttributeInfo& info);
+evaluator::Bounds catalogueBounds(const htcondor::AttributeInfo& info);
 
 /// What HTCondor's attributes can be in each phase. It is learnt by watching the simulator take jobs through every
 /// transition, and widened to the catalogue's ranges.
 class PhaseModel {
 public:
     /// Made once for each release; safe to call from any thread.
-    static const PhaseModel& of(const grammar::Release& release);
+    static const PhaseModel& of(const htcondor::Release& release);
 
-    evaluator::Bounds boundsOf(const readers::AttributeInfo& info, Phase phase, Clock now) const;
+    evaluator::Bounds boundsOf(const htcondor::AttributeInfo& info, Phase phase, Clock now) const;
 
     /// What was seen of one attribute.
     struct Seen {
@@ -61,10 +61,10 @@ public:
     using SeenByPhase = std::array<Seen, kPhases.size()>;
 
 private:
-    explicit PhaseModel(const grammar::Release& release);
+    explicit PhaseModel(const htcondor::Release& release);
 
-    grammar::Release release_;
-    grammar::NameMap<SeenByPhase> seen_;
+    htcondor::Release release_;
+    base::NameMap<SeenByPhase> seen_;
 };
 
 }  // namespace holdcheck::linter

@@ -9,16 +9,16 @@
 namespace holdcheck::linter {
 namespace {
 
+using base::formatDuration;
 using evaluator::Value;
-using grammar::formatDuration;
 using grammar::Node;
 using grammar::Op;
 
 /// Long enough for the schedd to look at an idle job on any release.
-constexpr Seconds kWaitForMachine = 10 * grammar::kMinute;
+constexpr Seconds kWaitForMachine = 10 * base::kMinute;
 
 /// A policy that is NaN or ERROR all the while is evaluated at every pass of a detailed run.
-constexpr Seconds kLongestWait = 32 * grammar::kDay;
+constexpr Seconds kLongestWait = 32 * base::kDay;
 
 simulator::Conditions slowRestarts(Seconds wait = kWaitForMachine) {
     return {.startDelays = {simulator::kDefaultStartDelay, wait}};
@@ -41,7 +41,7 @@ std::int64_t sizeBeyondLimits(Scene& scene, AttributeTest isSize, std::int64_t r
     constexpr double kLargestSize = 1e8;
     auto highest = static_cast<double>(requested);
     forEachThreshold(scene, [&](const Threshold& threshold) {
-        const readers::AttributeInfo* info = catalogued(*threshold.subject);
+        const htcondor::AttributeInfo* info = catalogued(*threshold.subject);
         if (info != nullptr && isSize(*info))
             highest = std::max(highest, threshold.constant / (info->unit == "KiB" ? 1024 : 1));
     });
@@ -73,10 +73,10 @@ std::vector<Probe> failingProbes(Scene& scene) {
     return probes;
 }
 
-std::vector<Probe> memoryProbes(Scene& scene, const simulator::Policy& policy, const simulator::SlotSize& slot,
+std::vector<Probe> memoryProbes(Scene& scene, const policy::Policy& policy, const simulator::SlotSize& slot,
                                 std::optional<Seconds> timeLimit) {
     const std::int64_t peak = sizeBeyondLimits(scene, isMemoryUse, slot.memory());
-    const Seconds duration = std::clamp(timeLimit.value_or(grammar::kDay) / 2, grammar::kMinute, grammar::kHour);
+    const Seconds duration = std::clamp(timeLimit.value_or(base::kDay) / 2, base::kMinute, base::kHour);
     const Probe leak{fmt::format("a job that needs {} MiB", peak),
                      fmt::format("memory-leak:peak={},duration={}", peak, formatDuration(duration)), slowRestarts()};
     // Whether a pool enforces the limit is rarely in the files at hand, so both are tried.
@@ -132,11 +132,11 @@ private:
     void set(const Node& node, const Value& value) {
         constexpr std::size_t kMostAimedAttributes = 8;
         const std::optional<AttributeUse> use = asAttribute(node);
-        if (!use || values.size() == kMostAimedAttributes || grammar::sameName(use->name, "JobUniverse")) return;
-        const readers::AttributeInfo* info = catalogued(node);
+        if (!use || values.size() == kMostAimedAttributes || base::sameName(use->name, "JobUniverse")) return;
+        const htcondor::AttributeInfo* info = catalogued(node);
         const bool isFree =
             info != nullptr ? describesJob(*info) : scene_.context().provenanceOf(use->name) != Provenance::Hole;
-        const auto isSame = [&](const auto& entry) { return grammar::sameName(entry.first, use->name); };
+        const auto isSame = [&](const auto& entry) { return base::sameName(entry.first, use->name); };
         if (isFree && scene_.find(use->name) == nullptr && std::ranges::none_of(values, isSame))
             values.emplace_back(use->name, value);
     }
@@ -161,13 +161,13 @@ Probe unmatchedProbe() {
 }
 
 Seconds roundedUpDuration(Seconds seconds) {
-    const Seconds unit = seconds > 3 * grammar::kDay    ? grammar::kDay
-                         : seconds > 3 * grammar::kHour ? grammar::kHour
-                                                        : 10 * grammar::kMinute;
+    const Seconds unit = seconds > 3 * base::kDay    ? base::kDay
+                         : seconds > 3 * base::kHour ? base::kHour
+                                                     : 10 * base::kMinute;
     return (seconds / unit + 1) * unit;
 }
 
-std::vector<Probe> probesFor(Trouble trouble, Scene& scene, const simulator::Policy& policy,
+std::vector<Probe> probesFor(Trouble trouble, Scene& scene, const policy::Policy& policy,
                              std::optional<Seconds> timeLimit) {
     const simulator::SlotSize slot =
         simulator::slotFor(policy.submitted(), {policy.release()}).value_or(simulator::SlotSize{});
@@ -195,9 +195,9 @@ std::vector<Probe> probesFor(Trouble trouble, Scene& scene, const simulator::Pol
             {fmt::format("a job that needs {} MiB of disk", size), fmt::format("busy:disk={}", size), slowRestarts()}};
     }
     case Trouble::Eviction: {
-        if (!scene.anyReads([](const readers::AttributeInfo& info) { return info.lifetime == "per attempt"; }))
+        if (!scene.anyReads([](const htcondor::AttributeInfo& info) { return info.lifetime == "per attempt"; }))
             return {};
-        const Seconds limit = timeLimit.value_or(8 * grammar::kHour);
+        const Seconds limit = timeLimit.value_or(8 * base::kHour);
         return {{.job = "a healthy job that is evicted once",
                  .workload = "busy:duration=" + formatDuration(limit / 2),
                  .conditions = slowRestarts(roundedUpDuration(limit)),

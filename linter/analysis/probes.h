@@ -4,12 +4,12 @@
 #include <vector>
 
 #include "linter/analysis/scene.h"
+#include "policy/policy.h"
 #include "simulator/conditions.h"
-#include "simulator/policy/policy.h"
 
 namespace holdcheck::linter {
 
-using grammar::Seconds;
+using base::Seconds;
 using AttributeValues = std::vector<std::pair<std::string, evaluator::Value>>;
 
 /// One job to try a scene's policies on, in terms that `holdcheck simulate` takes.
@@ -40,7 +40,7 @@ enum class Trouble {
 AttributeValues aimedAttributes(Scene& scene);
 
 /// The probes of one kind, sized by the constants in the policies. `timeLimit` is when they stop a busy job, if ever.
-std::vector<Probe> probesFor(Trouble trouble, Scene& scene, const simulator::Policy& policy,
+std::vector<Probe> probesFor(Trouble trouble, Scene& scene, const policy::Policy& policy,
                              std::optional<Seconds> timeLimit);
 
 /// A whole number of days, hours or minutes, not far above `seconds`.

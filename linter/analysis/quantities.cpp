@@ -1,7 +1,7 @@
 #include "linter/analysis/quantities.h"
 
+#include "base/text.h"
 #include "evaluator/domain/operations.h"
-#include "grammar/text.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -11,7 +11,7 @@ using evaluator::Truth;
 using evaluator::Truths;
 using grammar::Node;
 using grammar::Op;
-using readers::AttributeInfo;
+using htcondor::AttributeInfo;
 
 template <class Predicate>
 void collectChained(const Node& node, const Predicate& continues, std::vector<const Node*>& operands) {
@@ -23,16 +23,16 @@ void collectChained(const Node& node, const Predicate& continues, std::vector<co
 
 const AttributeInfo* catalogued(const Node& node) {
     const std::optional<AttributeUse> use = asAttribute(node);
-    return use ? readers::findAttribute(use->name) : nullptr;
+    return use ? htcondor::findAttribute(use->name) : nullptr;
 }
 
 bool namesAttribute(const Node& node, std::string_view attribute) {
     const std::optional<AttributeUse> use = asAttribute(node);
-    return use && grammar::sameName(use->name, attribute);
+    return use && base::sameName(use->name, attribute);
 }
 
 bool isAnyOf(std::string_view name, std::initializer_list<std::string_view> names) {
-    return std::ranges::any_of(names, [&](std::string_view other) { return grammar::sameName(name, other); });
+    return std::ranges::any_of(names, [&](std::string_view other) { return base::sameName(name, other); });
 }
 
 bool isClockReading(const Node& node) { return isCallTo(node, "time") || namesAttribute(node, "CurrentTime"); }
@@ -64,7 +64,7 @@ bool marksProgress(const AttributeInfo& info) {
 
 const Node* findAttributeIn(const Node& node, AttributeTest test) {
     for (const AttributeUse& use : attributesIn(node)) {
-        const AttributeInfo* info = readers::findAttribute(use.name);
+        const AttributeInfo* info = htcondor::findAttribute(use.name);
         if (info != nullptr && test(*info)) return use.node;
     }
     return nullptr;
@@ -72,7 +72,7 @@ const Node* findAttributeIn(const Node& node, AttributeTest test) {
 
 const Node* findAttributeIn(const Node& node, std::string_view attribute) {
     for (const AttributeUse& use : attributesIn(node)) {
-        if (grammar::sameName(use.name, attribute)) return use.node;
+        if (base::sameName(use.name, attribute)) return use.node;
     }
     return nullptr;
 }

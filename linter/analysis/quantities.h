@@ -4,32 +4,32 @@
 #include <initializer_list>
 
 #include "evaluator/bounds.h"
+#include "htcondor/attributes.h"
 #include "linter/nodes.h"
-#include "readers/catalogue/attributes.h"
 
 // What attributes measure, by the catalogue, and what sets of values come to as truths.
 namespace holdcheck::linter {
 
 /// Null unless the node names an attribute of the catalogue.
-const readers::AttributeInfo* catalogued(const grammar::Node& node);
+const htcondor::AttributeInfo* catalogued(const grammar::Node& node);
 bool namesAttribute(const grammar::Node& node, std::string_view attribute);
 bool isAnyOf(std::string_view name, std::initializer_list<std::string_view> names);
 /// `time()` or `CurrentTime`.
 bool isClockReading(const grammar::Node& node);
 
-bool isCpuTime(const readers::AttributeInfo& info);
-bool isCpuFigure(const readers::AttributeInfo& info);
-bool isMemoryUse(const readers::AttributeInfo& info);
-bool isDiskUse(const readers::AttributeInfo& info);
-bool isDuration(const readers::AttributeInfo& info);
-bool isDate(const readers::AttributeInfo& info);
-bool isExitStatus(const readers::AttributeInfo& info);
+bool isCpuTime(const htcondor::AttributeInfo& info);
+bool isCpuFigure(const htcondor::AttributeInfo& info);
+bool isMemoryUse(const htcondor::AttributeInfo& info);
+bool isDiskUse(const htcondor::AttributeInfo& info);
+bool isDuration(const htcondor::AttributeInfo& info);
+bool isDate(const htcondor::AttributeInfo& info);
+bool isExitStatus(const htcondor::AttributeInfo& info);
 /// It says what kind of job this is, where the others say how far the job has got.
-bool describesJob(const readers::AttributeInfo& info);
+bool describesJob(const htcondor::AttributeInfo& info);
 /// It grows from one attempt to the next, or recedes into the past: so it can end a loop.
-bool marksProgress(const readers::AttributeInfo& info);
+bool marksProgress(const htcondor::AttributeInfo& info);
 
-using AttributeTest = bool (*)(const readers::AttributeInfo&);
+using AttributeTest = bool (*)(const htcondor::AttributeInfo&);
 
 /// The first node in the tree that names such an attribute; null if none does.
 const grammar::Node* findAttributeIn(const grammar::Node& node, AttributeTest test);

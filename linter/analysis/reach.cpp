@@ -4,18 +4,18 @@
 
 #include <limits>
 
-#include "grammar/limits.h"
-#include "readers/catalogue/hold_codes.h"
-#include "readers/policy/holes.h"
+#include "base/limits.h"
+#include "htcondor/hold_codes.h"
+#include "readers/macros/holes.h"
 
 namespace holdcheck::linter {
 namespace {
 
 using evaluator::Bounds;
-using grammar::Behaviour;
-namespace hold_code = readers::hold_code;
+using htcondor::Behaviour;
+namespace hold_code = htcondor::hold_code;
 
-using readers::hold_code::kSystemPolicyUndefined;
+using htcondor::hold_code::kSystemPolicyUndefined;
 
 Bounds anySubcode() {
     return {.undefined = true,
@@ -41,7 +41,7 @@ Reach::Reach(Scene& scene) : scene_(scene), states_(scene) {
     findOwnHolds();
     findHoldCauses();
     const evaluator::AbstractAd held = states_.in(Phase::Held);
-    const auto isCode = [](const readers::AttributeInfo& info) {
+    const auto isCode = [](const htcondor::AttributeInfo& info) {
         return info.name.starts_with("HoldReason") && info.type == "int";
     };
     if (scene.anyReads(isCode)) {
@@ -81,7 +81,7 @@ void Reach::visit(const Policy& policy, Phase phase, const evaluator::AbstractAd
                              ? std::optional(evaluator::AbstractAd{state.ad, state.assumed, state.now, true})
                              : std::nullopt;
     if (bound(states_.compiled(policy), matched ? *matched : state, scene_.subject().release, note).gaveUp ||
-        effort > grammar::kAnalysisEffort.value)
+        effort > base::kAnalysisEffort.value)
         givenUp_.push_back(&policy);
 }
 
@@ -122,9 +122,9 @@ std::optional<evaluator::Value> Reach::reasonOf(const HoldCause& cause) const {
 }
 
 bool Reach::canBeHeldWith(int code) const {
-    const grammar::Release& release = scene_.subject().release;
+    const htcondor::Release& release = scene_.subject().release;
     const auto mayHave = [&](std::string_view attribute) {
-        const auto isIt = [&](const std::string& name) { return grammar::sameName(name, attribute); };
+        const auto isIt = [&](const std::string& name) { return base::sameName(name, attribute); };
         const readers::JobAttribute* own = scene_.job().find(attribute);
         return !scene_.knowsJob() || !scene_.isReadable() ||
                std::ranges::any_of(scene_.subject().siteAttributes, isIt) ||
@@ -144,7 +144,7 @@ bool Reach::canBeHeldWith(int code) const {
 void Reach::findHoldCauses() {
     const bool hasResourceSubcodes = scene_.subject().release.has(Behaviour::ResourceSubcodes);
     bool continuesRun = false;
-    for (const readers::HoldCodeInfo& info : readers::holdCodes()) {
+    for (const htcondor::HoldCodeInfo& info : htcondor::holdCodes()) {
         const bool mayContinue = std::exchange(continuesRun, false);
         const int code = info.code;
         const auto isOwn = [&](const HoldCause& cause) { return cause.codes.low == code; };
@@ -184,7 +184,7 @@ std::string explainNeverTrue(Scene& scene, const Policy& policy, const grammar::
                 statuses.push_back(std::move(status));
         }
         std::ranges::sort(statuses);
-        return "where this is evaluated, `JobStatus` is " + grammar::listed(statuses, "or");
+        return "where this is evaluated, `JobStatus` is " + base::listed(statuses, "or");
     }
     const std::string start = fmt::format("where this is evaluated, {} is ", quoted(policy, *test->subject));
     const std::optional<Clock>& integers = subject.overall.integers;

@@ -3,10 +3,10 @@
 #include <deque>
 #include <set>
 
-#include "grammar/limits.h"
+#include "base/limits.h"
 #include "linter/analysis/reach.h"
 #include "linter/analysis/search.h"
-#include "readers/policy/holes.h"
+#include "readers/macros/holes.h"
 #include "simulator/report/labels.h"
 
 namespace holdcheck::linter {
@@ -22,7 +22,7 @@ struct SubjectScenes {
             if (!isGivenToJobs(policy.scope)) {
                 keys.emplace(Scope::Job, std::string());
             } else if (keys.emplace(policy.scope, policy.tag).second) {
-                grammar::kPolicySets.check(++given, policy.statement);
+                base::kPolicySets.check(++given, policy.statement);
             }
         }
         for (const auto& [scope, tag] : keys) all.emplace_back(context, scope, tag);
@@ -32,9 +32,7 @@ struct SubjectScenes {
 };
 
 bool readsWithoutGuesses(const Subject& subject) {
-    const auto isError = [](const grammar::Diagnostic& problem) {
-        return problem.severity == grammar::Severity::Error;
-    };
+    const auto isError = [](const base::Diagnostic& problem) { return problem.severity == base::Severity::Error; };
     return !subject.isIncomplete && std::ranges::none_of(subject.macros->problems().all(), isError);
 }
 
@@ -76,7 +74,7 @@ const Policy* Scene::companionOf(const Policy& condition, Role role) const {
 
 const Policy* Scene::find(std::string_view attribute) const {
     const auto found = std::ranges::find_if(
-        policies_, [&](const Policy* policy) { return grammar::sameName(policy->attribute, attribute); });
+        policies_, [&](const Policy* policy) { return base::sameName(policy->attribute, attribute); });
     return found == policies_.end() ? nullptr : *found;
 }
 
@@ -87,13 +85,13 @@ bool Scene::jobHasTrue(std::string_view attribute) const {
 
 bool Scene::jobCheckpoints() const {
     return std::ranges::any_of(job_.attributes, [](const readers::JobAttribute& attribute) {
-        return grammar::startsWithName(attribute.name, "SuccessCheckpointExit") ||
-               grammar::sameName(attribute.name, "TransferCheckpoint");
+        return base::startsWithName(attribute.name, "SuccessCheckpointExit") ||
+               base::sameName(attribute.name, "TransferCheckpoint");
     });
 }
 
 bool Scene::variesByJob(const grammar::Expression& expression, const grammar::Node& node) const {
-    return std::ranges::any_of(expression.text.expansions(), [&](const grammar::MappedText::Expansion& expansion) {
+    return std::ranges::any_of(expression.text.expansions(), [&](const base::MappedText::Expansion& expansion) {
         if (expansion.span.end <= node.span.begin || expansion.span.begin >= node.span.end) return false;
         using Origin = readers::Definition::Origin;
         const readers::Definition* definition = subject().macros->definitionOf(expansion.macro);
@@ -104,7 +102,7 @@ bool Scene::variesByJob(const grammar::Expression& expression, const grammar::No
 
 std::vector<std::string_view> Scene::readBy(std::span<const Policy* const> policies) const {
     std::vector<std::string_view> names;
-    grammar::NameMap<bool> seen;
+    base::NameMap<bool> seen;
     const auto add = [&](const grammar::Node& root) {
         for (const AttributeUse& use : attributesIn(root)) {
             if (seen.emplace(use.name, true).second) names.push_back(use.name);
@@ -114,7 +112,7 @@ std::vector<std::string_view> Scene::readBy(std::span<const Policy* const> polic
     // add() makes the list longer as it is read.
     for (std::size_t next = 0; next < names.size();) {
         const readers::JobAttribute* own = job_.find(names[next++]);
-        if (own != nullptr && !grammar::startsWithName(own->name, "Request")) add(own->expression->root);
+        if (own != nullptr && !base::startsWithName(own->name, "Request")) add(own->expression->root);
     }
     return names;
 }
@@ -127,7 +125,7 @@ const std::vector<std::string_view>& Scene::reads(const Policy& policy) {
 
 bool Scene::reads(const Policy& policy, AttributeTest test) {
     return std::ranges::any_of(reads(policy), [&](std::string_view name) {
-        const readers::AttributeInfo* info = readers::findAttribute(name);
+        const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
         return info != nullptr && test(*info);
     });
 }
@@ -152,11 +150,11 @@ void forEachScene(Context& context, void (*check)(Scene&)) {
     for (Scene& scene : context.shared<SubjectScenes>().all) check(scene);
 }
 
-void reportCause(Scene& scene, const Policy& policy, const grammar::Node& cause, grammar::Diagnostic diagnostic,
-                 grammar::Severity severity, std::optional<Witness> witness) {
+void reportCause(Scene& scene, const Policy& policy, const grammar::Node& cause, base::Diagnostic diagnostic,
+                 base::Severity severity, std::optional<Witness> witness) {
     if (diagnostic.labels.empty()) diagnostic.label(policy.locate(cause));
     scene.context().report(std::move(diagnostic), severity, std::move(witness));
-    if (severity != grammar::Severity::Note) scene.context().blame(policy, cause);
+    if (severity != base::Severity::Note) scene.context().blame(policy, cause);
 }
 
 std::string quoted(const Policy& policy, const grammar::Node& node) {

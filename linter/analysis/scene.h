@@ -75,8 +75,8 @@ void inEachScene(Context& context) {
 }
 
 /// Reports, and unless that was a mere note, blames `cause` so that its effects are not reported too.
-void reportCause(Scene& scene, const Policy& policy, const grammar::Node& cause, grammar::Diagnostic diagnostic,
-                 grammar::Severity severity, std::optional<Witness> witness = {});
+void reportCause(Scene& scene, const Policy& policy, const grammar::Node& cause, base::Diagnostic diagnostic,
+                 base::Severity severity, std::optional<Witness> witness = {});
 
 /// The node as its author wrote it, in backticks and cut short.
 std::string quoted(const Policy& policy, const grammar::Node& node);

@@ -1,11 +1,11 @@
 #include "linter/analysis/search.h"
 
+#include "base/limits.h"
 #include "evaluator/budget.h"
 #include "evaluator/fast/program.h"
-#include "grammar/limits.h"
 #include "linter/analysis/witness.h"
-#include "readers/policy/holes.h"
-#include "simulator/policy/job_rules.h"
+#include "policy/job_rules.h"
+#include "readers/macros/holes.h"
 #include "simulator/workloads.h"
 
 namespace holdcheck::linter {
@@ -19,14 +19,14 @@ constexpr int kRestartsWatched = 6;
 
 /// A release without requests of its own sizes them by the executable, which says nothing of an ordinary job.
 AttributeValues ordinaryRequests(Scene& scene) {
-    const bool followsUsage = !scene.subject().release.has(grammar::Behaviour::ConstantDefaultRequests);
-    const auto isSize = [](const readers::AttributeInfo& info) { return info.unit == "MiB" || info.unit == "KiB"; };
+    const bool followsUsage = !scene.subject().release.has(htcondor::Behaviour::ConstantDefaultRequests);
+    const auto isSize = [](const htcondor::AttributeInfo& info) { return info.unit == "MiB" || info.unit == "KiB"; };
     if (scene.knowsJob() || !followsUsage || !scene.anyReads(isSize)) return {};
     return {{"RequestMemory", evaluator::Value::ofInteger(128)},
             {"RequestDisk", evaluator::Value::ofInteger(std::int64_t{1} << 20)}};
 }
 
-readers::Trace traceOfProbe(const Probe& probe, const simulator::Policy& policy) {
+readers::Trace traceOfProbe(const Probe& probe, const policy::Policy& policy) {
     readers::Trace trace = simulator::makeWorkload(probe.workload, policy);
     if (probe.isEvictedOnce) {
         readers::Attempt evicted = trace.attempts.front();
@@ -47,14 +47,14 @@ std::vector<const Step*> Sighting::decidingAttributes() const {
 
 const Step* Sighting::deciding(AttributeTest test) const {
     for (const Step* inner : decidingAttributes()) {
-        const readers::AttributeInfo* info = catalogued(*inner->node);
+        const htcondor::AttributeInfo* info = catalogued(*inner->node);
         if (info != nullptr && test(*info)) return inner;
     }
     return nullptr;
 }
 
-grammar::Location Sighting::locate(const Step& inner) const {
-    const grammar::Location written = inner.expression->locate(*inner.node);
+base::Location Sighting::locate(const Step& inner) const {
+    const base::Location written = inner.expression->locate(*inner.node);
     return written ? written : policy.locate(policy.root());
 }
 
@@ -68,15 +68,15 @@ public:
         const std::size_t now = evaluator::Budget::spentOnThread();
         const std::size_t charged = now - std::exchange(counted_, now);
         work_ += charged - std::min(charged, nodes * evaluator::kStepsPerNode) * 7 / 8;
-        grammar::kSearchWork.check(work_);
+        base::kSearchWork.check(work_);
     }
 
-    void evaluated(Seconds time, const simulator::RulePtr& rule, const evaluator::Outcome& outcome,
-                   const simulator::Check& check) override {
+    void evaluated(Seconds time, const policy::RulePtr& rule, const evaluator::Outcome& outcome,
+                   const policy::Check& check) override {
         count(rule->size);
         if (inner_ != nullptr) inner_->evaluated(time, rule, outcome, check);
     }
-    void checking(Seconds time, const simulator::Check& check) override {
+    void checking(Seconds time, const policy::Check& check) override {
         if (inner_ != nullptr) inner_->checking(time, check);
     }
     void advanced(const simulator::Snapshot& snapshot) override {
@@ -110,14 +110,14 @@ simulator::Simulator* Search::simulatorFor(const Probe& probe) {
     if (isNew && !failure_) {
         try {
             entry->second.emplace(policyFor(scene_, probe));
-        } catch (const grammar::InputError& error) {
+        } catch (const base::InputError& error) {
             failure_ = error.diagnostic();
         }
     }
     return entry->second && !failure_ ? &*entry->second : nullptr;
 }
 
-const simulator::Policy* Search::simulated() {
+const policy::Policy* Search::simulated() {
     const auto acts = [](const Policy* policy) {
         return policy->role != Role::Request || policy->root().kind != grammar::Kind::Literal;
     };
@@ -137,7 +137,7 @@ Trial* Search::attempt(Probe probe) {
         readers::Trace trace = traceOfProbe(probe, simulator->policy());
         simulator::Run result = run(*simulator, trace, probe.conditions);
         return &all_.emplace_back(Trial{std::move(probe), std::move(trace), std::move(result)});
-    } catch (const grammar::InputError& error) {
+    } catch (const base::InputError& error) {
         failure_ = error.diagnostic();
         return nullptr;
     }
@@ -147,14 +147,14 @@ Trial* Search::attempt(Probe probe) {
 std::optional<Seconds> Search::timeLimit(const AttributeValues& attributes) {
     const auto [entry, isNew] = timeLimits_.try_emplace(&attributes);
     if (!isNew) return entry->second;
-    const auto isTime = [](const readers::AttributeInfo& info) { return isDate(info) || isDuration(info); };
+    const auto isTime = [](const htcondor::AttributeInfo& info) { return isDate(info) || isDuration(info); };
     const auto isLimit = [](const Policy* policy) { return policy->role == Role::Seconds; };
     if (!scene_.anyReads(isTime) && std::ranges::none_of(scene_.policies(), isLimit)) return std::nullopt;
     const Trial* scout = attempt(
         {.workload = "busy:duration=100d", .conditions = {.mostRestarts = 1, .horizon = 0}, .attributes = attributes});
     if (scout == nullptr) return std::nullopt;
     const auto stop = std::ranges::find_if(scout->run.events, &simulator::Event::stopsJob);
-    if (stop != scout->run.events.end() && stop->runTime >= grammar::kMinute && !stop->finished)
+    if (stop != scout->run.events.end() && stop->runTime >= base::kMinute && !stop->finished)
         entry->second = stop->runTime;
     return entry->second;
 }
@@ -187,11 +187,11 @@ void Search::watch(const Trial& trial, simulator::Watcher& watcher) {
     run(*simulators_.at(settingsOf(trial.probe)), trial.trace, trial.probe.conditions, &watcher);
 }
 
-const Policy* Search::policyOf(const simulator::RulePtr& rule) const {
+const Policy* Search::policyOf(const policy::RulePtr& rule) const {
     if (!rule) return nullptr;
     for (const Policy* policy : scene_.policies()) {
         if (!rule->system && policy->expression == rule->expression()) return policy;
-        if (rule->system && grammar::sameName(policy->attribute, rule->name) &&
+        if (rule->system && base::sameName(policy->attribute, rule->name) &&
             policy->expression->text.text() == rule->expression()->text.text())
             return policy;
     }
@@ -204,7 +204,7 @@ const Policy& Search::ownerOf(const Step& step, const Policy& outermost) const {
     return owner != scene_.policies().end() ? **owner : outermost;
 }
 
-std::optional<Sighting> Search::sight(Trial& trial, const simulator::RulePtr& rule, const simulator::Moment& moment) {
+std::optional<Sighting> Search::sight(Trial& trial, const policy::RulePtr& rule, const simulator::Moment& moment) {
     const Policy* policy = policyOf(rule);
     if (policy == nullptr) return std::nullopt;
     Meter meter(work_);
@@ -244,8 +244,7 @@ void Search::forEachFiring(std::span<const Trouble> troubles, const EventTest& w
     }
 }
 
-void Search::report(const Sighting& sighting, const Step& cause, grammar::Diagnostic diagnostic,
-                    grammar::Severity severity) {
+void Search::report(const Sighting& sighting, const Step& cause, base::Diagnostic diagnostic, base::Severity severity) {
     const Policy& owner = ownerOf(cause, sighting.policy);
     const bool isWritten = &owner != &sighting.policy || cause.expression == sighting.step.expression;
     reportCause(scene_, owner, isWritten ? *cause.node : owner.root(), std::move(diagnostic), severity,

@@ -29,7 +29,7 @@ struct Sighting {
     /// The first of them that reads such an attribute; null if none does.
     const evaluator::Step* deciding(AttributeTest test) const;
     /// Where the step was written, or else the policy.
-    grammar::Location locate(const evaluator::Step& inner) const;
+    base::Location locate(const evaluator::Step& inner) const;
 };
 
 inline constexpr std::array kEveryTrouble{Trouble::Overrun, Trouble::None, Trouble::Idleness, Trouble::Failure,
@@ -42,9 +42,9 @@ public:
     explicit Search(Scene& scene);
 
     /// Why the policies could not be simulated, or not to the end.
-    const std::optional<grammar::Diagnostic>& failure() const { return failure_; }
+    const std::optional<base::Diagnostic>& failure() const { return failure_; }
     /// Null if there is nothing to simulate.
-    const simulator::Policy* simulated();
+    const policy::Policy* simulated();
 
     const std::vector<Trial*>& trials(Trouble trouble);
     /// Null if the probe cannot be simulated.
@@ -55,9 +55,9 @@ public:
     void watch(const Trial& trial, simulator::Watcher& watcher);
 
     /// Null if the rule is not one of those under judgement.
-    const Policy* policyOf(const simulator::RulePtr& rule) const;
+    const Policy* policyOf(const policy::RulePtr& rule) const;
     /// Nothing if what decided the rule is a hole, or is already to blame for something.
-    std::optional<Sighting> sight(Trial& trial, const simulator::RulePtr& rule, const simulator::Moment& moment);
+    std::optional<Sighting> sight(Trial& trial, const policy::RulePtr& rule, const simulator::Moment& moment);
     /// The same for the trial's event of that number.
     std::optional<Sighting> sight(Trial& trial, std::size_t event);
 
@@ -68,8 +68,8 @@ public:
     void forEachFiring(std::span<const Trouble> troubles, const EventTest& wanted, const Visitor& visit);
 
     /// Reports with the sighting's trial as the witness, and blames `cause`, one of its steps.
-    void report(const Sighting& sighting, const evaluator::Step& cause, grammar::Diagnostic diagnostic,
-                grammar::Severity severity);
+    void report(const Sighting& sighting, const evaluator::Step& cause, base::Diagnostic diagnostic,
+                base::Severity severity);
 
 private:
     class Meter;
@@ -86,7 +86,7 @@ private:
     std::deque<Trial> all_;
     std::map<Trouble, std::vector<Trial*>> trials_;
     std::map<const AttributeValues*, std::optional<Seconds>> timeLimits_;
-    std::optional<grammar::Diagnostic> failure_;
+    std::optional<base::Diagnostic> failure_;
     std::size_t work_ = 0;  ///< Towards kSearchWork.
 };
 

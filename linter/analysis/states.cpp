@@ -1,7 +1,7 @@
 #include "linter/analysis/states.h"
 
-#include "readers/policy/holes.h"
-#include "simulator/policy/calendar.h"
+#include "policy/calendar.h"
+#include "readers/macros/holes.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -31,19 +31,19 @@ void foldTargetIntoSlot(Node& copy, const Node& original, std::unordered_map<con
 Bounds boundsAtStartd(std::string_view name) {
     if (isAnyOf(name, {"Cpus", "Memory", "Disk"})) return Bounds::ofIntegers(1, std::int64_t{1} << 40);
     if (isAnyOf(name, {"State", "Activity"})) return {.anyString = true};
-    const readers::AttributeInfo* info =
-        readers::findAttribute(name.starts_with(kJobPrefix) ? name.substr(kJobPrefix.size()) : name);
+    const htcondor::AttributeInfo* info =
+        htcondor::findAttribute(name.starts_with(kJobPrefix) ? name.substr(kJobPrefix.size()) : name);
     return info == nullptr ? Bounds::anything() : join(catalogueBounds(*info), {.undefined = true});
 }
 
-simulator::Role simulatedRole(Action action) {
+policy::Role simulatedRole(Action action) {
     switch (action) {
-    case Action::Hold: return simulator::Role::Hold;
-    case Action::Release: return simulator::Role::Release;
-    case Action::Vacate: return simulator::Role::Vacate;
-    case Action::ExitHold: return simulator::Role::ExitHold;
-    case Action::ExitRemove: return simulator::Role::ExitRemove;
-    default: return simulator::Role::Remove;
+    case Action::Hold: return policy::Role::Hold;
+    case Action::Release: return policy::Role::Release;
+    case Action::Vacate: return policy::Role::Vacate;
+    case Action::ExitHold: return policy::Role::ExitHold;
+    case Action::ExitRemove: return policy::Role::ExitRemove;
+    default: return policy::Role::Remove;
     }
 }
 
@@ -52,7 +52,7 @@ simulator::Role simulatedRole(Action action) {
 JobStates::JobStates(Scene& scene)
     : scene_(scene), model_(PhaseModel::of(scene.subject().release)), clock_{kSomeDay, kSomeDay} {
     const auto compile = [&](const grammar::ExpressionPtr& expression) {
-        if (simulator::tellsTimesApart(expression->root)) clock_ = kAnyDay;
+        if (policy::tellsTimesApart(expression->root)) clock_ = kAnyDay;
         return evaluator::Compiled::compile(expression, job_, scene.subject().release);
     };
     std::vector<const Policy*> onJob;
@@ -65,7 +65,7 @@ JobStates::JobStates(Scene& scene)
         }
     }
     for (const std::string_view name : scene.readBy(onJob)) {
-        if (grammar::sameName(name, "CurrentTime")) continue;
+        if (base::sameName(name, "CurrentTime")) continue;
         if (isFixed(name)) {
             job_.set(name, compile(scene.job().find(name)->expression));
         } else {
@@ -95,16 +95,16 @@ bool JobStates::isFixed(std::string_view attribute) const {
     const Node& root = own->expression->root;
     if (root.kind == grammar::Kind::Literal && scene_.subject().queuedAt.size() > 1) return false;
     if (scene_.variesByJob(*own->expression, root) || readers::hasHole(own->expression->text.text())) return false;
-    if (grammar::startsWithName(attribute, "Request"))
+    if (base::startsWithName(attribute, "Request"))
         return root.kind == grammar::Kind::Literal && scene_.job().find("TransformOnEvict") == nullptr;
-    const readers::AttributeInfo* info = readers::findAttribute(attribute);
+    const htcondor::AttributeInfo* info = htcondor::findAttribute(attribute);
     if (info != nullptr) return describesJob(*info);
     // A job that may use condor_chirp can change any attribute of its own.
-    return !grammar::startsWithName(attribute, "Chirp") && !scene_.jobHasTrue("WantIOProxy");
+    return !base::startsWithName(attribute, "Chirp") && !scene_.jobHasTrue("WantIOProxy");
 }
 
 Bounds JobStates::boundsOf(std::string_view attribute, Phase phase, Clock now) const {
-    const readers::AttributeInfo* info = readers::findAttribute(attribute);
+    const htcondor::AttributeInfo* info = htcondor::findAttribute(attribute);
     if (info == nullptr) {
         Bounds unknown = Bounds::anything();
         unknown.undefined = !readers::hasHole(attribute);
@@ -147,16 +147,16 @@ void JobStates::assume(AbstractAd& state, const HoldCause& cause) const {
     assume(state, "HoldReasonSubCode", cause.subcodes);
 }
 
-bool isEvaluatedIn(const Policy& policy, Phase phase, const grammar::Release& release, std::int64_t code) {
+bool isEvaluatedIn(const Policy& policy, Phase phase, const htcondor::Release& release, std::int64_t code) {
     // `leave_in_queue` also sees removed jobs, which are not modelled.
     if (policy.role == Role::Helper || policy.action == Action::LeaveInQueue) return false;
-    if (policy.role == Role::Request) return statusIn(phase) == simulator::JobStatus::Idle;
-    thread_local evaluator::Ad job = simulator::emptyJobAd();
-    job.set(slotOf(simulator::Attr::HoldReasonCode), evaluator::Value::ofInteger(code));
+    if (policy.role == Role::Request) return statusIn(phase) == htcondor::JobStatus::Idle;
+    thread_local evaluator::Ad job = policy::emptyJobAd();
+    job.set(slotOf(policy::Attr::HoldReasonCode), evaluator::Value::ofInteger(code));
     const bool limitsDuration = policy.role == Role::Seconds && policy.action == Action::Hold;
-    const simulator::Rule rule{.role = limitsDuration ? simulator::Role::JobDuration : simulatedRole(policy.action)};
+    const policy::Rule rule{.role = limitsDuration ? policy::Role::JobDuration : simulatedRole(policy.action)};
     const evaluator::Context context{release};
-    const simulator::Pool pool;
+    const policy::Pool pool;
     const auto appliesAt = [&](bool atExit) { return applies(rule, {job, context, pool, statusIn(phase), atExit}); };
     return appliesAt(false) || (isExit(phase) && appliesAt(true));
 }

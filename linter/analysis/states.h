@@ -55,6 +55,6 @@ private:
 };
 
 /// Whether the policy is judged in the phase, as HTCondor evaluates it there, for a job held with `code` if it is held.
-bool isEvaluatedIn(const Policy& policy, Phase phase, const grammar::Release& release, std::int64_t code = 0);
+bool isEvaluatedIn(const Policy& policy, Phase phase, const htcondor::Release& release, std::int64_t code = 0);
 
 }  // namespace holdcheck::linter

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "base/shell_word.h"
 #include "evaluator/views.h"
 #include "grammar/printer.h"
-#include "linter/shell_word.h"
-#include "readers/policy/holes.h"
+#include "readers/macros/holes.h"
 #include "readers/traces/csv_writer.h"
 #include "simulator/report/summary.h"
 
@@ -13,7 +13,7 @@ namespace holdcheck::linter {
 namespace {
 
 std::string assignmentFlag(std::string_view flag, std::string_view name, std::string_view value) {
-    return fmt::format(" {} {}", flag, shellWord(fmt::format("{}={}", name, value)));
+    return fmt::format(" {} {}", flag, base::shellWord(fmt::format("{}={}", name, value)));
 }
 
 bool mentionsHole(const readers::JobAttribute& attribute) {
@@ -52,7 +52,7 @@ std::string commandWithoutFiles(const Scene& scene) {
             tags[splitSystemKnob(policy.attribute)->base] += policy.tag + ",";
     }
     for (const auto& [base, list] : tags) command += assignmentFlag("-D", fmt::format("{}_NAMES", base), list);
-    return subject.release == grammar::Release() ? command : command + " --htcondor " + subject.release.text();
+    return subject.release == htcondor::Release() ? command : command + " --htcondor " + subject.release.text();
 }
 
 std::string commandWithFiles(const Scene& scene) {
@@ -75,7 +75,7 @@ std::string csvOfTrace(readers::Trace trace) {
 std::vector<std::string> shortTimeline(const simulator::Run& run) {
     constexpr std::size_t kMostLines = 10;
     const std::string text = simulator::timelineText(run);
-    const std::vector<std::string_view> lines = grammar::splitWords(text, "\n");
+    const std::vector<std::string_view> lines = base::splitWords(text, "\n");
     std::vector<std::string> timeline(lines.begin(), lines.end());
     if (timeline.size() > kMostLines || run.ending == simulator::Ending::NeverStarts) {
         timeline.resize(std::min(timeline.size(), kMostLines - 1));
@@ -86,7 +86,7 @@ std::vector<std::string> shortTimeline(const simulator::Run& run) {
 
 }  // namespace
 
-simulator::Policy policyFor(const Scene& scene, const Probe& probe) {
+policy::Policy policyFor(const Scene& scene, const Probe& probe) {
     const Subject& subject = scene.subject();
     readers::Job job = scene.job();
     for (const auto& [name, value] : probe.attributes) {

@@ -6,7 +6,7 @@
 namespace holdcheck::linter {
 
 /// The scene's job and pool, with the probe's settings. Throws InputError.
-simulator::Policy policyFor(const Scene& scene, const Probe& probe);
+policy::Policy policyFor(const Scene& scene, const Probe& probe);
 
 /// The flags for those settings, each after a space.
 std::string settingsOf(const Probe& probe);

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "linter/nodes.h"
-#include "readers/policy/expression_reader.h"
+#include "readers/macros/expression_reader.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 using readers::Daemon;
 
 Policy policyOfAttribute(const readers::JobAttribute& attribute, PolicyKind kind) {
-    const grammar::Location place = attribute.statement ? attribute.statement : attribute.expression->text.locateAll();
+    const base::Location place = attribute.statement ? attribute.statement : attribute.expression->text.locateAll();
     const std::string_view written = attribute.statement ? attribute.statement.text() : attribute.name;
     return {std::string(written), attribute.name, Scope::Job, kind.action, kind.role, attribute.expression, place};
 }
@@ -39,8 +39,8 @@ public:
     void add(const std::string& knob, Scope scope, PolicyKind kind, const std::string& tag = {}) {
         const readers::Definition* definition = expander_.definitionOf(knob);
         if (definition == nullptr) return;
-        const grammar::MappedText text = *expander_.lookup(knob);
-        if (grammar::trim(text.text()).empty()) return;
+        const base::MappedText text = *expander_.lookup(knob);
+        if (base::trim(text.text()).empty()) return;
         // Only the shadow can find what the schedd found before it.
         const auto same =
             daemon_ != Daemon::Shadow ? policies_.end() : std::ranges::find_if(policies_, [&](const Policy& policy) {
@@ -58,10 +58,10 @@ private:
     /// In the order tried: those listed, then none.
     std::vector<std::string> tagsOf(std::string_view base) {
         std::vector<std::string> tags;
-        grammar::NameMap<bool> seen{{"NAMES", true}};
-        const bool hasNames = expander_.options().release.has(grammar::Behaviour::NamedSystemPolicies);
+        base::NameMap<bool> seen{{"NAMES", true}};
+        const bool hasNames = expander_.options().release.has(htcondor::Behaviour::NamedSystemPolicies);
         if (const auto names = hasNames ? expander_.lookup(fmt::format("{}_NAMES", base)) : std::nullopt) {
-            for (const std::string_view tag : grammar::splitWords(names->text())) {
+            for (const std::string_view tag : base::splitWords(names->text())) {
                 expander_.spend(policies_.size() / 16, names->locateAll());
                 if (seen.emplace(tag, true).second) tags.emplace_back(tag);
             }
@@ -79,7 +79,7 @@ private:
 
 std::vector<Policy> policiesOfJob(const readers::Job& job) {
     std::vector<Policy> policies;
-    grammar::NameMap<const readers::JobAttribute*> others;
+    base::NameMap<const readers::JobAttribute*> others;
     for (const readers::JobAttribute& attribute : job.attributes) {
         const bool isWritten = attribute.statement || attribute.expression->text.locateAll();
         if (const auto kind = kindOfJobAttribute(attribute.name); kind && isWritten) {

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "linter/policy.h"
-#include "readers/job.h"
-#include "readers/policy/problems.h"
+#include "readers/macros/problems.h"
+#include "readers/submit/job.h"
 
 namespace holdcheck::linter {
 

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <array>
 
-#include "grammar/limits.h"
+#include "base/limits.h"
 #include "grammar/parser.h"
 #include "linter/inputs/policies.h"
-#include "readers/policy/expression_reader.h"
-#include "readers/policy/holes.h"
-#include "readers/policy/statement.h"
+#include "readers/macros/expression_reader.h"
+#include "readers/macros/holes.h"
+#include "readers/macros/statement.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -43,7 +43,7 @@ public:
             readStatements(definition.value, &definition);
             return;
         }
-        const grammar::MappedText text = *pool_.lookup(definition.name);
+        const base::MappedText text = *pool_.lookup(definition.name);
         if (text.text().find('[') == std::string::npos) {
             readStatements(text, nullptr);
         } else {
@@ -54,7 +54,7 @@ public:
 private:
     /// The knob that a line stands for, if it is just `$(KNOB)`.
     const readers::Definition* knobPastedBy(std::string_view line, const readers::Definition* owner) const {
-        line = grammar::trim(line);
+        line = base::trim(line);
         if (owner == nullptr || !line.starts_with("$(") || !line.ends_with(')')) return nullptr;
         const std::string_view name = line.substr(2, line.size() - 3);
         return pool_.table().find(name, owner->isSelf(name) ? owner->order : readers::MacroTable::kLatest);
@@ -66,14 +66,14 @@ private:
         if (!text.starts_with("$("))
             return !text.starts_with('[') && !text.starts_with("/*") && (depth == 0 || !text.empty());
         const readers::Definition* pasted = knobPastedBy(text.substr(0, text.find('\n')), &definition);
-        return pasted != nullptr && depth < grammar::kMacroDepth.value && holdsStatements(*pasted, depth + 1);
+        return pasted != nullptr && depth < base::kMacroDepth.value && holdsStatements(*pasted, depth + 1);
     }
 
-    void readStatements(const grammar::MappedText& text, const readers::Definition* owner, std::size_t depth = 0) {
-        for (const std::string_view line : grammar::splitWords(text.text(), "\n")) {
-            const grammar::MappedText statement = text.slice(readers::spanIn(text.text(), line));
+    void readStatements(const base::MappedText& text, const readers::Definition* owner, std::size_t depth = 0) {
+        for (const std::string_view line : base::splitWords(text.text(), "\n")) {
+            const base::MappedText statement = text.slice(readers::spanIn(text.text(), line));
             if (const readers::Definition* pasted = knobPastedBy(line, owner)) {
-                grammar::kMacroDepth.check(depth + 1, statement.locateAll());
+                base::kMacroDepth.check(depth + 1, statement.locateAll());
                 pool_.spend(1 + pasted->value.text().size(), statement.locateAll());
                 readStatements(pasted->value, pasted, depth + 1);
             } else {
@@ -88,7 +88,7 @@ private:
         return readers::BuiltInMacro{knob ? knob->text() : readers::holeFor(name)};
     }
 
-    void readStatement(const grammar::MappedText& line) {
+    void readStatement(const base::MappedText& line) {
         std::string_view rest = line.text();
         const auto part = [&](std::string_view view) { return line.slice(readers::spanIn(line.text(), view)); };
         const std::string_view first = takeTransformWord(rest);
@@ -96,26 +96,26 @@ private:
             locals_.define({std::string(first), part(readers::skipBlanks(rest.substr(1))), part(first).locateAll()});
             return;
         }
-        const std::string keyword = grammar::upper(first);
+        const std::string keyword = base::upper(first);
         const std::string_view name = takeTransformWord(rest);
         if (rest.starts_with('=')) rest = readers::skipBlanks(rest.substr(1));
         if (keyword == "COPY" || keyword == "RENAME") found_.attributesSet.emplace_back(rest);
         if (keyword == "EVALMACRO")
-            locals_.define({std::string(name), grammar::MappedText::generated(readers::holeFor(name))});
+            locals_.define({std::string(name), base::MappedText::generated(readers::holeFor(name))});
         if (keyword != "SET" && keyword != "DEFAULT" && keyword != "EVALSET" && keyword != "EVALDEFAULT") return;
 
         found_.attributesSet.emplace_back(name);
         if (!isJudged(name)) return;
-        const grammar::Location place = line.locate(grammar::Span::of(0, readers::spanIn(line.text(), name).end));
+        const base::Location place = line.locate(base::Span::of(0, readers::spanIn(line.text(), name).end));
         add(name, readers::readExpression(expander_.expand(part(rest)), name, place, pool_), place,
             keyword.starts_with("EVAL"));
     }
 
-    void readAds(const grammar::MappedText& text) {
+    void readAds(const base::MappedText& text) {
         const std::vector<bool> inString = readers::stringMask(text.text());
         const std::string knob = tag_;
         // The defaults are merged into one ad; each entry is a route of its own.
-        const bool listsRoutes = grammar::startsWithName(knob, kRouteList);
+        const bool listsRoutes = base::startsWithName(knob, kRouteList);
         std::size_t begin = 0;
         std::size_t depth = 0;
         for (std::size_t at = 0; at < text.text().size(); ++at) {
@@ -124,24 +124,24 @@ private:
                 begin = at;
                 if (listsRoutes) tag_ = fmt::format("{} {}", knob, at);
             }
-            if (c == ']' && depth > 0 && --depth == 0) readAd(text.slice(grammar::Span::of(begin, at + 1)));
+            if (c == ']' && depth > 0 && --depth == 0) readAd(text.slice(base::Span::of(begin, at + 1)));
         }
-        if (depth > 0) readAd(text.slice(grammar::Span::of(begin, text.text().size())));
+        if (depth > 0) readAd(text.slice(base::Span::of(begin, text.text().size())));
     }
 
-    void readAd(const grammar::MappedText& text) {
+    void readAd(const base::MappedText& text) {
         pool_.spend(text.text().size(), text.locateAll());
         const grammar::Parsed ad = grammar::parse(text, pool_.options().release, grammar::Syntax::New);
         if (!ad.expression) {
-            const std::string lower = grammar::lower(text.text());
+            const std::string lower = base::lower(text.text());
             const bool setsPolicy =
                 lower.find("set_periodic") != std::string::npos || lower.find("set_onexit") != std::string::npos;
             if (setsPolicy && !readers::hasHole(lower)) pool_.problems().reject(ad.error);
             return;
         }
         for (const grammar::Node& field : ad.expression->root.operands) {
-            const bool isOnce = grammar::startsWithName(field.name, "eval_set_");
-            if (!isOnce && !grammar::startsWithName(field.name, "set_")) continue;
+            const bool isOnce = base::startsWithName(field.name, "eval_set_");
+            if (!isOnce && !base::startsWithName(field.name, "set_")) continue;
             const std::string name =
                 field.name.substr(isOnce ? std::string_view("eval_set_").size() : std::string_view("set_").size());
             found_.attributesSet.push_back(name);
@@ -157,8 +157,7 @@ private:
         return kind && kind->role != Role::Request;
     }
 
-    void add(std::string_view attribute, grammar::ExpressionPtr expression, const grammar::Location& place,
-             bool isOnce) {
+    void add(std::string_view attribute, grammar::ExpressionPtr expression, const base::Location& place, bool isOnce) {
         if (!expression) return;
         const PolicyKind kind = *kindOfJobAttribute(attribute);
         found_.policies.push_back({std::string(attribute), std::string(attribute), scope_, kind.action, kind.role,
@@ -180,7 +179,7 @@ void addTransformPolicies(const readers::Config& config, readers::Problems& prob
     for (const readers::Definition* definition : pool.table().inForce()) {
         const std::string_view knob = readers::splitDaemonPrefix(definition->name).first;
         for (const auto& [prefix, scope] : kTransformKnobs) {
-            if (!grammar::startsWithName(knob, prefix) || grammar::endsWithName(knob, "_NAMES")) continue;
+            if (!base::startsWithName(knob, prefix) || base::endsWithName(knob, "_NAMES")) continue;
             // The router has several kinds of knob, whose names may end alike.
             const std::string_view tag = scope == Scope::Route ? knob : knob.substr(prefix.size());
             TransformReader(pool, scope, std::string(tag), found).read(*definition);

@@ -6,10 +6,10 @@
 #include <filesystem>
 #include <set>
 
-#include "grammar/limits.h"
-#include "linter/shell_word.h"
-#include "readers/policy/config.h"
-#include "readers/policy/macro_file.h"
+#include "base/limits.h"
+#include "base/shell_word.h"
+#include "readers/config/config.h"
+#include "readers/macros/macro_file.h"
 #include "readers/traces/formats.h"
 
 namespace holdcheck::linter {
@@ -23,9 +23,9 @@ std::string unitKey(const std::string& path) {
     return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored).string();
 }
 
-bool isConfigFolder(const std::string& folder, const readers::Files& files) {
+bool isConfigFolder(const std::string& folder, const base::Files& files) {
     const std::string key = unitKey(folder);
-    const std::string_view name = readers::fileNameOf(key);
+    const std::string_view name = base::fileNameOf(key);
     const auto describesJobs = [](const std::string& path) {
         const std::optional<FileKind> kind = readers::kindOfName(path);
         return kind == FileKind::Submit || kind == FileKind::Dag || path.ends_with(".test.yaml");
@@ -40,7 +40,7 @@ std::optional<FileKind> suspectedKind(const std::string& path) {
     return readers::kindOfName(path);
 }
 
-bool isEventLog(const grammar::Source& source) {
+bool isEventLog(const base::Source& source) {
     const std::string_view text = source.text();
     return readers::isTextEventLog({text.substr(0, text.find('\n'))});
 }
@@ -50,39 +50,39 @@ public:
     explicit UnitFinder(const LintOptions& options) : options_(options), files_(options.read.files) {}
 
     void addNamed(const std::string& path) {
-        if (path != "-" && settingsFor(readers::folderOf(path))->excludes(path)) return;
+        if (path != "-" && settingsFor(base::folderOf(path))->excludes(path)) return;
         if (files_->isFolder(path)) {
             addFolder(path, true);
             return;
         }
-        grammar::SourcePtr source;
+        base::SourcePtr source;
         try {
             source = files_->read(path);
-        } catch (const grammar::LimitError& error) {
+        } catch (const base::LimitError& error) {
             addProblem(path, error.diagnostic());
             return;
         }
         const FileKind kind = readers::kindOf(*source);
         const bool isFile = path != "-" && files_->exists(path);
         if (isFile && kind == FileKind::Config && addAsPartOfFolder(path)) return;
-        if (isFile && kind == FileKind::Submit) readNeighbouringDags(readers::folderOf(path));
+        if (isFile && kind == FileKind::Submit) readNeighbouringDags(base::folderOf(path));
         add(source, kind, isFile ? path : "");
     }
 
-    void add(const grammar::SourcePtr& source, FileKind kind, const std::string& path) {
+    void add(const base::SourcePtr& source, FileKind kind, const std::string& path) {
         if (!path.empty() && !seen_.insert(unitKey(path)).second) return;
         if (isEventLog(*source)) {
             addProblem(
                 source->name(),
-                grammar::Diagnostic("this is a job's event log, which has no policy to check")
-                    .as(grammar::Severity::Error, "invalid-statement")
+                base::Diagnostic("this is a job's event log, which has no policy to check")
+                    .as(base::Severity::Error, "invalid-statement")
                     .help(fmt::format("to replay it against a policy, run `holdcheck simulate job.sub --trace {}`",
-                                      shellWord(path.empty() ? "job.log" : path))));
+                                      base::shellWord(path.empty() ? "job.log" : path))));
         } else if (kind == FileKind::Dag) {
             addDag(source, true);
         } else {
             result_.units.push_back({kind == FileKind::Submit, path, readers::wholeFile(source),
-                                     settingsFor(readers::folderOf(source->name()))});
+                                     settingsFor(base::folderOf(source->name()))});
         }
     }
 
@@ -93,7 +93,7 @@ public:
             if (supplied != supplied_.end()) unit.dags = supplied->second;
         }
         for (auto& [path, problem] : problems_)
-            result_.problems[settingsFor(readers::folderOf(path))].push_back({std::move(problem)});
+            result_.problems[settingsFor(base::folderOf(path))].push_back({std::move(problem)});
         return std::move(result_);
     }
 
@@ -108,8 +108,8 @@ private:
         return settings = read;
     }
 
-    void addProblem(const std::string& path, grammar::Diagnostic problem) {
-        if (problem.labels.empty()) problem.label(grammar::fileLocation(path));
+    void addProblem(const std::string& path, base::Diagnostic problem) {
+        if (problem.labels.empty()) problem.label(base::fileLocation(path));
         problems_.emplace_back(path, std::move(problem));
     }
 
@@ -118,17 +118,17 @@ private:
     void attempt(const std::string& path, const Step& step) {
         try {
             step();
-        } catch (const grammar::InputError& error) {
-            grammar::Diagnostic diagnostic = error.diagnostic();
+        } catch (const base::InputError& error) {
+            base::Diagnostic diagnostic = error.diagnostic();
             if (diagnostic.rule.empty()) throw;
-            if (diagnostic.rule == "outside-root") diagnostic.severity = grammar::Severity::Note;
+            if (diagnostic.rule == "outside-root") diagnostic.severity = base::Severity::Note;
             addProblem(path, std::move(diagnostic));
         }
     }
 
     /// A whole file of a folder, unless it is a link to somewhere outside the root.
-    grammar::SourcePtr readEntry(const std::string& path) const {
-        return files_->read(files_->resolve(std::string(readers::fileNameOf(path)), grammar::fileLocation(path)));
+    base::SourcePtr readEntry(const std::string& path) const {
+        return files_->read(files_->resolve(std::string(base::fileNameOf(path)), base::fileLocation(path)));
     }
 
     void addFolder(const std::string& folder, bool wasNamed) {
@@ -140,12 +140,12 @@ private:
         }
         for (const std::string& path : files_->list(folder)) {
             std::error_code ignored;
-            if (readers::fileNameOf(path).starts_with('.') || settings->excludes(path)) continue;
+            if (base::fileNameOf(path).starts_with('.') || settings->excludes(path)) continue;
             attempt(path, [&] {
                 if (files_->isFolder(path)) {
                     if (!std::filesystem::is_symlink(path, ignored)) addFolder(path, false);
                 } else if (const auto kind = suspectedKind(path); kind && files_->exists(path)) {
-                    const grammar::SourcePtr source = readEntry(path);
+                    const base::SourcePtr source = readEntry(path);
                     if (readers::looksLike(*kind, source->text())) add(source, *kind, path);
                 }
             });
@@ -161,10 +161,10 @@ private:
 
     /// A file of a config.d folder means nothing without the others.
     bool addAsPartOfFolder(const std::string& path) {
-        const std::string folder = readers::folderOf(path);
+        const std::string folder = base::folderOf(path);
         if (!isConfigFolder(folder, *files_)) return false;
         const std::vector<std::string> members = readers::configFilesIn(folder, *files_);
-        const auto member = std::ranges::find(members, readers::fileNameOf(path), readers::fileNameOf);
+        const auto member = std::ranges::find(members, base::fileNameOf(path), base::fileNameOf);
         if (member == members.end()) return false;
         const auto known = std::ranges::find(result_.units, folder, &Unit::path);
         if (known == result_.units.end()) {
@@ -188,7 +188,7 @@ private:
         problems_.resize(problemsBefore);
     }
 
-    void addDag(const grammar::SourcePtr& source, bool isJudged) {
+    void addDag(const base::SourcePtr& source, bool isJudged) {
         const auto dag = std::make_shared<const readers::Dag>(readers::readDag(source));
         readers::Problems problems(true);
         readers::NamedFiles named(files_, source->name(), problems);
@@ -196,23 +196,23 @@ private:
             const auto path = named.find(file.name, file.place, readers::NamedFiles::Need::Required);
             if (!path) return;
             if (kind == FileKind::Submit) supplied_[unitKey(*path)].push_back(dag);
-            if (isJudged && !settingsFor(readers::folderOf(*path))->excludes(*path))
+            if (isJudged && !settingsFor(base::folderOf(*path))->excludes(*path))
                 attempt(*path, [&] { add(files_->read(*path), kind, *path); });
         };
         for (const readers::DagFile& file : dag->submitFiles) follow(file, FileKind::Submit);
         if (!isJudged) return;
-        for (const grammar::Location& text : dag->descriptions)
-            result_.units.push_back({true, {}, text, settingsFor(readers::folderOf(source->name())), {dag}});
-        grammar::kIncludeDepth.check(++dagDepth_, grammar::fileLocation(source->name()));
+        for (const base::Location& text : dag->descriptions)
+            result_.units.push_back({true, {}, text, settingsFor(base::folderOf(source->name())), {dag}});
+        base::kIncludeDepth.check(++dagDepth_, base::fileLocation(source->name()));
         for (const readers::DagFile& file : dag->dags) follow(file, FileKind::Dag);
         --dagDepth_;
-        for (const grammar::Diagnostic& problem : problems.all()) addProblem(source->name(), problem);
+        for (const base::Diagnostic& problem : problems.all()) addProblem(source->name(), problem);
     }
 
     const LintOptions& options_;
-    const readers::Files* files_;
+    const base::Files* files_;
     Units result_;
-    std::vector<std::pair<std::string, grammar::Diagnostic>> problems_;  ///< Each with the file that it concerns.
+    std::vector<std::pair<std::string, base::Diagnostic>> problems_;  ///< Each with the file that it concerns.
     std::set<std::string> seen_;
     std::set<std::string> searchedForDags_;
     std::size_t dagDepth_ = 0;
@@ -229,7 +229,7 @@ Units findUnits(const std::vector<std::string>& paths, const LintOptions& option
     return finder.finish();
 }
 
-Units findUnits(const grammar::SourcePtr& source, FileKind kind, const LintOptions& options) {
+Units findUnits(const base::SourcePtr& source, FileKind kind, const LintOptions& options) {
     UnitFinder finder(options);
     finder.add(source, kind, {});
     return finder.finish();

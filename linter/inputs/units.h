@@ -6,16 +6,16 @@
 #include <vector>
 
 #include "linter/lint.h"
-#include "readers/policy/dag.h"
-#include "readers/policy/file_kind.h"
+#include "readers/file_kind.h"
+#include "readers/submit/dag.h"
 
 namespace holdcheck::linter {
 
 /// What is judged as one: a submit description, or a configuration.
 struct Unit {
     bool isSubmitFile = false;
-    std::string path;        ///< A file or a config.d folder; empty if no file holds just this.
-    grammar::Location text;  ///< If it has been read already.
+    std::string path;     ///< A file or a config.d folder; empty if no file holds just this.
+    base::Location text;  ///< If it has been read already.
     std::shared_ptr<const Settings> settings;
     std::vector<std::shared_ptr<const readers::Dag>> dags;  ///< Those that supply it with macros and attributes.
     /// The files of a config.d folder that were asked about, if not all of it was.
@@ -30,6 +30,6 @@ struct Units {
 
 /// Searches folders and follows DAGs. Throws InputError for a path that cannot be read.
 Units findUnits(const std::vector<std::string>& paths, const LintOptions& options);
-Units findUnits(const grammar::SourcePtr& source, readers::FileKind kind, const LintOptions& options);
+Units findUnits(const base::SourcePtr& source, readers::FileKind kind, const LintOptions& options);
 
 }  // namespace holdcheck::linter

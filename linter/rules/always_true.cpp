@@ -5,10 +5,10 @@
 namespace holdcheck::linter {
 namespace {
 
-using grammar::Diagnostic;
+using base::Diagnostic;
+using base::Severity;
 using grammar::Node;
 using grammar::Op;
-using grammar::Severity;
 
 void checkAlwaysTrue(Scene& scene) {
     for (const Policy* policy : scene.policies()) {

@@ -1,22 +1,22 @@
 #include <fmt/core.h>
 
-#include "grammar/limits.h"
+#include "base/limits.h"
 #include "linter/analysis/reach.h"
 #include "linter/analysis/search.h"
-#include "readers/policy/holes.h"
+#include "readers/macros/holes.h"
 
 namespace holdcheck::linter {
 namespace {
 
-using grammar::Diagnostic;
-using grammar::Severity;
+using base::Diagnostic;
+using base::Severity;
 
 void checkAnalysisIncomplete(Scene& scene) {
     for (const Policy* policy : scene.reach().givenUp()) {
         Diagnostic diagnostic(
             fmt::format("`{}` is too involved to analyse, so faults in it may have been missed", policy->name));
         scene.context().report(diagnostic.label(policy->statement)
-                                   .note(grammar::kAnalysisEffort.complaint())
+                                   .note(base::kAnalysisEffort.complaint())
                                    .help("split it into smaller policies"));
     }
     for (const Trouble trouble : kEveryTrouble) scene.search().trials(trouble);

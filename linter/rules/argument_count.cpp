@@ -11,8 +11,8 @@ void checkArgumentCount(Context& context) {
         const evaluator::Builtin* function =
             node.kind == grammar::Kind::Call ? evaluator::findBuiltin(node.name) : nullptr;
         if (function == nullptr || function->takes(node.operands.size())) return;
-        grammar::Diagnostic diagnostic(
-            fmt::format("`{}` cannot take {}", node.name, grammar::counted(std::ssize(node.operands), "argument")));
+        base::Diagnostic diagnostic(
+            fmt::format("`{}` cannot take {}", node.name, base::counted(std::ssize(node.operands), "argument")));
         diagnostic.label(policy.locate(node.tokenSpan), "gives `error`")
             .note(fmt::format("it is `{}`", function->signature()));
         if (function->takes(1) && function->parameter(0).types == evaluator::Type::List && node.operands.size() > 1)

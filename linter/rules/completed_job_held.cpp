@@ -7,8 +7,8 @@
 namespace holdcheck::linter {
 namespace {
 
-using grammar::Diagnostic;
-using grammar::Severity;
+using base::Diagnostic;
+using base::Severity;
 using simulator::Event;
 
 void reportHeldAfterCompletion(Scene& scene, Trial& trial, Severity severity) {
@@ -21,7 +21,7 @@ void reportHeldAfterCompletion(Scene& scene, Trial& trial, Severity severity) {
         simulator::labelDecidingClauses(diagnostic, sighting.step);
         diagnostic
             .note(fmt::format("releases before {} try hold policies on such jobs; if released, the job runs again",
-                              firstReleaseWith(grammar::Behaviour::CompletedJobsNotHeld)))
+                              firstReleaseWith(htcondor::Behaviour::CompletedJobsNotHeld)))
             .help("put `JobStatus != 4 &&` in front");
         scene.search().report(sighting, sighting.step, std::move(diagnostic), severity);
     });

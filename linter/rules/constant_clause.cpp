@@ -7,16 +7,16 @@
 namespace holdcheck::linter {
 namespace {
 
+using base::Diagnostic;
+using base::Severity;
 using evaluator::Bounds;
-using grammar::Diagnostic;
 using grammar::Node;
 using grammar::Op;
-using grammar::Severity;
 
 /// Whether a comparison of constants is how the author switches a part on and off, as in `$(LIMIT) > 0`.
 bool isMacroSwitch(Scene& scene, const Policy& policy, const Node& comparison) {
     bool hasMacro = false;
-    for (const grammar::MappedText::Expansion& expansion : policy.expression->text.expansions()) {
+    for (const base::MappedText::Expansion& expansion : policy.expression->text.expansions()) {
         if (!comparison.span.contains(expansion.span) || expansion.span == comparison.span) continue;
         if (isPolicySetting(expansion.macro, scene.subject().isSubmitFile)) return false;
         hasMacro = true;
@@ -46,7 +46,7 @@ void reportConstant(Scene& scene, const Policy& policy, const Node& clause, std:
 
 void checkWrittenConstant(Scene& scene, const Policy& policy, const Node& clause, bool standsAlone) {
     if (evaluator::isAnyComparison(clause.op) && readsNothing(clause) && !isMacroSwitch(scene, policy, clause)) {
-        const bool isSubcode = grammar::lower(quoted(policy, clause)).find("subcode") != std::string::npos;
+        const bool isSubcode = base::lower(quoted(policy, clause)).find("subcode") != std::string::npos;
         reportConstant(scene, policy, clause,
                        isSubcode ? "a macro is pasted in as text; the subcode of the hold is `HoldReasonSubCode`"
                                  : "compare an attribute of the job; a macro is pasted in as text");
@@ -66,7 +66,7 @@ void checkUnequalPair(Scene& scene, const Policy& policy, const Node& first, con
         scene.context().isBlamed(policy, second))
         return;
     const auto isSame = [&](std::size_t side) {
-        return grammar::sameName(policy.textOf(first.operands[side]), policy.textOf(second.operands[side]));
+        return base::sameName(policy.textOf(first.operands[side]), policy.textOf(second.operands[side]));
     };
     if (!isSame(0) || isSame(1)) return;
     Diagnostic diagnostic(
@@ -80,7 +80,7 @@ void checkUnequalPair(Scene& scene, const Policy& policy, const Node& first, con
 void checkDateAgainstLength(Scene& scene, const Policy& policy, const Node& clause) {
     const std::optional<Threshold> test = asThreshold(clause);
     if (!test || test->constant <= 1 || !isOrdering(test->op)) return;
-    const readers::AttributeInfo* info = catalogued(*test->subject);
+    const htcondor::AttributeInfo* info = catalogued(*test->subject);
     if (isClockReading(*test->subject) || (info != nullptr && isDate(*info)))
         reportConstant(scene, policy, clause, "this is a date; subtract it from `time()` to get an age");
 }

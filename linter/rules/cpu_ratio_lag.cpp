@@ -9,9 +9,9 @@
 namespace holdcheck::linter {
 namespace {
 
+using base::Diagnostic;
+using base::Severity;
 using evaluator::Step;
-using grammar::Diagnostic;
-using grammar::Severity;
 using simulator::Event;
 
 /// A reported share of CPU that is this close to the true one is good enough.
@@ -22,7 +22,7 @@ double cpuShortfall(const Event& event) {
     if (!event.premature || event.premature->kind != simulator::Prematurity::Kind::Misreported) return 0;
     double shortfall = 0;
     for (const simulator::Prematurity::Culprit& culprit : event.premature->culprits) {
-        const readers::AttributeInfo* info = readers::findAttribute(culprit.attribute);
+        const htcondor::AttributeInfo* info = htcondor::findAttribute(culprit.attribute);
         if (info != nullptr && isCpuTime(*info) && culprit.seen.isNumber() && culprit.truth.isNumber() &&
             culprit.truth.number() > 0)
             shortfall = std::max(shortfall, 1 - culprit.seen.number() / culprit.truth.number());
@@ -57,7 +57,7 @@ const Event* firstStopOf(const Trial* trial) {
 /// The busiest job that is still stopped within `duration`, found by halving: it is the one most wronged.
 Trial* busiestJobStopped(Search& search, const Probe& idle, Seconds duration) {
     constexpr int kHalvings = 7;
-    const simulator::Policy& policy = *search.simulated();
+    const policy::Policy& policy = *search.simulated();
     const auto cores = static_cast<double>(
         simulator::slotFor(policy.submitted(), {policy.release()}).value_or(simulator::SlotSize{}).cpus());
     Trial* busiest = nullptr;
@@ -67,7 +67,7 @@ Trial* busiestJobStopped(Search& search, const Probe& idle, Seconds duration) {
         const double share = std::sqrt(stopped * spared);
         Trial* trial = search.attempt(
             {.job = fmt::format("a job that steadily uses {:.2g}% of its cores", 100 * share),
-             .workload = fmt::format("busy:cores={:.3g},duration={}", share * cores, grammar::formatDuration(duration)),
+             .workload = fmt::format("busy:cores={:.3g},duration={}", share * cores, base::formatDuration(duration)),
              .conditions = {.mostRestarts = 1},
              .attributes = idle.attributes});
         const Event* stop = firstStopOf(trial);
@@ -83,7 +83,7 @@ void checkJobsThatReportNothing(Scene& scene, const Probe& idle) {
                 .workload = "busy:duration=1d",
                 .attributes = idle.attributes};
     probe.conditions.faults.add(isDocker ? simulator::Fault::DockerNoUsage : simulator::Fault::UntrackedSession);
-    const bool isLikely = isDocker ? !scene.subject().release.has(grammar::Behaviour::DockerSystemCpu)
+    const bool isLikely = isDocker ? !scene.subject().release.has(htcondor::Behaviour::DockerSystemCpu)
                                    : scene.jobHasTrue("InteractiveJob");
     if (!isLikely && !isDocker && scene.knowsJob()) return;
     if (Trial* trial = scene.search().attempt(std::move(probe)))
@@ -101,7 +101,7 @@ void checkCpuRatioLag(Scene& scene) {
         const auto warmUp = static_cast<Seconds>(static_cast<double>(interval) / kTolerableLag);
         const std::string help =
             fmt::format("usage arrives every {}, while the clock runs on; judge it only after {} or more of running",
-                        grammar::formatDuration(interval), grammar::formatDuration(roundedUpDuration(warmUp)));
+                        base::formatDuration(interval), base::formatDuration(roundedUpDuration(warmUp)));
         for (Trial* healthy : search.trials(Trouble::None))
             reportMisjudgedCpu(search, *healthy, Severity::Error, "is out of date", help);
         const Policy* policy = search.policyOf(stop->rule);

@@ -6,10 +6,10 @@
 namespace holdcheck::linter {
 namespace {
 
-using grammar::Diagnostic;
+using base::Diagnostic;
+using base::Severity;
 using grammar::Node;
 using grammar::Op;
-using grammar::Severity;
 using simulator::Event;
 
 /// The `CpusUsage` that `comparison` wants to be low; null if there is none.

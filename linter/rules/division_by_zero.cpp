@@ -9,12 +9,12 @@
 namespace holdcheck::linter {
 namespace {
 
+using base::Diagnostic;
+using base::Severity;
 using evaluator::Bounds;
 using evaluator::Step;
-using grammar::Diagnostic;
 using grammar::Node;
 using grammar::Op;
-using grammar::Severity;
 using simulator::Event;
 
 bool mayDivideByZero(const Reach& reach, const Node& node) {
@@ -34,7 +34,7 @@ void reportZeroDivision(Scene& scene, const Sighting& sighting, Severity severit
     const Step* division = zeroDivisionIn(sighting.step);
     if (division == nullptr || restsOnUnseenAttribute(scene, division->operands.back())) return;
     Diagnostic diagnostic(fmt::format("`{}` divides by zero {} after submission", sighting.policy.name,
-                                      grammar::formatDuration(sighting.moment.time)));
+                                      base::formatDuration(sighting.moment.time)));
     simulator::labelBirth(diagnostic, sighting.step, *division);
     simulator::adviseOnBirth(diagnostic.note(consequence), *division, sighting.moment);
     scene.search().report(sighting, *division, std::move(diagnostic), severity);
@@ -59,9 +59,9 @@ void witnessZeroDivisions(Scene& scene, Trial& trial) {
         const bool isBlind = std::ranges::count(run.blind, hazard.rule) > 0;
         std::string consequence = fmt::format("HTCondor ignores the error, so all of the policy is off {}",
                                               isBlind ? "for good" : simulator::whenOf(hazard));
-        if (!hazard.rule->system && sighting->moment.status == simulator::JobStatus::Running)
+        if (!hazard.rule->system && sighting->moment.status == htcondor::JobStatus::Running)
             consequence += fmt::format("; releases before {} hold the job, with code 5",
-                                       firstReleaseWith(grammar::Behaviour::NonNumberIsIgnored));
+                                       firstReleaseWith(htcondor::Behaviour::NonNumberIsIgnored));
         reportZeroDivision(scene, *sighting, isBlind ? Severity::Error : Severity::Warning, consequence);
     }
 }

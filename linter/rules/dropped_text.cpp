@@ -4,9 +4,9 @@ namespace holdcheck::linter {
 namespace {
 
 void checkDroppedBranch(Context& context, const Policy& policy) {
-    const grammar::Span branch = policy.expression->droppedBranch;
+    const base::Span branch = policy.expression->droppedBranch;
     if (branch.size() == 0) return;
-    context.report(grammar::Diagnostic("HTCondor drops this branch unseen")
+    context.report(base::Diagnostic("HTCondor drops this branch unseen")
                        .label(policy.locate(branch), "not an expression")
                        .note("it reads what is left as `condition ?: otherwise`, which is the condition itself")
                        .help("look for a missing operand or bracket in the branch"));
@@ -16,15 +16,15 @@ void checkDroppedBranch(Context& context, const Policy& policy) {
 void checkDroppedText(Context& context) {
     for (const Policy& policy : context.policies()) {
         checkDroppedBranch(context, policy);
-        const grammar::Span dropped = policy.expression->dropped;
+        const base::Span dropped = policy.expression->dropped;
         const std::string_view text =
-            grammar::trim(std::string_view(policy.expression->text.text()).substr(dropped.begin, dropped.size()));
+            base::trim(std::string_view(policy.expression->text.text()).substr(dropped.begin, dropped.size()));
         if (text.empty()) continue;
-        grammar::Diagnostic diagnostic("HTCondor drops this text unseen");
+        base::Diagnostic diagnostic("HTCondor drops this text unseen");
         diagnostic.label(policy.locate(dropped)).note("it stops reading at the end of an outermost `? :`");
         if (text.starts_with('#')) {
             context.report(diagnostic.help("this is no comment, and works by luck; move it to a line of its own"),
-                           grammar::Severity::Note);
+                           base::Severity::Note);
             continue;
         }
         context.report(

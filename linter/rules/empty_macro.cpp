@@ -1,5 +1,5 @@
 #include "linter/context.h"
-#include "readers/policy/expression_reader.h"
+#include "readers/macros/expression_reader.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -9,7 +9,7 @@ void checkEmptyMacro(Context& context) {
     const readers::MacroExpander& macros = *context.subject().macros;
     context.forEachNode([&](const Policy& policy, const grammar::Node& node) {
         if (node.op != grammar::Op::LooseElvis && node.op != grammar::Op::Elvis) return;
-        const grammar::Span between{node.operands[0].span.end + 1, node.operands[1].span.begin - 1};
+        const base::Span between{node.operands[0].span.end + 1, node.operands[1].span.begin - 1};
         for (const auto& expansion : policy.expression->text.expansions()) {
             if (expansion.span.size() > 0 || !between.contains(expansion.span)) continue;
             context.blame(policy, node);

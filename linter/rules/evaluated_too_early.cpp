@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "htcondor/attributes.h"
 #include "linter/context.h"
 #include "linter/nodes.h"
-#include "readers/catalogue/attributes.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -14,8 +14,8 @@ const grammar::Node* firstChangingPart(const Policy& policy) {
     const grammar::Node* found = nullptr;
     grammar::forEachNode(policy.root(), [&](const grammar::Node& node) {
         const auto use = asAttribute(node);
-        const readers::AttributeInfo* info = use ? readers::findAttribute(use->name) : nullptr;
-        const bool isClock = isCallTo(node, "time") || (use && grammar::sameName(use->name, "CurrentTime"));
+        const htcondor::AttributeInfo* info = use ? htcondor::findAttribute(use->name) : nullptr;
+        const bool isClock = isCallTo(node, "time") || (use && base::sameName(use->name, "CurrentTime"));
         const bool isKeptUp = info != nullptr && info->isDescribed() && info->lifetime != "constant" &&
                               info->updatedBy != "none" && !info->updatedBy.starts_with("user") &&
                               !kindOfJobAttribute(info->name);
@@ -29,17 +29,17 @@ void checkEvaluatedTooEarly(Context& context) {
         const grammar::Node* changing = policy.isEvaluatedOnce ? firstChangingPart(policy) : nullptr;
         if (changing == nullptr) continue;
         const std::string_view written = policy.statement ? policy.statement.text() : "";
-        const bool isAd = grammar::startsWithName(written, "eval_");
-        grammar::Diagnostic diagnostic(
+        const bool isAd = base::startsWithName(written, "eval_");
+        base::Diagnostic diagnostic(
             fmt::format("`{}` is evaluated once, when the job is {}, and only its value is stored", policy.name,
                         policy.scope == Scope::Route ? "routed" : "submitted"));
         diagnostic.label(policy.statement)
             .label(policy.locate(*changing), "changes later")
             .help(fmt::format("use `{}` to store the expression", isAd ? "set_" : "SET"));
-        if (grammar::startsWithName(written, "eval"))
+        if (base::startsWithName(written, "eval"))
             diagnostic.fix(policy.statement,
                            std::string(written.substr(std::string_view(isAd ? "eval_" : "eval").size())),
-                           grammar::FixSafety::ChangesBehaviour);
+                           base::FixSafety::ChangesBehaviour);
         context.report(std::move(diagnostic));
         context.blame(policy, policy.root());
     }

@@ -6,19 +6,19 @@
 namespace holdcheck::linter {
 namespace {
 
+using base::Diagnostic;
+using base::Severity;
 using evaluator::Step;
-using grammar::Diagnostic;
-using grammar::Severity;
 
 /// What a shell makes of signal 9, and no code that a program chooses for a meaning.
 constexpr int kCodeOfKilledProgram = 137;
 
 /// Whether the rule would have held or retried the job, had the death come as an exit code.
-bool actsOnFailure(const simulator::Rule& rule, const simulator::Moment& moment) {
+bool actsOnFailure(const policy::Rule& rule, const simulator::Moment& moment) {
     evaluator::Ad failed = moment.ad;
-    failed.set(slotOf(simulator::Attr::ExitCode), evaluator::Value::ofInteger(kCodeOfKilledProgram));
+    failed.set(slotOf(policy::Attr::ExitCode), evaluator::Value::ofInteger(kCodeOfKilledProgram));
     const evaluator::Value value = rule.condition->run(failed, moment.context).value;
-    return value.isNumber() && (value.number() != 0) == (rule.role == simulator::Role::ExitHold);
+    return value.isNumber() && (value.number() != 0) == (rule.role == policy::Role::ExitHold);
 }
 
 void reportLostExitCode(Scene& scene, const Sighting& sighting, const simulator::Hazard& hazard) {
@@ -46,8 +46,7 @@ void checkExitCodeAfterSignal(Scene& scene) {
     for (Trial* trial : scene.search().trials(Trouble::Failure)) {
         if (!trial->trace.attempts.front().exitSignal) continue;
         for (const simulator::Hazard& hazard : scene.search().detail(*trial).hazards) {
-            if (hazard.rule->role != simulator::Role::ExitHold && hazard.rule->role != simulator::Role::ExitRemove)
-                continue;
+            if (hazard.rule->role != policy::Role::ExitHold && hazard.rule->role != policy::Role::ExitRemove) continue;
             if (const auto sighting = scene.search().sight(*trial, hazard.rule, *hazard.moment))
                 reportLostExitCode(scene, *sighting, hazard);
         }

@@ -1,19 +1,19 @@
 #include <fmt/core.h>
 
 #include "grammar/printer.h"
+#include "htcondor/hold_codes.h"
 #include "linter/analysis/reach.h"
 #include "linter/analysis/search.h"
-#include "readers/catalogue/hold_codes.h"
 #include "simulator/report/labels.h"
 
 namespace holdcheck::linter {
 namespace {
 
+using base::Diagnostic;
+using base::Severity;
 using evaluator::Step;
-using grammar::Diagnostic;
 using grammar::Node;
 using grammar::Op;
-using grammar::Severity;
 using simulator::Event;
 
 /// The first check after the first update is the last that counts as at once.
@@ -31,7 +31,9 @@ const Step& decisiveComparison(const Sighting& sighting) {
     return *decisive;
 }
 
-bool isMeasureOfProgress(const readers::AttributeInfo& info) { return !describesJob(info) && info.name != "JobStatus"; }
+bool isMeasureOfProgress(const htcondor::AttributeInfo& info) {
+    return !describesJob(info) && info.name != "JobStatus";
+}
 
 /// `age < limit` or `use < limit`, where nothing else waits for the job to get on.
 bool looksReversed(const Step& comparison) {
@@ -45,7 +47,7 @@ bool looksReversed(const Step& comparison) {
 /// Whether the firing rested on who the job is, or on what the simulation does not have. A pool may ban such jobs.
 bool singlesOutJob(Scene& scene, const Sighting& sighting) {
     return sighting.trial.probe.isAimed || std::ranges::any_of(sighting.decidingAttributes(), [&](const Step* step) {
-               const readers::AttributeInfo* info = catalogued(*step->node);
+               const htcondor::AttributeInfo* info = catalogued(*step->node);
                if (sighting.policy.scope == Scope::Startd || scene.knowsJob())
                    return step->value.isUndefined() && (info == nullptr || describesJob(*info));
                return info == nullptr || (describesJob(*info) && info->name != "JobUniverse" &&
@@ -54,7 +56,7 @@ bool singlesOutJob(Scene& scene, const Sighting& sighting) {
 }
 
 bool comesAtOnce(const Event& event) {
-    const bool isOfLimit = event.rule->role == simulator::Role::ExitHold || !event.rule->isCondition();
+    const bool isOfLimit = event.rule->role == policy::Role::ExitHold || !event.rule->isCondition();
     return event.stopsJob() && !event.finished && !isOfLimit && event.attempt == (event.runTime ? 1 : 0) &&
            event.runTime.value_or(0) <= kFirstMinute;
 }
@@ -94,9 +96,9 @@ void checkFiringAtOnce(Scene& scene, const Sighting& sighting) {
     const bool isReversed = looksReversed(comparison);
     const Seconds age = event.runTime.value_or(event.beforeExecute ? 0 : event.time);
     const bool hasWaited =
-        !isReversed && (age > kFirstMinute || (test && test->constant >= grammar::kMinute && age >= grammar::kMinute));
+        !isReversed && (age > kFirstMinute || (test && test->constant >= base::kMinute && age >= base::kMinute));
     const bool isPreemptAlways = sighting.policy.scope == Scope::Startd && sighting.decidingAttributes().empty();
-    if (hasWaited || isPreemptAlways || sighting.moment.status == simulator::JobStatus::Held ||
+    if (hasWaited || isPreemptAlways || sighting.moment.status == htcondor::JobStatus::Held ||
         scene.variesByJob(*sighting.policy.expression, sighting.policy.root()))
         return;
     if ((!isReversed && singlesOutJob(scene, sighting)) || !stopsJobsOfAnySize(scene, sighting)) return;
@@ -136,16 +138,16 @@ void checkReversedTimeOnHold(Scene& scene) {
     if (std::ranges::none_of(scene.conditions({Action::Remove}), mayRemoveHeld) ||
         scene.search().simulated() == nullptr)
         return;
-    const AttributeValues held{{"JobStatus", evaluator::Value::ofInteger(static_cast<int>(simulator::JobStatus::Held))},
-                               {"HoldReasonCode", evaluator::Value::ofInteger(readers::hold_code::kUserRequest)}};
+    const AttributeValues held{{"JobStatus", evaluator::Value::ofInteger(static_cast<int>(htcondor::JobStatus::Held))},
+                               {"HoldReasonCode", evaluator::Value::ofInteger(htcondor::hold_code::kUserRequest)}};
     Trial* trial = scene.search().attempt({.job = "a job that is on hold",
                                            .workload = "short",
-                                           .conditions = {.until = 5 * grammar::kMinute},
+                                           .conditions = {.until = 5 * base::kMinute},
                                            .attributes = held});
     if (trial == nullptr) return;
     scene.search().forEachFiring(*trial, &simulator::Event::stopsJob, [&](const Sighting& sighting) {
         const Step& comparison = decisiveComparison(sighting);
-        if (sighting.moment.status == simulator::JobStatus::Held && looksReversed(comparison) &&
+        if (sighting.moment.status == htcondor::JobStatus::Held && looksReversed(comparison) &&
             findAttributeIn(*comparison.node, isDate) != nullptr)
             reportFiringAtOnce(scene, sighting, "held", Severity::Warning);
     });

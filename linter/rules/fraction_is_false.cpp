@@ -5,9 +5,9 @@
 namespace holdcheck::linter {
 namespace {
 
+using base::Diagnostic;
+using base::Severity;
 using evaluator::Bounds;
-using grammar::Diagnostic;
-using grammar::Severity;
 
 void checkFractionIsFalse(Scene& scene) {
     for (const Policy* policy : scene.conditions(

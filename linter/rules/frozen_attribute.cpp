@@ -5,12 +5,12 @@
 namespace holdcheck::linter {
 namespace {
 
-using grammar::Diagnostic;
+using base::Diagnostic;
+using base::Severity;
 using grammar::Node;
-using grammar::Severity;
 
 /// For an attribute whose name promises more than it holds, the one that was probably meant.
-std::optional<std::string_view> likelyMeant(const readers::AttributeInfo& info) {
+std::optional<std::string_view> likelyMeant(const htcondor::AttributeInfo& info) {
     if (info.name == "NumRestarts") return "NumJobStarts";
     if (info.name == "NumSystemHolds") return "NumHolds";
     if (info.name == "ExitStatus") return "ExitCode";
@@ -19,7 +19,7 @@ std::optional<std::string_view> likelyMeant(const readers::AttributeInfo& info) 
 
 void checkFrozenAttribute(Scene& scene) {
     forEachReachedNode(scene, [&](const Policy& policy, const Node& node) {
-        const readers::AttributeInfo* info = catalogued(node);
+        const htcondor::AttributeInfo* info = catalogued(node);
         if (info == nullptr || policy.scope == Scope::Startd) return;
         const NodeBounds& bounds = scene.reach().of(node);
         const auto report = [&](std::string_view what, std::string_view label, std::string_view instead, bool isSure) {

@@ -5,8 +5,8 @@
 namespace holdcheck::linter {
 namespace {
 
-using grammar::Diagnostic;
-using grammar::Severity;
+using base::Diagnostic;
+using base::Severity;
 
 void checkHoldWithoutPreempt(Scene& scene) {
     const Policy* hold = scene.find("WANT_HOLD");

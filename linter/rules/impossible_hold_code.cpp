@@ -2,19 +2,19 @@
 
 #include <cmath>
 
+#include "htcondor/hold_codes.h"
 #include "linter/analysis/reach.h"
-#include "readers/catalogue/hold_codes.h"
 
 namespace holdcheck::linter {
 namespace {
 
+using base::Diagnostic;
+using base::Severity;
 using evaluator::Bounds;
-using grammar::Diagnostic;
 using grammar::Node;
 using grammar::Op;
-using grammar::Severity;
 
-namespace hold_code = readers::hold_code;
+namespace hold_code = htcondor::hold_code;
 
 /// `attribute == number`, as a clause of a condition.
 struct CodeTest {
@@ -40,11 +40,11 @@ std::string describeHolds(const std::vector<HoldCause>& causes) {
                                        cause.subcodes.undefined ? "" : " with subcode " + print(cause.subcodes));
         if (std::ranges::count(parts, part) == 0) parts.push_back(std::move(part));
     }
-    return grammar::listed(parts);
+    return base::listed(parts);
 }
 
-std::string whyCodeCannotOccur(std::int64_t code, const grammar::Release& release) {
-    const readers::HoldCodeInfo* info = readers::findHoldCode(code);
+std::string whyCodeCannotOccur(std::int64_t code, const htcondor::Release& release) {
+    const htcondor::HoldCodeInfo* info = htcondor::findHoldCode(code);
     if (info == nullptr) return "HTCondor has no such hold code; a number of your own goes in the subcode";
     if (info->isVacateCode()) return "that is a code of eviction, found only in `VacateReasonCode`";
     if (code == hold_code::kJobPolicy)
@@ -69,7 +69,7 @@ void reportDeadCode(Scene& scene, const Policy& policy, const CodeTest& test) {
     if (!reach.ownHolds().empty()) diagnostic.note("the holds set here have " + describeHolds(reach.ownHolds()));
 
     // A list of codes to retry may well name one that this job happens not to meet.
-    const readers::HoldCodeInfo* info = readers::findHoldCode(test.value);
+    const htcondor::HoldCodeInfo* info = htcondor::findHoldCode(test.value);
     const bool isDuration =
         test.value == hold_code::kJobDurationExceeded || test.value == hold_code::kExecuteDurationExceeded;
     const auto hasLimit = [](const Policy* other) { return other->role == Role::Seconds; };

@@ -7,11 +7,11 @@
 namespace holdcheck::linter {
 namespace {
 
+using base::Diagnostic;
+using base::Severity;
 using evaluator::Bounds;
-using grammar::Diagnostic;
 using grammar::Node;
 using grammar::Op;
-using grammar::Severity;
 
 /// A loss smaller than this share of the answer is taken to be meant, or not to matter.
 constexpr double kTolerableLoss = 0.1;
@@ -33,7 +33,7 @@ bool dividesIntegers(Scene& scene, const Node& node) {
 bool isShareOfWhole(const Node& division) {
     const auto dimensionOf = [](const Node& side) -> std::string_view {
         const Node* measured =
-            findAttributeIn(side, [](const readers::AttributeInfo& info) { return !info.unit.empty(); });
+            findAttributeIn(side, [](const htcondor::AttributeInfo& info) { return !info.unit.empty(); });
         if (measured == nullptr)
             return findAttributeIn(side, "Memory") != nullptr || findAttributeIn(side, "Disk") != nullptr ? "size" : "";
         const std::string_view unit = catalogued(*measured)->unit;

@@ -9,11 +9,11 @@
 namespace holdcheck::linter {
 namespace {
 
+using base::Diagnostic;
+using base::Severity;
 using evaluator::Step;
-using grammar::Diagnostic;
 using grammar::Node;
 using grammar::Op;
-using grammar::Severity;
 
 constexpr std::int64_t kLargestInteger = std::numeric_limits<std::int64_t>::max();
 
@@ -34,7 +34,7 @@ const Step* wrappedStepIn(const Step& step) {
     return step.node->op != Op::Divide && evaluator::losesExactness(step) ? &step : nullptr;
 }
 
-Diagnostic describeWrap(const Policy& policy, const Step& wrapped, const grammar::Location& place) {
+Diagnostic describeWrap(const Policy& policy, const Step& wrapped, const base::Location& place) {
     Diagnostic diagnostic(fmt::format("a number in `{}` does not fit in 64 bits, and wraps around", policy.name));
     return diagnostic.label(place, fmt::format("{}, not {}", print(wrapped.value), wrapped.exact))
         .help("check the units, or work in reals: `1.0 * ...`");
@@ -43,8 +43,8 @@ Diagnostic describeWrap(const Policy& policy, const Step& wrapped, const grammar
 /// Looks at the checks of one run for the first at which a rule's arithmetic wraps.
 class WrapWatcher : public simulator::Watcher {
 public:
-    void evaluated(Seconds time, const simulator::RulePtr& evaluatedRule, const evaluator::Outcome& /*outcome*/,
-                   const simulator::Check& check) override {
+    void evaluated(Seconds time, const policy::RulePtr& evaluatedRule, const evaluator::Outcome& /*outcome*/,
+                   const policy::Check& check) override {
         constexpr int kMostLooks = 200;
         if (rule || ++looks_ > kMostLooks || check.context.target != nullptr) return;
         if (wrappedStepIn(evaluator::explain(evaluatedRule->expression(), check.ad, check.context)) == nullptr) return;
@@ -53,7 +53,7 @@ public:
     }
     bool skipsQuietChecks() const override { return true; }
 
-    simulator::RulePtr rule;
+    policy::RulePtr rule;
     simulator::Moment moment;
 
 private:
@@ -62,9 +62,9 @@ private:
 
 void checkOversizedLiteral(Scene& scene, const Policy& policy, const Node& node) {
     const std::string_view text = policy.textOf(node);
-    const bool isWholeNumber = std::holds_alternative<std::int64_t>(node.literal) && !text.empty() &&
-                               std::ranges::all_of(text, grammar::isDigit);
-    if (!isWholeNumber || grammar::toInteger(text)) return;
+    const bool isWholeNumber =
+        std::holds_alternative<std::int64_t>(node.literal) && !text.empty() && std::ranges::all_of(text, base::isDigit);
+    if (!isWholeNumber || base::toInteger(text)) return;
     Diagnostic diagnostic(fmt::format("a number in `{}` does not fit in 64 bits", policy.name));
     diagnostic.label(policy.locate(node), fmt::format("read as {}", std::get<std::int64_t>(node.literal)))
         .help("use a smaller number, or a real such as `1e20`");

@@ -9,30 +9,30 @@ namespace {
 using evaluator::Step;
 using simulator::Event;
 
-bool isStatusDate(const readers::AttributeInfo& info) { return info.name == "EnteredCurrentStatus"; }
+bool isStatusDate(const htcondor::AttributeInfo& info) { return info.name == "EnteredCurrentStatus"; }
 
 bool timesEveryStatus(Scene& scene, const Policy& policy) {
     return std::ranges::any_of(attributesIn(policy.root()), [&](const AttributeUse& use) {
-        if (!grammar::sameName(use.name, "EnteredCurrentStatus")) return false;
+        if (!base::sameName(use.name, "EnteredCurrentStatus")) return false;
         const NodeBounds& bounds = scene.reach().of(*use.node);
         return bounds.isReachedIn(Phase::Submitted) && bounds.isReachedIn(Phase::Running);
     });
 }
 
 void reportWaitingCounted(Scene& scene, const Sighting& sighting) {
-    const auto mayTellWaiting = [](const readers::AttributeInfo& info) {
+    const auto mayTellWaiting = [](const htcondor::AttributeInfo& info) {
         return !isStatusDate(info) && info.name != "CurrentTime" && !describesJob(info);
     };
     const Step* date = sighting.deciding(isStatusDate);
     if (date == nullptr || sighting.deciding(mayTellWaiting) != nullptr) return;
-    grammar::Diagnostic diagnostic(
+    base::Diagnostic diagnostic(
         fmt::format("`{}` {} a job that has only waited for a machine", sighting.policy.name, verbOf(*sighting.event)));
     diagnostic.label(sighting.locate(*date), "also set when the job becomes idle")
         .help("to limit the running time, put `JobStatus == 2 &&` in front");
     // To clear out whatever is stuck, in any status, is a fair use of a remove.
     const bool isHold = sighting.event->kind == Event::Kind::Hold;
     scene.search().report(sighting, *date, std::move(diagnostic),
-                          isHold ? grammar::Severity::Warning : grammar::Severity::Note);
+                          isHold ? base::Severity::Warning : base::Severity::Note);
 }
 
 void checkLimitCountsWaiting(Scene& scene) {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "htcondor/submit_commands.h"
 #include "linter/attribute_guess.h"
 #include "linter/context.h"
 #include "linter/nodes.h"
-#include "readers/policy/submit_commands.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -18,16 +18,16 @@ void checkMacroWithoutDollar(Context& context) {
             if (macro == nullptr || use.node->kind != grammar::Kind::Name ||
                 context.provenanceOf(use.name) != Provenance::Unknown)
                 continue;
-            if (context.subject().isSubmitFile && readers::findSubmitCommand(use.name) != nullptr) continue;
+            if (context.subject().isSubmitFile && htcondor::findSubmitCommand(use.name) != nullptr) continue;
             if (policy.scope == Scope::Startd && isSlotAttribute(use.name, context.subject())) continue;
             // `Limit ?: $(LIMIT)` lets a job override the pool's value, and means both.
-            const auto expandsIt = [&](const auto& expansion) { return grammar::sameName(expansion.macro, use.name); };
+            const auto expandsIt = [&](const auto& expansion) { return base::sameName(expansion.macro, use.name); };
             if (isGuarded(use.name, policy.root()) &&
                 std::ranges::any_of(policy.expression->text.expansions(), expandsIt))
                 continue;
 
             const std::string meant = fmt::format("$({})", use.name);
-            grammar::Diagnostic diagnostic(
+            base::Diagnostic diagnostic(
                 fmt::format("`{}` is a macro, but is read as an attribute that nothing sets", use.name));
             diagnostic.label(policy.locate(*use.node), "undefined")
                 .label(macro->place, "the macro")

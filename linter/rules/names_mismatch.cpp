@@ -2,8 +2,8 @@
 
 #include "linter/context.h"
 #include "linter/macro_uses.h"
-#include "readers/policy/holes.h"
-#include "readers/policy/statement.h"
+#include "readers/macros/holes.h"
+#include "readers/macros/statement.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -14,10 +14,9 @@ public:
     NamesList(Context& context, std::string_view base)
         : context_(context),
           base_(base),
-          list_(context.subject()
-                    .config.lookup(base_ + "_NAMES", readers::Daemon::Schedd)
-                    .value_or(grammar::MappedText())) {
-        for (const std::string_view tag : grammar::splitWords(list_.text())) listed_.emplace(tag, tag);
+          list_(
+              context.subject().config.lookup(base_ + "_NAMES", readers::Daemon::Schedd).value_or(base::MappedText())) {
+        for (const std::string_view tag : base::splitWords(list_.text())) listed_.emplace(tag, tag);
     }
 
     void addKnob(const readers::Definition& definition, std::string_view tag) {
@@ -28,14 +27,14 @@ public:
 
     void report() {
         if (readers::hasHole(list_.text())) return;
-        const auto severity = context_.subject().isIncomplete ? std::optional(grammar::Severity::Note) : std::nullopt;
-        for (const std::string_view tag : grammar::splitWords(list_.text())) {
+        const auto severity = context_.subject().isIncomplete ? std::optional(base::Severity::Note) : std::nullopt;
+        for (const std::string_view tag : base::splitWords(list_.text())) {
             if (!context_.subject().config.isSet(fmt::format("{}_{}", base_, tag), readers::Daemon::Schedd))
                 context_.report(missingKnob(tag), severity);
         }
         for (const auto& [tag, definition] : unlisted_) {
-            context_.report(grammar::Diagnostic(fmt::format("`{}` is never used, as `{}_NAMES` does not list `{}`",
-                                                            definition->name, base_, tag))
+            context_.report(base::Diagnostic(fmt::format("`{}` is never used, as `{}_NAMES` does not list `{}`",
+                                                         definition->name, base_, tag))
                                 .label(definition->place)
                                 .label(list_.locateAll(), "the list")
                                 .help(fmt::format("add `{0}_NAMES = $({0}_NAMES) {1}`", base_, tag)),
@@ -44,12 +43,12 @@ public:
     }
 
 private:
-    grammar::Diagnostic missingKnob(std::string_view tag) {
-        grammar::Diagnostic diagnostic(fmt::format("`{}` is listed, but `{}_{}` is not set", tag, base_, tag));
+    base::Diagnostic missingKnob(std::string_view tag) {
+        base::Diagnostic diagnostic(fmt::format("`{}` is listed, but `{}_{}` is not set", tag, base_, tag));
         diagnostic.label(list_.locate(readers::spanIn(list_.text(), tag)));
         std::vector<std::string_view> others;
         for (const auto& entry : unlisted_) others.push_back(entry.first);
-        if (const auto meant = grammar::closestName(tag, others)) {
+        if (const auto meant = base::closestName(tag, others)) {
             diagnostic.label(unlisted_[*meant]->place, "not listed").help(fmt::format("did you mean `{}`?", *meant));
             unlisted_.erase(*meant);
         }
@@ -58,16 +57,16 @@ private:
 
     Context& context_;
     std::string base_;
-    grammar::MappedText list_;
-    grammar::NameMap<std::string_view> listed_;
-    grammar::NameMap<const readers::Definition*> unlisted_;
+    base::MappedText list_;
+    base::NameMap<std::string_view> listed_;
+    base::NameMap<const readers::Definition*> unlisted_;
 };
 
 void checkSystemNames(Context& context, std::string_view base) {
     NamesList names(context, base);
     for (const readers::Definition* definition : context.shared<MacroUses>().written()) {
         const auto knob = splitSystemKnob(readers::splitDaemonPrefix(definition->name).first);
-        if (knob && knob->base == base && !knob->tag.empty() && !grammar::sameName(knob->tag, "NAMES"))
+        if (knob && knob->base == base && !knob->tag.empty() && !base::sameName(knob->tag, "NAMES"))
             names.addKnob(*definition, knob->tag);
     }
     names.report();
@@ -76,7 +75,7 @@ void checkSystemNames(Context& context, std::string_view base) {
 void checkNamesMismatch(Context& context) {
     if (context.subject().isSubmitFile) return;
     for (const auto& [base, action] : systemKnobs()) {
-        if (context.release().has(grammar::Behaviour::NamedSystemPolicies)) checkSystemNames(context, base);
+        if (context.release().has(htcondor::Behaviour::NamedSystemPolicies)) checkSystemNames(context, base);
     }
     NamesList transforms(context, "JOB_TRANSFORM");
     for (const Policy& policy : context.policies()) {

@@ -5,11 +5,11 @@
 namespace holdcheck::linter {
 namespace {
 
+using base::Diagnostic;
+using base::Severity;
 using evaluator::Bounds;
-using grammar::Diagnostic;
 using grammar::Node;
 using grammar::Op;
-using grammar::Severity;
 
 /// The smallest part that keeps `node` from being true.
 const Node& deadClauseOf(const Reach& reach, const Node& node) {

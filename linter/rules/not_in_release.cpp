@@ -1,34 +1,34 @@
 #include <fmt/core.h>
 
 #include "evaluator/functions.h"
+#include "htcondor/attributes.h"
+#include "htcondor/submit_commands.h"
 #include "linter/context.h"
 #include "linter/macro_uses.h"
 #include "linter/nodes.h"
-#include "readers/catalogue/attributes.h"
-#include "readers/policy/submit_commands.h"
 
 namespace holdcheck::linter {
 namespace {
 
-grammar::Diagnostic cameLater(const Context& context, std::string_view name, const std::string& since,
-                              const grammar::Location& place, std::string effect) {
-    return grammar::Diagnostic(
+base::Diagnostic cameLater(const Context& context, std::string_view name, const std::string& since,
+                           const base::Location& place, std::string effect) {
+    return base::Diagnostic(
                fmt::format("HTCondor {} does not have `{}`, which came in {}", context.release().text(), name, since))
         .label(place, std::move(effect));
 }
 
-std::optional<grammar::Behaviour> behaviourBehind(const readers::Definition& definition, bool inSubmitFile) {
+std::optional<htcondor::Behaviour> behaviourBehind(const readers::Definition& definition, bool inSubmitFile) {
     if (inSubmitFile) {
-        const readers::SubmitCommand* command = readers::findSubmitCommand(
-            std::string_view(definition.name).substr(grammar::startsWithName(definition.name, "MY.") ? 3 : 0));
+        const htcondor::SubmitCommand* command = htcondor::findSubmitCommand(
+            std::string_view(definition.name).substr(base::startsWithName(definition.name, "MY.") ? 3 : 0));
         return command == nullptr ? std::nullopt : command->onlyWith;
     }
     const std::string_view name = readers::splitDaemonPrefix(definition.name).first;
-    if (grammar::sameName(name, "SYSTEM_MAX_RELEASES")) return grammar::Behaviour::SystemMaxReleases;
-    if (grammar::sameName(name, "SYSTEM_ON_VACATE_COOL_DOWN")) return grammar::Behaviour::ExecuteHoldsAreEvictions;
+    if (base::sameName(name, "SYSTEM_MAX_RELEASES")) return htcondor::Behaviour::SystemMaxReleases;
+    if (base::sameName(name, "SYSTEM_ON_VACATE_COOL_DOWN")) return htcondor::Behaviour::ExecuteHoldsAreEvictions;
     const auto knob = splitSystemKnob(name);
-    return knob && grammar::sameName(knob->tag, "NAMES") ? std::optional(grammar::Behaviour::NamedSystemPolicies)
-                                                         : std::nullopt;
+    return knob && base::sameName(knob->tag, "NAMES") ? std::optional(htcondor::Behaviour::NamedSystemPolicies)
+                                                      : std::nullopt;
 }
 
 void checkSettingsExist(Context& context) {
@@ -36,18 +36,18 @@ void checkSettingsExist(Context& context) {
     for (const readers::Definition* definition : uses.written()) {
         const auto behaviour = behaviourBehind(*definition, context.subject().isSubmitFile);
         if (behaviour && !context.release().has(*behaviour) && uses.of(definition->name).empty())
-            context.report(cameLater(context, definition->place.text(), grammar::firstReleaseWith(*behaviour),
+            context.report(cameLater(context, definition->place.text(), htcondor::firstReleaseWith(*behaviour),
                                      definition->place, "ignored"));
     }
 }
 
 void checkAttributesExist(Context& context, const Policy& policy) {
     for (const AttributeUse& use : attributesIn(policy.root())) {
-        const readers::AttributeInfo* info = readers::findAttribute(use.name);
+        const htcondor::AttributeInfo* info = htcondor::findAttribute(use.name);
         if (info == nullptr || info->existsIn(context.release()) || context.subject().job.find(use.name) != nullptr)
             continue;
         context.report(cameLater(context, use.name, info->since->text(), policy.locate(*use.node), "always undefined"),
-                       isGuarded(use.name, policy.root()) ? grammar::Severity::Note : grammar::Severity::Error);
+                       isGuarded(use.name, policy.root()) ? base::Severity::Note : base::Severity::Error);
         if (!isGuarded(use.name, policy.root())) context.blame(policy, *use.node);
     }
 }
@@ -58,10 +58,10 @@ void checkNotInRelease(Context& context) {
         checkAttributesExist(context, policy);
         if (policy.scope != Scope::System || policy.action != Action::Vacate) continue;
         if (policy.role == Role::Condition) {
-            context.report(grammar::Diagnostic(
-                               fmt::format("no release evaluates `{}`, though the manual describes it", policy.name))
-                               .label(policy.statement)
-                               .help("set `PeriodicVacate` in a `JOB_TRANSFORM`"));
+            context.report(
+                base::Diagnostic(fmt::format("no release evaluates `{}`, though the manual describes it", policy.name))
+                    .label(policy.statement)
+                    .help("set `PeriodicVacate` in a `JOB_TRANSFORM`"));
         }
         context.blame(policy, policy.root());
     }

@@ -1,31 +1,31 @@
 #include <fmt/core.h>
 
 #include "grammar/parser.h"
+#include "htcondor/hold_codes.h"
 #include "linter/analysis/search.h"
-#include "readers/catalogue/hold_codes.h"
 
 namespace holdcheck::linter {
 namespace {
 
+using base::Diagnostic;
+using base::Severity;
 using evaluator::Step;
-using grammar::Diagnostic;
-using grammar::Severity;
 using simulator::Event;
 
-bool countsHolds(const readers::AttributeInfo& info) { return info.name.starts_with("NumHolds"); }
+bool countsHolds(const htcondor::AttributeInfo& info) { return info.name.starts_with("NumHolds"); }
 
 /// Whether the rule would fire if the ad counted each hold once.
-bool firesOnTrueCount(const simulator::Rule& rule, const simulator::Moment& moment, const simulator::Run& run) {
+bool firesOnTrueCount(const policy::Rule& rule, const simulator::Moment& moment, const simulator::Run& run) {
     std::map<std::string_view, int> byReason;
     for (const Event& event : run.events) {
-        if (event.kind == Event::Kind::Hold) ++byReason[readers::findHoldCode(event.reason.code)->name];
+        if (event.kind == Event::Kind::Hold) ++byReason[htcondor::findHoldCode(event.reason.code)->name];
     }
     std::string counts;
     for (const auto& [reason, count] : byReason) counts += fmt::format("{} = {};", reason, count);
     evaluator::Ad ad = moment.ad;
-    ad.set(slotOf(simulator::Attr::NumHolds), evaluator::Value::ofInteger(run.count(Event::Kind::Hold)));
-    ad.set(slotOf(simulator::Attr::NumHoldsByReason),
-           grammar::parseOrThrow(grammar::MappedText::generated("[" + counts + "]"), run.release));
+    ad.set(slotOf(policy::Attr::NumHolds), evaluator::Value::ofInteger(run.count(Event::Kind::Hold)));
+    ad.set(slotOf(policy::Attr::NumHoldsByReason),
+           grammar::parseOrThrow(base::MappedText::generated("[" + counts + "]"), run.release));
     const evaluator::Value value = rule.condition->run(ad, moment.context).value;
     return value.isNumber() && value.number() != 0;
 }
@@ -34,9 +34,9 @@ void reportOvercount(Search& search, const Sighting& sighting, std::string_view 
     const Step* counter = sighting.deciding(countsHolds);
     if (counter == nullptr) return;
     const long holds = sighting.trial.run.count(Event::Kind::Hold);
-    const std::string counted = print(sighting.moment.ad.at(slotOf(simulator::Attr::NumHolds)).value);
+    const std::string counted = print(sighting.moment.ad.at(slotOf(policy::Attr::NumHolds)).value);
     Diagnostic diagnostic(fmt::format("`{}` {} after {}, which HTCondor counts as {}", sighting.policy.name, verb,
-                                      grammar::counted(holds, "hold"), counted));
+                                      base::counted(holds, "hold"), counted));
     diagnostic.label(sighting.locate(*counter), "grows by 3 or so when a policy holds a running job")
         .help("count attempts with `JobRunCount`");
     // A limit that leaves room for a few retries may have been chosen with this in mind.
@@ -54,8 +54,8 @@ void checkOvercountIn(Search& search, Trial& trial) {
         if (sighting && !firesOnTrueCount(*sighting->event->rule, sighting->moment, run))
             reportOvercount(search, *sighting, "removes the job");
     }
-    for (const simulator::RulePtr& rule : run.lastRules) {
-        if (rule->role != simulator::Role::Release || !firesOnTrueCount(*rule, *run.last, run)) continue;
+    for (const policy::RulePtr& rule : run.lastRules) {
+        if (rule->role != policy::Role::Release || !firesOnTrueCount(*rule, *run.last, run)) continue;
         if (const auto sighting = search.sight(trial, rule, *run.last)) reportOvercount(search, *sighting, "gives up");
     }
 }

@@ -29,20 +29,20 @@ public:
         if (node.op == grammar::Op::Elvis) checkTightDefault(node);
         if (node.op == grammar::Op::LooseElvis && !context_.isBlamed(policy_, node)) checkLooseDefault(node);
         if (isOrdering(node.op) && isOrdering(node.operands[0].op)) {
-            report(node, grammar::Diagnostic("comparisons do not chain")
+            report(node, base::Diagnostic("comparisons do not chain")
                              .label(policy_.locate(node.tokenSpan), "compares the first result, as 0 or 1")
                              .help("write `a < x && x < b`"));
         }
         if (evaluator::isAnyComparison(node.op) && node.operands[0].op == grammar::Op::Not &&
             constantNumber(node.operands[1])) {
-            report(node, grammar::Diagnostic("`!` applies before the comparison")
+            report(node, base::Diagnostic("`!` applies before the comparison")
                              .label(policy_.locate(node.operands[0]), "0 or 1")
                              .help("put the comparison in brackets"));
         }
     }
 
 private:
-    void report(const grammar::Node& node, grammar::Diagnostic diagnostic) {
+    void report(const grammar::Node& node, base::Diagnostic diagnostic) {
         context_.report(std::move(diagnostic));
         context_.blame(policy_, node);
     }
@@ -58,7 +58,7 @@ private:
         // In `guard && x is undefined ? a : x > 1`, a false guard leads to the test instead of skipping it.
         const auto missing =
             condition.op == grammar::Op::And && last.op != grammar::Op::IsNot ? testedForUndefined(last) : std::nullopt;
-        const auto isMissing = [&](const AttributeUse& use) { return grammar::sameName(use.name, missing->name); };
+        const auto isMissing = [&](const AttributeUse& use) { return base::sameName(use.name, missing->name); };
         return missing && std::ranges::any_of(attributesIn(node.operands[2]), isMissing) &&
                !testedForUndefined(condition.operands[0]);
     }
@@ -69,7 +69,7 @@ private:
             return macro.span.contains(node.tokenSpan) && !macro.span.contains(node.span);
         };
         if (!swallowsTooMuch(node) || std::ranges::any_of(policy_.expression->text.expansions(), isCut)) return;
-        report(node, grammar::Diagnostic("`? :` takes everything before it as its condition")
+        report(node, base::Diagnostic("`? :` takes everything before it as its condition")
                          .label(policy_.locate(node.tokenSpan))
                          .label(policy_.locate(node.operands[0]), "the condition")
                          .note("the result is one of the two branches, and any number but 0 counts as true")
@@ -78,10 +78,10 @@ private:
 
     void checkTightDefault(const grammar::Node& node) {
         if (!constantNumber(node.operands[0])) return;
-        report(node, grammar::Diagnostic("`?:` applies only to the number before it, which is never undefined")
+        report(node, base::Diagnostic("`?:` applies only to the number before it, which is never undefined")
                          .label(policy_.locate(node))
                          .note(fmt::format("it binds tighter than any other operator since {}",
-                                           grammar::firstReleaseWith(grammar::Behaviour::TightElvis)))
+                                           htcondor::firstReleaseWith(htcondor::Behaviour::TightElvis)))
                          .help("put what may be undefined in brackets"));
     }
 
@@ -94,12 +94,12 @@ private:
             left.kind == grammar::Kind::Binary &&
             (evaluator::isLogical(left.op) || (evaluator::isAnyComparison(left.op) && isPlainlyQuantity(right)));
         if (!takesTest && !followsTest) return;
-        grammar::Diagnostic diagnostic("`?:` takes everything on each side of it as its operands");
+        base::Diagnostic diagnostic("`?:` takes everything on each side of it as its operands");
         diagnostic.label(policy_.locate(node.tokenSpan))
             .label(policy_.locate(left), "the result, unless it is undefined");
-        if (!context_.release().has(grammar::Behaviour::TightElvis))
+        if (!context_.release().has(htcondor::Behaviour::TightElvis))
             diagnostic.note(fmt::format("it binds tightly only since {}",
-                                        grammar::firstReleaseWith(grammar::Behaviour::TightElvis)));
+                                        htcondor::firstReleaseWith(htcondor::Behaviour::TightElvis)));
         report(node, diagnostic.help("write `(x ?: default)`, which every release reads alike"));
     }
 
@@ -113,11 +113,11 @@ void noteRegroupedDefault(Context& context, const Policy& policy, const grammar:
     if (node.kind != grammar::Kind::Binary || node.op == grammar::Op::Elvis) return;
     for (const grammar::Node& operand : node.operands) {
         if (operand.op != grammar::Op::Elvis || constantNumber(operand.operands[0])) continue;
-        context.report(grammar::Diagnostic(fmt::format("releases before {} group this `?:` differently",
-                                                       grammar::firstReleaseWith(grammar::Behaviour::TightElvis)))
+        context.report(base::Diagnostic(fmt::format("releases before {} group this `?:` differently",
+                                                    htcondor::firstReleaseWith(htcondor::Behaviour::TightElvis)))
                            .label(policy.locate(operand.tokenSpan), "there it takes everything on each side")
                            .help("write `(x ?: default)`, which every release reads alike"),
-                       grammar::Severity::Note);
+                       base::Severity::Note);
     }
 }
 

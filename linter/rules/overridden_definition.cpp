@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "htcondor/submit_commands.h"
 #include "linter/context.h"
 #include "linter/macro_uses.h"
-#include "readers/policy/submit_commands.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -12,11 +12,11 @@ namespace {
 /// Whether nothing is lost when the value goes.
 bool isPlaceholderValue(const readers::Definition& definition) {
     const std::string& text = definition.value.text();
-    return text.empty() || grammar::sameName(text, "false");
+    return text.empty() || base::sameName(text, "false");
 }
 
-grammar::Diagnostic replacement(const readers::Definition& winner, const readers::Definition& loser) {
-    return grammar::Diagnostic(
+base::Diagnostic replacement(const readers::Definition& winner, const readers::Definition& loser) {
+    return base::Diagnostic(
                fmt::format("`{}` replaces an earlier setting, which then does nothing", winner.place.text()))
         .label(winner.place, "only this counts")
         .label(loser.place, "replaced");
@@ -36,7 +36,7 @@ struct MacrosInPolicies {
         }
     }
 
-    grammar::NameMap<bool> names;
+    base::NameMap<bool> names;
 };
 
 /// A policy that was written between two values of a macro gets the second.
@@ -51,7 +51,7 @@ void checkLateBinding(Context& context, const readers::Definition& earlier, cons
     context.report(replacement(later, earlier)
                        .label((*user)->place, "gets the later value too")
                        .note("macros are expanded after the whole file is read"),
-                   isReused ? grammar::Severity::Warning : grammar::Severity::Note);
+                   isReused ? base::Severity::Warning : base::Severity::Note);
 }
 
 void checkRepeatedName(Context& context, const readers::Definition& later) {
@@ -70,16 +70,16 @@ void checkRepeatedName(Context& context, const readers::Definition& later) {
     }
     // Overriding a number, switching a policy off, or choosing under an `if` is what later lines are for.
     const auto isNumeric = [](const readers::Definition& definition) {
-        return grammar::isDigit(definition.value.text().front());
+        return base::isDigit(definition.value.text().front());
     };
     const bool isDeliberate = later.isConditional || isPlaceholderValue(later) || isNumeric(*earlier);
-    grammar::Diagnostic diagnostic = replacement(later, *earlier);
+    base::Diagnostic diagnostic = replacement(later, *earlier);
     if (!isDeliberate) diagnostic.help(fmt::format("to add to it, start the value with `$({})`", later.name));
-    context.report(std::move(diagnostic), isDeliberate ? grammar::Severity::Note : grammar::Severity::Warning);
+    context.report(std::move(diagnostic), isDeliberate ? base::Severity::Note : base::Severity::Warning);
 }
 
 /// `+PeriodicHold` beats `periodic_hold`, which beats `PeriodicHold`, whatever their order.
-void checkOtherNames(Context& context, const readers::SubmitCommand& command) {
+void checkOtherNames(Context& context, const htcondor::SubmitCommand& command) {
     const readers::MacroExpander& macros = *context.subject().macros;
     const readers::Definition* winner = nullptr;
     for (const std::string& name :
@@ -91,8 +91,8 @@ void checkOtherNames(Context& context, const readers::SubmitCommand& command) {
             !context.shared<MacroUses>().of(name).empty())
             continue;
         if (wasQueued(context.subject(), *definition, *winner)) continue;
-        context.report(grammar::Diagnostic(fmt::format("`{}` does nothing, as `{}` sets the same attribute",
-                                                       definition->place.text(), winner->place.text()))
+        context.report(base::Diagnostic(fmt::format("`{}` does nothing, as `{}` sets the same attribute",
+                                                    definition->place.text(), winner->place.text()))
                            .label(definition->place)
                            .label(winner->place, "only this counts")
                            .help("join the two into one"));
@@ -102,7 +102,7 @@ void checkOtherNames(Context& context, const readers::SubmitCommand& command) {
 void checkOverriddenDefinition(Context& context) {
     for (const readers::Definition& definition : context.subject().macros->table().definitions())
         checkRepeatedName(context, definition);
-    for (const readers::SubmitCommand& command : readers::submitCommands()) {
+    for (const htcondor::SubmitCommand& command : htcondor::submitCommands()) {
         if (context.subject().isSubmitFile && kindOfJobAttribute(command.attribute)) checkOtherNames(context, command);
     }
 }

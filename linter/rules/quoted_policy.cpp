@@ -2,7 +2,7 @@
 
 #include "linter/context.h"
 #include "linter/nodes.h"
-#include "readers/policy/holes.h"
+#include "readers/macros/holes.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -14,7 +14,7 @@ void checkQuotedPolicy(Context& context) {
             const std::string* text = stringLiteral(*operand);
             // `"$$([...])"` is filled in at match time.
             if (text == nullptr || text->starts_with("$$(")) continue;
-            grammar::Diagnostic diagnostic(
+            base::Diagnostic diagnostic(
                 fmt::format("the quotes make this a string, which `{}` cannot use", policy.name));
             diagnostic.label(policy.locate(*operand), "never evaluated").help("remove the quotes");
             if (!text->empty() && !readers::hasHole(*text))

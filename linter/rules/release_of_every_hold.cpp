@@ -1,19 +1,19 @@
 #include <fmt/core.h>
 
+#include "htcondor/hold_codes.h"
 #include "linter/analysis/reach.h"
-#include "readers/catalogue/hold_codes.h"
 
 namespace holdcheck::linter {
 namespace {
 
-using grammar::Diagnostic;
+using base::Diagnostic;
+using base::Severity;
 using grammar::Node;
 using grammar::Op;
-using grammar::Severity;
 
 /// Whether the attribute can tell one hold, or one kind of job, from another.
 bool mayTellHoldsApart(Scene& scene, std::string_view name) {
-    const readers::AttributeInfo* info = readers::findAttribute(name);
+    const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
     if (info == nullptr) return !scene.reach().states().isFixed(name);
     const bool saysWhy = info->name.find("Reason") != std::string_view::npos || info->name == "LastJobStatus";
     return saysWhy || isExitStatus(*info) || isMemoryUse(*info) || isDiskUse(*info) ||
@@ -39,7 +39,7 @@ void checkReleaseOfEveryHold(Scene& scene) {
                                                                                  : blindAlternativeOf(scene, *release);
         if (blind == nullptr) continue;
         const bool undoesUsers =
-            isEvaluatedIn(*release, Phase::Held, scene.subject().release, readers::hold_code::kUserRequest);
+            isEvaluatedIn(*release, Phase::Held, scene.subject().release, htcondor::hold_code::kUserRequest);
         Diagnostic diagnostic(fmt::format("`{}` releases a job whatever it was held for", release->name));
         diagnostic.label(release->locate(*blind), "true for any hold code")
             .note(fmt::format("that takes in {}the pool's own holds and faults that a retry cannot mend, such as a "

@@ -1,16 +1,16 @@
 #include <fmt/core.h>
 
+#include "htcondor/hold_codes.h"
 #include "linter/analysis/search.h"
-#include "readers/catalogue/hold_codes.h"
 #include "simulator/lifecycle/transitions.h"
 
 namespace holdcheck::linter {
 namespace {
 
-using grammar::Diagnostic;
+using base::Diagnostic;
+using base::Severity;
 using grammar::Node;
 using grammar::Op;
-using grammar::Severity;
 using simulator::Event;
 
 /// Whether the release is written for this hold, and does not merely let it through among many.
@@ -33,15 +33,15 @@ void reportSameMemory(Scene& scene, const Sighting& release, const Event& hold, 
     Diagnostic diagnostic(
         fmt::format("`{}` retries a job that ran out of memory, with no more than before", release.policy.name));
     const bool isFormula = asked != nullptr && !attributesIn(asked->root()).empty();
-    const grammar::Location place = asked != nullptr ? asked->locate(asked->root()) : grammar::Location();
+    const base::Location place = asked != nullptr ? asked->locate(asked->root()) : base::Location();
     if (isFormula) diagnostic.label(place, fmt::format("{} MiB for the first retry", request));
     diagnostic.label(release.policy.locate(release.policy.root()), "releases it");
     if (!isFormula) diagnostic.label(place, "the same for every attempt");
-    const bool canRetry = scene.subject().release.has(grammar::Behaviour::RetryRequestMemory);
+    const bool canRetry = scene.subject().release.has(htcondor::Behaviour::RetryRequestMemory);
     diagnostic.help(canRetry && !isFormula
                         ? "use `retry_request_memory` in place of the release"
                         : "make the request grow from the first retry on, as in `2048 * (NumJobStarts + 1)`");
-    const auto isRequest = [](const std::string& name) { return grammar::sameName(name, "RequestMemory"); };
+    const auto isRequest = [](const std::string& name) { return base::sameName(name, "RequestMemory"); };
     const bool mayGrowElsewhere = std::ranges::any_of(scene.subject().siteAttributes, isRequest);
     const bool isMeant = hold.rule || isFormula || namesHoldCode(release.policy, hold.reason.code);
     scene.search().report(release, release.step, std::move(diagnostic),
@@ -58,16 +58,16 @@ void checkFirstRetry(Scene& scene, Trial& trial) {
         return;
     const std::optional<Sighting> release = scene.search().sight(trial, 2);
     const Event& hold = events[1];
-    if (!release || (!hold.rule && hold.reason.code != readers::hold_code::kOutOfResources)) return;
+    if (!release || (!hold.rule && hold.reason.code != htcondor::hold_code::kOutOfResources)) return;
     if (hold.rule) {
         const std::optional<Sighting> holding = scene.search().sight(trial, 1);
         if (!holding || holding->deciding(isMemoryUse) == nullptr) return;
     }
     // The request is matched once the job is idle again, when its hold has become its last hold.
-    simulator::JobAd idle(scene.subject().release);
+    policy::JobAd idle(scene.subject().release);
     idle.reset(release->moment.ad);
     simulator::transition::clearHold(idle);
-    simulator::transition::setStatus(idle, simulator::JobStatus::Idle, release->moment.context.now);
+    simulator::transition::setStatus(idle, htcondor::JobStatus::Idle, release->moment.context.now);
     const auto before = simulator::slotFor(scene.search().simulated()->submitted(), release->moment.context);
     const auto after = simulator::slotFor(idle.ad(), release->moment.context);
     if (before && after && after->memory() <= before->memory())

@@ -12,7 +12,7 @@ void checkSettingAfterQueue(Context& context) {
         const bool isLate =
             definition.order >= subject.queuedAt.back() && definition.origin == readers::Definition::Origin::File;
         if (!isLate || !isPolicySetting(definition.name, true)) continue;
-        context.report(grammar::Diagnostic(
+        context.report(base::Diagnostic(
                            fmt::format("`{}` comes after the last `queue`, so no job gets it", definition.place.text()))
                            .label(definition.place)
                            .help("move it above `queue`"));

@@ -7,16 +7,16 @@
 namespace holdcheck::linter {
 namespace {
 
+using base::Diagnostic;
+using base::Severity;
 using evaluator::Step;
-using grammar::Diagnostic;
-using grammar::Severity;
 using simulator::Event;
 
 /// Whether the policy would read the attribute of a running job too, and so is not meant for the last attempt's value.
 bool isReadWhileRunning(Scene& scene, const Policy& policy, std::string_view attribute) {
     const auto isThere = [&](const AttributeUse& use) {
         const NodeBounds& bounds = scene.reach().of(*use.node);
-        return grammar::sameName(use.name, attribute) &&
+        return base::sameName(use.name, attribute) &&
                (bounds.isReachedIn(Phase::Running) || bounds.isReachedIn(Phase::ExitedByCode));
     };
     return findAttributeIn(policy.root(), attribute) == nullptr ||
@@ -32,7 +32,7 @@ bool followsRestartBy(const Sighting& sighting, Event::Kind kind) {
 void checkLeftover(Scene& scene, const Sighting& sighting) {
     const simulator::Prematurity& premature = *sighting.event->premature;
     for (const simulator::Prematurity::Culprit& culprit : premature.culprits) {
-        const readers::AttributeInfo& info = *readers::findAttribute(culprit.attribute);
+        const htcondor::AttributeInfo& info = *htcondor::findAttribute(culprit.attribute);
         const bool isReleased = followsRestartBy(sighting, Event::Kind::Release);
         // A peak that an eviction leaves would have stopped the job anyway.
         if (!isReadWhileRunning(scene, sighting.policy, info.name) ||
@@ -53,7 +53,7 @@ void checkLeftover(Scene& scene, const Sighting& sighting) {
     }
 }
 
-bool isTotalOfTime(const readers::AttributeInfo& info) {
+bool isTotalOfTime(const htcondor::AttributeInfo& info) {
     return (info.lifetime == "cumulative" && isDuration(info)) || (info.lifetime == "constant" && isDate(info));
 }
 
@@ -62,12 +62,12 @@ void checkCarriedTotal(Scene& scene, const Sighting& sighting) {
     const Step* total = sighting.deciding(isTotalOfTime);
     const Event& previous = *(sighting.event - (sighting.event->runTime ? 2 : 1));
     if (total == nullptr) return;
-    const bool isRatio = sighting.deciding([](const readers::AttributeInfo& info) {
+    const bool isRatio = sighting.deciding([](const htcondor::AttributeInfo& info) {
         return isCpuTime(info) && info.lifetime == "per attempt";
     }) != nullptr && !isDate(*catalogued(*total->node));
     const Event* firstHold = sighting.trial.run.first(Event::Kind::Hold);
     const bool repeatsHold = previous.kind == Event::Kind::Release && firstHold->rule == sighting.event->rule &&
-                             firstHold->runTime > grammar::kMinute;
+                             firstHold->runTime > base::kMinute;
     if (!repeatsHold && !(isRatio && sighting.trial.probe.isEvictedOnce)) return;
     Diagnostic diagnostic(fmt::format("`{}` {} a restarted job at once, because `{}` does not start again",
                                       sighting.policy.name, verbOf(*sighting.event), total->node->name));
@@ -85,7 +85,7 @@ void checkStaleAttribute(Scene& scene) {
                                  [&](const Sighting& sighting) { checkLeftover(scene, sighting); });
     if (!scene.anyReads(isTotalOfTime)) return;
     const auto stopsRestart = [](const Event& event) {
-        const bool isEarly = event.runTime ? event.attempt > 1 && *event.runTime < grammar::kMinute : event.attempt > 0;
+        const bool isEarly = event.runTime ? event.attempt > 1 && *event.runTime < base::kMinute : event.attempt > 0;
         return event.stopsJob() && !event.finished && isEarly;
     };
     scene.search().forEachFiring(std::array{Trouble::Overrun, Trouble::Idleness, Trouble::Eviction}, stopsRestart,

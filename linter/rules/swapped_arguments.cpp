@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "htcondor/attributes.h"
 #include "linter/context.h"
 #include "linter/nodes.h"
-#include "readers/catalogue/attributes.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -13,7 +13,7 @@ std::optional<std::string_view> wantedFirst(const grammar::Node& call) {
     const grammar::Node& second = call.operands[1].bare();
     for (const std::string_view function : {"regexp", "regexps", "replace", "replaceAll"}) {
         const auto use = isCallTo(call, function) ? asAttribute(first) : std::nullopt;
-        if (use && readers::findAttribute(use->name) != nullptr && stringLiteral(second) != nullptr) return "pattern";
+        if (use && htcondor::findAttribute(use->name) != nullptr && stringLiteral(second) != nullptr) return "pattern";
     }
     if (isCallTo(call, "member") && first.kind == grammar::Kind::List && second.kind != grammar::Kind::List)
         return "item";
@@ -31,7 +31,7 @@ void checkSwappedArguments(Context& context) {
         if (!wanted) return;
         const grammar::Node& first = node.operands[0];
         const grammar::Node& second = node.operands[1];
-        grammar::Diagnostic diagnostic(fmt::format("`{}` takes the {} first", node.name, *wanted));
+        base::Diagnostic diagnostic(fmt::format("`{}` takes the {} first", node.name, *wanted));
         diagnostic.label(policy.locate(first), fmt::format("taken as the {}", *wanted))
             .help("swap the first two arguments");
         context.report(offerFix(diagnostic, policy, {first.span.begin, second.span.end},

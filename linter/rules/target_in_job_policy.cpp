@@ -10,7 +10,7 @@ namespace holdcheck::linter {
 namespace {
 
 std::string adviseOnTarget(Context& context, const Policy& policy, const AttributeUse& use,
-                           grammar::Diagnostic& diagnostic) {
+                           base::Diagnostic& diagnostic) {
     const bool isJobs = context.provenanceOf(use.name) != Provenance::Unknown;
     const auto meant = isJobs ? std::string(use.name) : guessAttribute(use.name, context.subject());
     if (!meant) return fmt::format("`job_machine_attrs = {0}` copies it into the job as `MachineAttr{0}0`", use.name);
@@ -21,7 +21,7 @@ std::string adviseOnTarget(Context& context, const Policy& policy, const Attribu
 void checkTargetInJobPolicy(Context& context) {
     for (const Policy& policy : context.policies()) {
         if (policy.scope == Scope::Startd || policy.role == Role::Request || policy.isEvaluatedOnce) continue;
-        grammar::Diagnostic diagnostic;
+        base::Diagnostic diagnostic;
         for (const AttributeUse& use : attributesIn(policy.root())) {
             if (!use.isTarget) continue;
             if (diagnostic.message.empty())

@@ -6,11 +6,11 @@
 namespace holdcheck::linter {
 namespace {
 
+using base::Diagnostic;
+using base::Severity;
 using evaluator::Bounds;
-using grammar::Diagnostic;
 using grammar::Node;
 using grammar::Op;
-using grammar::Severity;
 
 /// The types of the values, less UNDEFINED and ERROR.
 std::vector<std::string> typesIn(const Bounds& bounds) {
@@ -33,7 +33,7 @@ void reportMismatch(Scene& scene, const Policy& policy, const Node& node, std::s
     for (const Node& operand : node.operands) {
         const std::vector<std::string> types = typesIn(scene.reach().overall(operand));
         if (!types.empty() && !isOpen(scene.reach().overall(operand)))
-            diagnostic.label(policy.expression->text.locateUse(operand.span), grammar::listed(types, "or"));
+            diagnostic.label(policy.expression->text.locateUse(operand.span), base::listed(types, "or"));
     }
     reportCause(scene, policy, node, std::move(diagnostic.help(std::move(help))), severity);
 }
@@ -74,7 +74,7 @@ void checkResultType(Scene& scene, const Policy& policy) {
     const bool fits = wantsString ? result.anyString || result.string : holdsNumbers(result);
     if (policy.role == Role::Helper || fits || typesIn(result).empty() || scene.context().isBlamed(policy)) return;
     Diagnostic diagnostic(fmt::format("`{}` is {}, where HTCondor wants {}", policy.name,
-                                      grammar::listed(typesIn(result), "or"),
+                                      base::listed(typesIn(result), "or"),
                                       wantsString ? "a string" : "a number or boolean"));
     diagnostic.note(wantsString                    ? "the job gets the stock reason instead"
                     : policy.role == Role::Subcode ? "the job gets subcode 0 instead"

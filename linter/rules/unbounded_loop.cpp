@@ -1,28 +1,28 @@
 #include <fmt/core.h>
 
+#include "htcondor/hold_codes.h"
 #include "linter/analysis/loops.h"
 #include "linter/analysis/reach.h"
-#include "readers/catalogue/hold_codes.h"
 
 namespace holdcheck::linter {
 namespace {
 
+using base::Diagnostic;
+using base::Severity;
 using evaluator::Bounds;
 using evaluator::Step;
-using grammar::Diagnostic;
 using grammar::Node;
 using grammar::Op;
-using grammar::Severity;
 using simulator::Event;
 
-using readers::hold_code::kTransferInputError;
+using htcondor::hold_code::kTransferInputError;
 
-bool isCounter(const readers::AttributeInfo& info) { return marksProgress(info) && info.unit == "count"; }
+bool isCounter(const htcondor::AttributeInfo& info) { return marksProgress(info) && info.unit == "count"; }
 
 /// Whether the restarts are how the job is meant to work: on a timetable, from checkpoints, or on a code of its choice.
 bool restartsByDesign(Scene& scene, const Sighting& restart) {
     const auto isCron = [](const readers::JobAttribute& attribute) {
-        return grammar::startsWithName(attribute.name, "Cron") || grammar::sameName(attribute.name, "DeferralTime");
+        return base::startsWithName(attribute.name, "Cron") || base::sameName(attribute.name, "DeferralTime");
     };
     const readers::Attempt& attempt = restart.trial.trace.attempts.front();
     if (restart.policy.action != Action::ExitRemove)
@@ -70,13 +70,13 @@ evaluator::AbstractAd heldTimeAndAgain(Scene& scene, std::int64_t code, bool eve
     evaluator::AbstractAd state = states.in(phase);
     const std::int64_t now = states.clock().low;
     if (phase == Phase::Held) states.assume(state, "HoldReasonCode", Bounds::ofIntegers(code, code));
-    states.assume(state, "EnteredCurrentStatus", Bounds::ofIntegers(now - grammar::kDay, now));
+    states.assume(state, "EnteredCurrentStatus", Bounds::ofIntegers(now - base::kDay, now));
     for (const auto& [slot, bounds] : std::vector(state.assumed)) {
-        const readers::AttributeInfo* info = readers::findAttribute(state.ad->name(slot));
+        const htcondor::AttributeInfo* info = htcondor::findAttribute(state.ad->name(slot));
         if (info == nullptr || !marksProgress(*info) || isSurelyUndefined(bounds)) continue;
         const bool isStuck = !everExecutes && isAnyOf(info->name, {"NumJobStarts", "NumJobCompletions"});
         const std::int64_t value = isStuck                 ? 0
-                                   : isDate(*info)         ? now - 3650 * grammar::kDay
+                                   : isDate(*info)         ? now - 3650 * base::kDay
                                    : info->unit == "count" ? kMany
                                                            : kMany * kMany;
         states.assume(state, info->name, Bounds::ofIntegers(value, value));
@@ -87,7 +87,7 @@ evaluator::AbstractAd heldTimeAndAgain(Scene& scene, std::int64_t code, bool eve
 /// Whether the policy reads something that might end the loop in a way that is not worked out here.
 bool mayEndLoopUnseen(Scene& scene, const Policy& policy) {
     return std::ranges::any_of(scene.reads(policy), [&](std::string_view name) {
-        const readers::AttributeInfo* info = readers::findAttribute(name);
+        const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
         if (info == nullptr) return !scene.reach().states().isFixed(name);
         return info->type == "classad" || info->name.starts_with("Last") || info->name.starts_with("Request") ||
                info->name.ends_with("Provisioned") || isMemoryUse(*info);
@@ -101,12 +101,12 @@ bool somethingElseEndsLoop(Scene& scene, const Policy& release, const Policy* me
             policy.role == Role::Seconds
                 ? policy.action == Action::Remove
                 : policy.role == Role::Condition && (policy.action == Action::Remove || policy.action == Action::Hold);
-        const auto endsLoop = [](const readers::AttributeInfo& info) {
+        const auto endsLoop = [](const htcondor::AttributeInfo& info) {
             return marksProgress(info) && !isAnyOf(info.name, {"NumJobStarts", "NumJobCompletions"});
         };
         return stops && &policy != member && (policy.role == Role::Seconds || scene.reads(policy, endsLoop));
     };
-    const simulator::Policy* simulated = scene.search().simulated();
+    const policy::Policy* simulated = scene.search().simulated();
     return simulated == nullptr || simulated->pool().maxReleases >= 0 ||
            scene.reach().states().clock().low != scene.reach().states().clock().high ||
            mayEndLoopUnseen(scene, release) || std::ranges::any_of(scene.subject().policies, mayEnd) ||
@@ -121,7 +121,7 @@ std::vector<std::int64_t> codesNamedBy(const Policy& release) {
         if (!asks || findAttributeIn(*clause, "HoldReasonCode") == nullptr) continue;
         grammar::forEachNode(*clause, [&](const Node& node) {
             const auto* code = std::get_if<std::int64_t>(&node.literal);
-            if (code != nullptr && readers::findHoldCode(*code) != nullptr && std::ranges::count(codes, *code) == 0)
+            if (code != nullptr && htcondor::findHoldCode(*code) != nullptr && std::ranges::count(codes, *code) == 0)
                 codes.push_back(*code);
         });
     }
@@ -139,14 +139,15 @@ void checkRetriesOfOutsideHolds(Scene& scene, const Policy& release) {
     for (const std::int64_t code : codes) {
         const auto isOwn = [&](const HoldCause& cause) { return cause.codes.low == code; };
         const auto covers = [&](const HoldCause& cause) { return cause.codes.low <= code && code <= cause.codes.high; };
-        const bool isOneOff = code == readers::hold_code::kUserRequest || code == readers::hold_code::kSubmittedOnHold;
+        const bool isOneOff =
+            code == htcondor::hold_code::kUserRequest || code == htcondor::hold_code::kSubmittedOnHold;
         if (isOneOff || std::ranges::any_of(reach.ownHolds(), isOwn) ||
             std::ranges::none_of(reach.holdCauses(), covers))
             continue;
         const bool isUnbounded = mayBeTrue(reach.ask(release, heldTimeAndAgain(scene, code, true))) &&
                                  std::ranges::none_of(scene.conditions({Action::Remove, Action::Hold}), countsStarts);
         const bool failsBeforeStart = namesCodes && code == kTransferInputError &&
-                                      scene.subject().release.has(grammar::Behaviour::TransferCodesByDirection);
+                                      scene.subject().release.has(htcondor::Behaviour::TransferCodesByDirection);
         if (!isUnbounded && !(failsBeforeStart && mayBeTrue(reach.ask(release, heldTimeAndAgain(scene, code, false)))))
             continue;
         const Node* starts = isUnbounded ? nullptr : findAttributeIn(release.root(), isCounter);
@@ -154,11 +155,11 @@ void checkRetriesOfOutsideHolds(Scene& scene, const Policy& release) {
         diagnostic
             .label(release.locate(starts != nullptr ? *starts : release.root()),
                    starts != nullptr ? "does not grow when input transfer fails" : "no limit applies to that code")
-            .note(fmt::format("code {}: {}", code,
-                              grammar::splitWords(readers::findHoldCode(code)->meaning, ";").front()))
+            .note(
+                fmt::format("code {}: {}", code, base::splitWords(htcondor::findHoldCode(code)->meaning, ";").front()))
             .help(fmt::format(
                 "end the retries with `... && {} < 5`",
-                readers::findAttribute("NumHolds")->existsIn(scene.subject().release) ? "NumHolds" : "JobRunCount"));
+                htcondor::findAttribute("NumHolds")->existsIn(scene.subject().release) ? "NumHolds" : "JobRunCount"));
         return reportCause(scene, release, release.root(), std::move(diagnostic), Severity::Warning);
     }
 }

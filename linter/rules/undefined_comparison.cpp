@@ -13,8 +13,7 @@ void checkUndefinedComparison(Context& context) {
         if (!isUndefinedLiteral(node.operands[0]) && !isUndefinedLiteral(node.operands[1])) return;
         const std::string meant(
             grammar::spelling(node.op == grammar::Op::Equal ? grammar::Op::Is : grammar::Op::IsNot));
-        grammar::Diagnostic diagnostic(
-            fmt::format("`{} undefined` is never true or false", grammar::spelling(node.op)));
+        base::Diagnostic diagnostic(fmt::format("`{} undefined` is never true or false", grammar::spelling(node.op)));
         diagnostic.label(policy.locate(node.tokenSpan), "gives `undefined`, whatever the value")
             .help(fmt::format("use `{}` to ask whether a value is {}", meant,
                               node.op == grammar::Op::Equal ? "missing" : "there"));

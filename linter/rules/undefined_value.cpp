@@ -8,11 +8,11 @@
 namespace holdcheck::linter {
 namespace {
 
+using base::Diagnostic;
+using base::Severity;
 using evaluator::Step;
-using grammar::Diagnostic;
 using grammar::Node;
 using grammar::Op;
-using grammar::Severity;
 using simulator::Event;
 
 using Premature = simulator::Prematurity::Kind;
@@ -21,13 +21,13 @@ using Premature = simulator::Prematurity::Kind;
 bool isMissingAtThatTime(Scene& scene, const Step* born) {
     if (born == nullptr || born->cause != evaluator::Cause::MissingAttribute || catalogued(*born->node) == nullptr)
         return false;
-    const auto isIt = [&](const std::string& name) { return grammar::sameName(name, born->node->name); };
+    const auto isIt = [&](const std::string& name) { return base::sameName(name, born->node->name); };
     return std::ranges::none_of(scene.subject().siteAttributes, isIt);
 }
 
 void reportMissing(Scene& scene, const Sighting& sighting, const Step& born, std::string headline, Severity severity) {
     Diagnostic diagnostic(std::move(headline));
-    diagnostic.label(sighting.locate(born), "undefined at " + grammar::formatClock(sighting.moment.time));
+    diagnostic.label(sighting.locate(born), "undefined at " + base::formatClock(sighting.moment.time));
     simulator::adviseOnBirth(diagnostic, born, sighting.moment);
     scene.search().report(sighting, born, std::move(diagnostic), severity);
 }
@@ -82,9 +82,9 @@ void witnessUndecidedRelease(Scene& scene) {
             !trial->run.events.front().rule)
             continue;
         const simulator::Run& run = search.detail(*trial);
-        for (const simulator::RulePtr& rule : run.blind) {
+        for (const policy::RulePtr& rule : run.blind) {
             const auto sighting =
-                rule->role == simulator::Role::Release ? search.sight(*trial, rule, *run.last) : std::nullopt;
+                rule->role == policy::Role::Release ? search.sight(*trial, rule, *run.last) : std::nullopt;
             const Step* born = sighting ? evaluator::birthplace(sighting->step) : nullptr;
             if (!isMissingAtThatTime(scene, born) || !marksProgress(*catalogued(*born->node))) continue;
             reportMissing(scene, *sighting, *born,
@@ -96,7 +96,7 @@ void witnessUndecidedRelease(Scene& scene) {
 }
 
 void witnessUnmatchableRequest(Scene& scene, const Policy& request) {
-    const auto isOwn = [&](std::string_view name) { return readers::findAttribute(name) != nullptr; };
+    const auto isOwn = [&](std::string_view name) { return htcondor::findAttribute(name) != nullptr; };
     const auto isOfMachine = [](const AttributeUse& use) { return use.isTarget; };
     if (!std::ranges::all_of(scene.reads(request), isOwn) ||
         std::ranges::any_of(attributesIn(request.root()), isOfMachine))
@@ -121,14 +121,14 @@ void witnessUnmatchableRequest(Scene& scene, const Policy& request) {
 void proveNeverDefined(Scene& scene, const Policy& policy, const Node& parent) {
     if (testedForUndefined(parent) || parent.op == Op::Elvis || parent.op == Op::LooseElvis) return;
     for (const Node& operand : parent.operands) {
-        const readers::AttributeInfo* info = catalogued(operand);
+        const htcondor::AttributeInfo* info = catalogued(operand);
         if (info == nullptr || !isSurelyUndefined(scene.reach().overall(operand))) continue;
         Diagnostic diagnostic(fmt::format("`{}` is never defined when `{}` reads it", info->name, policy.name));
         diagnostic.label(policy.locate(operand.bare()), "always undefined here");
         if (info->definedFrom.starts_with("while"))
             diagnostic.note(fmt::format("it exists only {}", info->definedFrom));
         if (!info->note.empty()) diagnostic.note(fmt::format("`{}`: {}", info->name, info->note));
-        if (readers::findAttribute(fmt::format("Last{}", info->name)) != nullptr)
+        if (htcondor::findAttribute(fmt::format("Last{}", info->name)) != nullptr)
             diagnostic.help(fmt::format("`Last{}` keeps the value afterwards", info->name));
         // `x =!= 1` is then merely true: a needless guard.
         reportCause(scene, policy, operand, std::move(diagnostic),
@@ -142,13 +142,13 @@ void noteOlderReleases(Scene& scene, const Policy& policy) {
         scene.context().isBlamed(policy))
         return;
     for (const AttributeUse& use : attributesIn(policy.root())) {
-        const readers::AttributeInfo* info = catalogued(*use.node);
+        const htcondor::AttributeInfo* info = catalogued(*use.node);
         if (info == nullptr || info->since || !isSurelyUndefined(scene.reach().of(*use.node).in(Phase::Starting)))
             continue;
         Diagnostic diagnostic(fmt::format("`{}` is undefined while a job starts", policy.name));
         diagnostic.label(policy.locate(*use.node), "not there yet")
             .note(fmt::format("this release ignores that, but those before {} may hold the job, with code 5",
-                              firstReleaseWith(grammar::Behaviour::NonNumberIsIgnored)));
+                              firstReleaseWith(htcondor::Behaviour::NonNumberIsIgnored)));
         return reportCause(scene, policy, *use.node, std::move(diagnostic), Severity::Note);
     }
 }
@@ -164,7 +164,7 @@ void checkUndefinedValue(Scene& scene) {
                 (scene.reach().overall(text->root()).undefined || scene.reach().overall(text->root()).error))
                 witnessLostText(scene, *condition, *text);
         }
-        if (scene.subject().release.has(grammar::Behaviour::NonNumberIsIgnored)) noteOlderReleases(scene, *condition);
+        if (scene.subject().release.has(htcondor::Behaviour::NonNumberIsIgnored)) noteOlderReleases(scene, *condition);
     }
     for (const Policy* policy : scene.policies()) {
         if (policy->role == Role::Request && scene.reach().overall(policy->root()).mayBeNonNumber())

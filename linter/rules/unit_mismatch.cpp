@@ -21,7 +21,7 @@ void reportMixedUnits(Context& context, const Policy& policy, const grammar::Nod
     const Measure& larger = left.unit->size > right.unit->size ? left : right;
     const Measure& smaller = &larger == &left ? right : left;
     context.report(
-        grammar::Diagnostic(fmt::format("{} are set against {}", left.unit->name, right.unit->name))
+        base::Diagnostic(fmt::format("{} are set against {}", left.unit->name, right.unit->name))
             .label(policy.locate(node.tokenSpan))
             .label(left.place, std::string(left.unit->name))
             .label(right.place, std::string(right.unit->name))
@@ -40,7 +40,7 @@ void checkBareLimit(Context& context, const Policy& policy, const grammar::Node&
     if (!isHuge && !isTiny) return;
     const std::string amount = isHuge ? fmt::format("{:.0f} TiB", bytes / kBytesPerMiB / kBytesPerMiB)
                                       : fmt::format("{:.2g} MiB", bytes / kBytesPerMiB);
-    context.report(grammar::Diagnostic(fmt::format("this limit comes to {}", amount))
+    context.report(base::Diagnostic(fmt::format("this limit comes to {}", amount))
                        .label(policy.locate(node.tokenSpan))
                        .label(measure.place, std::string(measure.unit->name))
                        .help(fmt::format("give the limit in {}", measure.unit->name)));

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "htcondor/attributes.h"
 #include "linter/attribute_guess.h"
 #include "linter/context.h"
 #include "linter/nodes.h"
-#include "readers/catalogue/attributes.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -17,7 +17,7 @@ bool isUsedAsQuantity(std::string_view name, const grammar::Node& root) {
         if (!isOrdering(node.op) && !evaluator::isArithmetic(node.op)) return;
         for (const grammar::Node& operand : node.operands) {
             const auto use = asAttribute(operand);
-            found = found || (use && grammar::sameName(use->name, name));
+            found = found || (use && base::sameName(use->name, name));
         }
     });
     return found;
@@ -25,7 +25,7 @@ bool isUsedAsQuantity(std::string_view name, const grammar::Node& root) {
 
 /// Help for names that come from other languages or from the machine.
 std::optional<std::string> adviceOnForeignName(const Policy& policy, const AttributeUse& use) {
-    const std::string name = grammar::lower(use.name);
+    const std::string name = base::lower(use.name);
     if (policy.textOf(*use.node).starts_with('\''))
         return "single quotes make an attribute name; a string takes double quotes";
     if (name == "defined")
@@ -53,13 +53,13 @@ public:
 private:
     bool isSuspect(const Policy& policy, const AttributeUse& use) const {
         // `x is null` is an idiom, which works because nothing sets `null`.
-        if (grammar::sameName(use.name, "null") || (policy.role == Role::Request && use.isTarget)) return false;
+        if (base::sameName(use.name, "null") || (policy.role == Role::Request && use.isTarget)) return false;
         if (seesMachine(policy) && isSlotAttribute(use.name, subject_)) return false;
         const Provenance provenance = context_.provenanceOf(use.name);
         if (provenance != Provenance::HTCondor) return provenance == Provenance::Unknown;
         // `RequestMemroy` fits the pattern of a custom resource.
-        return readers::findAttribute(use.name) == nullptr && subject_.job.find(use.name) == nullptr &&
-               grammar::startsWithName(use.name, "Request") && guessAttribute(use.name, subject_);
+        return htcondor::findAttribute(use.name) == nullptr && subject_.job.find(use.name) == nullptr &&
+               base::startsWithName(use.name, "Request") && guessAttribute(use.name, subject_);
     }
 
     static bool seesMachine(const Policy& policy) {
@@ -68,7 +68,7 @@ private:
 
     /// Whether the name was reported as a fault.
     bool judge(const Policy& policy, const AttributeUse& use) {
-        grammar::Diagnostic diagnostic(fmt::format("nothing sets the attribute `{}`", use.name));
+        base::Diagnostic diagnostic(fmt::format("nothing sets the attribute `{}`", use.name));
         diagnostic.label(policy.locate(*use.node), "undefined");
         if (const auto advice = adviceOnForeignName(policy, use)) {
             diagnostic.help(*advice);
@@ -83,7 +83,7 @@ private:
         return true;
     }
 
-    bool reportUnguarded(const Policy& policy, const AttributeUse& use, grammar::Diagnostic diagnostic) {
+    bool reportUnguarded(const Policy& policy, const AttributeUse& use, base::Diagnostic diagnostic) {
         // A pool's policy may well test a flag that only some jobs bring.
         const bool isFault =
             !subject_.isIncomplete && (subject_.isSubmitFile || isUsedAsQuantity(use.name, policy.root()));
@@ -92,14 +92,14 @@ private:
         diagnostic.help(subject_.isSubmitFile ? fmt::format("set it with `+{} = ...`", use.name)
                                               : fmt::format("give jobs without it a default: `({} ?: ...)`", use.name));
         diagnostic.help("if your site sets it, list it under `attributes` in `.holdcheck.yaml`");
-        context_.report(std::move(diagnostic), isFault ? grammar::Severity::Warning : grammar::Severity::Note);
+        context_.report(std::move(diagnostic), isFault ? base::Severity::Warning : base::Severity::Note);
         return isFault;
     }
 
     Context& context_;
     const Subject& subject_;
-    grammar::NameMap<bool> guarded_;
-    grammar::NameMap<bool> judged_;
+    base::NameMap<bool> guarded_;
+    base::NameMap<bool> judged_;
 };
 
 void checkUnknownAttribute(Context& context) {

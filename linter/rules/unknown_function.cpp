@@ -6,17 +6,17 @@
 namespace holdcheck::linter {
 namespace {
 
-grammar::Diagnostic noSuchFunction(const Policy& policy, const grammar::Node& call) {
+base::Diagnostic noSuchFunction(const Policy& policy, const grammar::Node& call) {
     std::vector<std::string_view> names;
     for (const evaluator::FunctionFamily& family : evaluator::functionFamilies()) {
         for (const evaluator::Builtin& function : family.functions) names.push_back(function.name);
     }
-    grammar::Diagnostic diagnostic(fmt::format("there is no function `{}`", call.name));
+    base::Diagnostic diagnostic(fmt::format("there is no function `{}`", call.name));
     diagnostic.label(policy.locate(call.tokenSpan), "gives `error`");
-    if (grammar::sameName(call.name, "isDefined") || grammar::sameName(call.name, "defined"))
+    if (base::sameName(call.name, "isDefined") || base::sameName(call.name, "defined"))
         return diagnostic.help("write `!isUndefined(x)`");
-    if (grammar::sameName(call.name, "abs")) return diagnostic.help("write `max({x, -x})`");
-    const auto meant = grammar::sameName(call.name, "now") ? "time" : grammar::closestName(call.name, names);
+    if (base::sameName(call.name, "abs")) return diagnostic.help("write `max({x, -x})`");
+    const auto meant = base::sameName(call.name, "now") ? "time" : base::closestName(call.name, names);
     return meant ? offerFix(diagnostic.help(fmt::format("did you mean `{}`?", *meant)), policy, call.tokenSpan, *meant)
                  : diagnostic;
 }

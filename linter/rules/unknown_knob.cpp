@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "htcondor/submit_commands.h"
 #include "linter/context.h"
 #include "linter/macro_uses.h"
-#include "readers/policy/submit_commands.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -25,12 +25,12 @@ const std::vector<std::string>& policyKnobNames() {
 /// The knob that `name` is a slip for: near it in spelling, and not that knob with a tag of its own.
 std::optional<std::string> knobMeantBy(std::string_view name, const Subject& subject) {
     const std::vector<std::string_view> known(policyKnobNames().begin(), policyKnobNames().end());
-    auto meant = grammar::closestName(name, known);
+    auto meant = base::closestName(name, known);
     const auto knob = splitSystemKnob(name);
     if (!meant || !knob) return meant;
     const auto names = subject.config.lookup(fmt::format("{}_NAMES", knob->base), readers::Daemon::Schedd);
-    const auto isTag = [&](std::string_view tag) { return grammar::sameName(tag, knob->tag); };
-    const bool isListed = names && std::ranges::any_of(grammar::splitWords(names->text()), isTag);
+    const auto isTag = [&](std::string_view tag) { return base::sameName(tag, knob->tag); };
+    const bool isListed = names && std::ranges::any_of(base::splitWords(names->text()), isTag);
     // `_REASONS` and `_SUB_CODE` read as tags, and a short tag is near to no tag at all.
     const auto other = splitSystemKnob(*meant);
     const bool mistypesSuffix =
@@ -43,26 +43,24 @@ void checkUnknownKnob(Context& context) {
     const MacroUses& uses = context.shared<MacroUses>();
     for (const readers::Definition* definition : uses.written()) {
         const std::string_view name = readers::splitDaemonPrefix(definition->name).first;
-        const auto isThis = [&](const std::string& known) { return grammar::sameName(known, name); };
+        const auto isThis = [&](const std::string& known) { return base::sameName(known, name); };
         if (uses.isUsed(*definition) || std::ranges::any_of(policyKnobNames(), isThis) ||
             context.subject().job.find(name) != nullptr)
             continue;
 
-        grammar::Diagnostic diagnostic(fmt::format("HTCondor has no knob `{}`, so this line does nothing", name));
+        base::Diagnostic diagnostic(fmt::format("HTCondor has no knob `{}`, so this line does nothing", name));
         diagnostic.label(definition->place);
-        const readers::SubmitCommand* command = readers::findSubmitCommand(name);
-        if (grammar::startsWithName(name, "SYSTEM_ON_EXIT_")) {
+        const htcondor::SubmitCommand* command = htcondor::findSubmitCommand(name);
+        if (base::startsWithName(name, "SYSTEM_ON_EXIT_")) {
             diagnostic.note("`on_exit_hold` and `on_exit_remove` have no system form")
                 .help("set the job's attribute in a `JOB_TRANSFORM`");
         } else if (command != nullptr && command->name.starts_with("periodic_") &&
-                   grammar::sameName(command->name, name)) {
-            diagnostic.help(
-                fmt::format("it is a submit command; the pool's policy is `SYSTEM_{}`", grammar::upper(name)));
+                   base::sameName(command->name, name)) {
+            diagnostic.help(fmt::format("it is a submit command; the pool's policy is `SYSTEM_{}`", base::upper(name)));
         } else if (const auto meant = knobMeantBy(name, context.subject())) {
             diagnostic.help(fmt::format("did you mean `{}`?", *meant));
-            if (name == definition->name)
-                diagnostic.fix(definition->place, *meant, grammar::FixSafety::ChangesBehaviour);
-        } else if (!grammar::startsWithName(name, "SYSTEM_PERIODIC_") || splitSystemKnob(name)) {
+            if (name == definition->name) diagnostic.fix(definition->place, *meant, base::FixSafety::ChangesBehaviour);
+        } else if (!base::startsWithName(name, "SYSTEM_PERIODIC_") || splitSystemKnob(name)) {
             continue;
         }
         context.report(std::move(diagnostic));

@@ -3,12 +3,12 @@
 #include "grammar/parser.h"
 #include "linter/context.h"
 #include "linter/nodes.h"
-#include "readers/policy/statement.h"
+#include "readers/macros/statement.h"
 
 namespace holdcheck::linter {
 namespace {
 
-using MacroExpansion = grammar::MappedText::Expansion;
+using MacroExpansion = base::MappedText::Expansion;
 
 /// Whether `a outer (b inner c)`, or its mirror image, comes to the same without the brackets.
 bool regroupsHarmlessly(const grammar::Node& inner, const grammar::Node& outer) {
@@ -20,7 +20,7 @@ bool regroupsHarmlessly(const grammar::Node& inner, const grammar::Node& outer) 
 }
 
 /// The operator outside `macro` that takes an operand from the operator `inner` inside it; null if none harms it.
-const grammar::Node* intruderInto(const grammar::Node& inner, grammar::Span macro) {
+const grammar::Node* intruderInto(const grammar::Node& inner, base::Span macro) {
     for (const grammar::Node& operand : inner.operands) {
         const bool straddles =
             !macro.contains(operand.span) && operand.span.begin < macro.end && macro.begin < operand.span.end;
@@ -44,19 +44,19 @@ const MacroExpansion* macroCutBy(const grammar::Node& node, const std::vector<Ma
 void checkUnparenthesisedMacro(Context& context) {
     context.forEachNode([&](const Policy& policy, const grammar::Node& node) {
         if (node.kind != grammar::Kind::Binary && node.kind != grammar::Kind::Conditional) return;
-        const grammar::MappedText& text = policy.expression->text;
+        const base::MappedText& text = policy.expression->text;
         const MacroExpansion* macro = macroCutBy(node, text.expansions());
         // A macro such as `|| extra` is meant as a fragment.
         if (macro == nullptr || !grammar::parse(text.slice(macro->span), context.release()).expression) return;
         const grammar::Node& intruder = *intruderInto(node, macro->span);
         const std::string_view written = macro->reference.text();
-        grammar::Diagnostic diagnostic(fmt::format("`{}` is pasted in without brackets, so `{}` takes only part of it",
-                                                   written, readers::partOf(text.text(), intruder.tokenSpan)));
+        base::Diagnostic diagnostic(fmt::format("`{}` is pasted in without brackets, so `{}` takes only part of it",
+                                                written, readers::partOf(text.text(), intruder.tokenSpan)));
         diagnostic.label(macro->reference)
             .label(text.locate(macro->span), "the macro's text")
             .note(fmt::format("HTCondor groups `{}` first", policy.textOf(intruder)))
             .help("put the macro's text in brackets")
-            .fix(macro->reference, fmt::format("({})", written), grammar::FixSafety::ChangesBehaviour);
+            .fix(macro->reference, fmt::format("({})", written), base::FixSafety::ChangesBehaviour);
         context.report(std::move(diagnostic));
         context.blame(policy, intruder);
     });

@@ -2,7 +2,7 @@
 
 #include "linter/context.h"
 #include "linter/nodes.h"
-#include "readers/policy/expression_reader.h"
+#include "readers/macros/expression_reader.h"
 
 namespace holdcheck::linter {
 namespace {

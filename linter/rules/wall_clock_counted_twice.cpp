@@ -5,10 +5,10 @@
 namespace holdcheck::linter {
 namespace {
 
-using grammar::Diagnostic;
+using base::Diagnostic;
+using base::Severity;
 using grammar::Node;
 using grammar::Op;
-using grammar::Severity;
 
 /// The first of each kind of term that a sum adds, or for the date, takes away.
 struct WallClockTerms {
@@ -38,14 +38,14 @@ void collectWallClockTerms(Scene& scene, const Node& written, bool isAdded, Wall
     }
     if (isAdded && namesAttribute(node, "RemoteWallClockTime")) terms.wallClock = &node;
     if (isAdded && isClockReading(node)) terms.clock = &node;
-    const readers::AttributeInfo* info = catalogued(node);
+    const htcondor::AttributeInfo* info = catalogued(node);
     if (!isAdded && info != nullptr && isDate(*info) &&
         (info->lifetime == "per attempt" || info->name == "EnteredCurrentStatus"))
         terms.start = &node;
 }
 
 void checkWallClockCountedTwice(Scene& scene) {
-    const auto isWallClock = [](const readers::AttributeInfo& info) { return info.name == "RemoteWallClockTime"; };
+    const auto isWallClock = [](const htcondor::AttributeInfo& info) { return info.name == "RemoteWallClockTime"; };
     forEachReachedNode(scene, [&](const Policy& policy, const Node& node) {
         if ((node.op != Op::Add && node.op != Op::Subtract) || policy.scope == Scope::Startd ||
             !scene.reads(policy, isWallClock))

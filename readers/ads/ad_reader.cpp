@@ -6,15 +6,15 @@
 #include <bitset>
 #include <unordered_map>
 
-#include "grammar/limits.h"
+#include "base/limits.h"
 #include "grammar/parser.h"
 #include "readers/ads/syntaxes.h"
 
 namespace holdcheck::readers {
 
+using base::Diagnostic;
 using evaluator::Slot;
 using evaluator::Value;
-using grammar::Diagnostic;
 
 class AdDecoder::State {
 public:
@@ -32,15 +32,15 @@ public:
         damage_.reset();
         try {
             if (rest_.empty() || !syntaxOf(chunk_->file.format).take(rest_, chunk_->file, raw_)) return false;
-            grammar::kRecordSize.check(raw_.text.size());
+            base::kRecordSize.check(raw_.text.size());
             if (chunk_->lacksBanner && raw_.banner.empty()) raw_.markDamaged("the file ends before this record does");
             if (raw_.damage.empty())
                 decode();
             else
                 damage_ = Diagnostic(raw_.damage).label(locate(raw_.text.data() + raw_.damageOffset));
-        } catch (const grammar::LimitError& error) {
+        } catch (const base::LimitError& error) {
             if (error.diagnostic().location()) throw;
-            throw grammar::LimitError(Diagnostic(error.diagnostic()).label(locate(raw_.text.data())));
+            throw base::LimitError(Diagnostic(error.diagnostic()).label(locate(raw_.text.data())));
         }
         return true;
     }
@@ -55,14 +55,14 @@ public:
     const RawAd& raw() const { return raw_; }
 
     /// The line that holds `at`, which points into the record.
-    grammar::Location locate(const char* at) const {
+    base::Location locate(const char* at) const {
         // Lines are counted from the last place located, so that locating them all stays linear.
         const auto between =
             static_cast<std::size_t>(std::count(std::min(countedTo_, at), std::max(countedTo_, at), '\n'));
         line_ = at < countedTo_ ? line_ - between : line_ + between;
         countedTo_ = at;
         const std::size_t begin = raw_.text.substr(0, static_cast<std::size_t>(at - raw_.text.data())).rfind('\n') + 1;
-        return grammar::lineLocation(chunk_->file.name, line_, raw_.text.substr(begin));
+        return base::lineLocation(chunk_->file.name, line_, raw_.text.substr(begin));
     }
 
 private:
@@ -155,12 +155,12 @@ private:
     /// Gives the expression, if the field is one.
     const CachedExpression* decodeField(Slot slot, const AdField& field) {
         decoded_.push_back(slot);
-        grammar::kLineSize.check(field.text.size());
+        base::kLineSize.check(field.text.size());
         if (field.form == AdField::Form::String) {
             ad_.set(slot, Value::ofString(std::string(field.text)));
             return nullptr;
         }
-        const std::string_view text = grammar::trim(field.text);
+        const std::string_view text = base::trim(field.text);
         const auto syntax = field.form == AdField::Form::NewExpression ? grammar::Syntax::New : grammar::Syntax::Old;
         if (std::optional<grammar::Literal> literal = grammar::readPlainLiteral(text, syntax)) {
             std::string* string = std::get_if<std::string>(&*literal);
@@ -189,9 +189,9 @@ private:
 
         const std::size_t line = locate(isInRecord(text) ? text.data() : raw_.text.data()).line();
         std::string written = fmt::format("{} = {}", name, text);
-        const grammar::Span span = grammar::Span::of(written.size() - text.size(), written.size());
-        const grammar::Location place{grammar::makeSource(chunk_->file.name, std::move(written), line), span};
-        grammar::Parsed parsed = grammar::parse(grammar::MappedText(place), options_.release, syntax);
+        const base::Span span = base::Span::of(written.size() - text.size(), written.size());
+        const base::Location place{base::makeSource(chunk_->file.name, std::move(written), line), span};
+        grammar::Parsed parsed = grammar::parse(base::MappedText(place), options_.release, syntax);
 
         CachedExpression entry{std::move(parsed.expression), std::move(parsed.error.message)};
         if (entry.expression && !options_.everything) {
@@ -244,7 +244,7 @@ void AdDecoder::decodeAlso(bool (*isWanted)(std::string_view name)) { state_->de
 const Diagnostic* AdDecoder::damage() const { return state_->damage(); }
 const evaluator::Ad& AdDecoder::ad() const { return state_->ad(); }
 std::string_view AdDecoder::banner() const { return state_->raw().banner; }
-grammar::Location AdDecoder::location() const { return state_->locate(state_->raw().text.data()); }
+base::Location AdDecoder::location() const { return state_->locate(state_->raw().text.data()); }
 
 bool AdReader::next() {
     while (!decoder_.next()) {

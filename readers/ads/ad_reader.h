@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "evaluator/ad.h"
-#include "grammar/release.h"
+#include "htcondor/release.h"
 #include "readers/ads/chunks.h"
 
 namespace holdcheck::readers {
@@ -19,13 +19,13 @@ struct AdOptions {
     /// If false, only `wanted` is decoded, and whatever expressions in the record reach from there.
     bool everything = true;
     std::vector<std::string> wanted;
-    grammar::Release release;
+    htcondor::Release release;
 
     /// Adds every name in `expression` to `wanted`. False if it can read attributes that it does not name.
     bool want(const grammar::Expression& expression);
     /// Options for just what these expressions, and those in `layout`, can reach.
     static AdOptions reachableFrom(const std::vector<grammar::ExpressionPtr>& expressions, evaluator::Ad layout,
-                                   const grammar::Release& release);
+                                   const htcondor::Release& release);
 };
 
 /// Turns chunks into ads, one after another. Plain literals are read directly, and each distinct expression is parsed
@@ -45,13 +45,13 @@ public:
     void decodeAlso(bool (*isWanted)(std::string_view name));
 
     /// Where and why the record cannot be read; null if it is sound.
-    const grammar::Diagnostic* damage() const;
+    const base::Diagnostic* damage() const;
     /// Each record replaces the last in the same object.
     const evaluator::Ad& ad() const;
     /// The `*** ...` line after the record in a history file; else empty.
     std::string_view banner() const;
     /// The first line of the record.
-    grammar::Location location() const;
+    base::Location location() const;
 
 private:
     class State;

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "grammar/limits.h"
-#include "grammar/text.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "htcondor/attributes.h"
 #include "readers/ads/syntaxes.h"
-#include "readers/catalogue/attributes.h"
 #include "readers/streams/cells.h"
 #include "readers/streams/lines.h"
 
@@ -17,10 +17,10 @@ namespace {
 constexpr std::size_t kBytesToRecognise = std::size_t{64} * 1024;
 
 std::optional<AdFormat> recogniseBrackets(std::string_view text) {
-    text = grammar::trim(text);
+    text = base::trim(text);
     if (text.starts_with("<?xml") || text.starts_with("<c") || text.starts_with("<!")) return AdFormat::Xml;
     if (!text.starts_with('{') && !text.starts_with('[')) return std::nullopt;
-    const std::string_view inside = grammar::trim(text.substr(1));
+    const std::string_view inside = base::trim(text.substr(1));
     if (text.starts_with('{'))
         return inside.starts_with('[') || inside.starts_with('}') ? AdFormat::New : AdFormat::Json;
     return inside.starts_with('{') || inside.starts_with(']') ? AdFormat::Json : AdFormat::New;
@@ -30,7 +30,7 @@ bool isTableHeading(std::string_view line, char delimiter) {
     std::vector<std::string> cells;
     splitCells(line, delimiter, cells);
     const auto known = std::ranges::count_if(
-        cells, [](const std::string& cell) { return findAttribute(attributeTitled(cell)) != nullptr; });
+        cells, [](const std::string& cell) { return htcondor::findAttribute(attributeTitled(cell)) != nullptr; });
     return known >= 2 || (known == 1 && (cells.size() == 1 || cells.front() == "ID"));
 }
 
@@ -47,7 +47,7 @@ std::size_t countLineBreaks(std::string_view text) {
 }
 
 bool endsWithBanner(std::string_view text) {
-    text = grammar::trim(text);
+    text = base::trim(text);
     return isBannerLine(text.substr(text.rfind('\n') + 1));
 }
 
@@ -70,16 +70,15 @@ std::optional<AdFile> AdFile::recognise(Input& input) {
 
 AdChunker::AdChunker(Input input, std::size_t chunkSize) : input_(std::move(input)), chunkSize_(chunkSize) {
     std::optional<AdFile> file = AdFile::recognise(input_);
-    if (!file && !grammar::trim(input_.peek(kBytesToRecognise)).empty())
-        throw grammar::InputError(grammar::Diagnostic(fmt::format("`{}` does not hold ads", input_.name()))
-                                      .help("give a history file, or what `condor_q` or `condor_history` prints with "
-                                            "`-long`, `-json`, `-xml` or `-af:h`"));
+    if (!file && !base::trim(input_.peek(kBytesToRecognise)).empty())
+        throw base::InputError(base::Diagnostic(fmt::format("`{}` does not hold ads", input_.name()))
+                                   .help("give a history file, or what `condor_q` or `condor_history` prints with "
+                                         "`-long`, `-json`, `-xml` or `-af:h`"));
     file_ = file ? std::move(*file) : AdFile{input_.name()};
     for (InputLines lines(input_); line_ <= file_.headingLine; ++line_) lines.next();
     if (file_.format != AdFormat::Table) return;
     splitCells(file_.heading, file_.delimiter, file_.columns);
-    grammar::kTraceColumns.check(file_.columns.size(),
-                                 grammar::lineLocation(file_.name, file_.headingLine, file_.heading));
+    base::kTraceColumns.check(file_.columns.size(), base::lineLocation(file_.name, file_.headingLine, file_.heading));
     for (std::string& column : file_.columns) column = attributeTitled(column);
 }
 
@@ -90,8 +89,8 @@ bool AdChunker::next(AdChunk& chunk) {
     std::size_t end = 0;
     while (end == 0 && input_.append(chunk.text, std::max(chunkSize_, chunk.text.size()))) {
         end = syntaxOf(file_.format).endOfWholeRecords(chunk.text);
-        if (end == 0 && chunk.text.size() > grammar::kRecordSize.value)
-            grammar::kRecordSize.refuse(grammar::lineLocation(file_.name, line_, chunk.text));
+        if (end == 0 && chunk.text.size() > base::kRecordSize.value)
+            base::kRecordSize.refuse(base::lineLocation(file_.name, line_, chunk.text));
     }
     chunk.lacksBanner = end == 0 && endedAtBanner_;
     if (end == 0) end = chunk.text.size();

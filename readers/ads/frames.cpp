@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "grammar/limits.h"
-#include "grammar/text.h"
+#include "base/limits.h"
+#include "base/text.h"
 #include "readers/ads/syntaxes.h"
 
 namespace holdcheck::readers {
@@ -36,7 +36,7 @@ std::optional<AdFrame> frameBrackets(std::string_view text, char opener, std::st
     char previous = 0;
     for (frame.end = frame.begin; frame.end < text.size(); ++frame.end) {
         const char c = text[frame.end];
-        if (grammar::isSpace(c)) continue;
+        if (base::isSpace(c)) continue;
         if (c == '"' || c == '\'') {
             frame.end = endOfQuoted(text, frame.end);
         } else if (c == '{' || c == '[') {
@@ -106,8 +106,8 @@ bool takeFrame(std::string_view& text, AdFramer framer, RawAd& ad) {
     if (!frame) return false;
     ad.text = text.substr(frame->begin, frame->end - frame->begin);
     text.remove_prefix(frame->end);
-    grammar::kRecordSize.check(ad.text.size());
-    grammar::kNesting.check(frame->nesting);
+    base::kRecordSize.check(ad.text.size());
+    base::kNesting.check(frame->nesting);
     if (frame->state == FrameState::Broken) ad.markDamaged("the next record starts before this one has ended");
     if (frame->state == FrameState::Stray) ad.markDamaged("this is not the start of a record");
     if (frame->state == FrameState::Open) ad.markDamaged("the file ends before this record does");

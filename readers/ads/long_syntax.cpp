@@ -2,7 +2,7 @@
 #include <bit>
 #include <cstring>
 
-#include "grammar/text.h"
+#include "base/text.h"
 #include "readers/ads/syntaxes.h"
 #include "readers/streams/lines.h"
 
@@ -30,7 +30,7 @@ std::size_t lengthOfName(std::string_view line) {
         if (const std::uint64_t outside = bytesOutsideName(bytes))
             return at + static_cast<std::size_t>(std::countr_zero(outside)) / 8;
     }
-    while (at < line.size() && grammar::isNameCharacter(line[at])) ++at;
+    while (at < line.size() && base::isNameCharacter(line[at])) ++at;
     return at;
 }
 
@@ -68,7 +68,7 @@ bool takeLongAd(std::string_view& text, const AdFile&, RawAd& ad) {
             name > 0 && line.size() >= name + 3 && line[name] == ' ' && line[name + 1] == '=' && line[name + 2] == ' ';
         if (!isPlain && endsLongAd(line)) {
             if (begin == nullptr) continue;
-            if (isBannerLine(line)) ad.banner = grammar::trim(line);
+            if (isBannerLine(line)) ad.banner = base::trim(line);
             break;
         }
         if (!isPlain && isRemarkLine(line)) continue;

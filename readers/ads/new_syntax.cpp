@@ -1,4 +1,4 @@
-#include "grammar/text.h"
+#include "base/text.h"
 #include "readers/ads/syntaxes.h"
 
 namespace holdcheck::readers {
@@ -26,7 +26,7 @@ std::size_t lengthOfNewField(std::string_view body) {
 std::optional<AdField> splitNewField(std::string_view text) {
     if (!text.starts_with('\'')) return splitAssignment(text);
     const std::size_t close = text.find('\'', 1);
-    const std::string_view rest = grammar::trim(text.substr(close + 1));
+    const std::string_view rest = base::trim(text.substr(close + 1));
     if (!rest.starts_with('=')) return std::nullopt;
     return AdField{text.substr(1, close - 1), rest.substr(1)};
 }
@@ -36,7 +36,7 @@ bool takeNewAd(std::string_view& text, const AdFile&, RawAd& ad) {
     if (!ad.damage.empty()) return true;
     for (std::string_view body = ad.text.substr(1, ad.text.size() - 2); !body.empty();) {
         const std::size_t length = lengthOfNewField(body);
-        const std::string_view written = grammar::trim(body.substr(0, length));
+        const std::string_view written = base::trim(body.substr(0, length));
         body.remove_prefix(std::min(length + 1, body.size()));
         if (written.empty()) continue;
         if (const std::optional<AdField> field = splitNewField(written))

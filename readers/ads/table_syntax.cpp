@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "grammar/text.h"
+#include "base/text.h"
+#include "htcondor/attributes.h"
 #include "readers/ads/syntaxes.h"
-#include "readers/catalogue/attributes.h"
 #include "readers/streams/cells.h"
 
 namespace holdcheck::readers {
@@ -15,9 +15,9 @@ std::size_t endOfWholeRows(std::string_view text) { return text.rfind('\n') + 1;
 /// `-af` leaves strings unquoted, spaces and all. If one column is of free text, the extra words are its own.
 void rejoinWords(const std::vector<std::string>& names, std::vector<std::string>& cells) {
     const auto isFreeText = [](const std::string& name) {
-        return grammar::endsWithName(name, "Reason") || grammar::sameName(name, "Args") ||
-               grammar::sameName(name, "Arguments") || grammar::sameName(name, "JobBatchName") ||
-               grammar::sameName(name, "JobDescription");
+        return base::endsWithName(name, "Reason") || base::sameName(name, "Args") ||
+               base::sameName(name, "Arguments") || base::sameName(name, "JobBatchName") ||
+               base::sameName(name, "JobDescription");
     };
     if (cells.size() <= names.size() || std::ranges::count_if(names, isFreeText) != 1) return;
     const auto first = cells.begin() + (std::ranges::find_if(names, isFreeText) - names.begin());
@@ -34,17 +34,17 @@ std::string withoutZeroFraction(const std::string& number) {
 
 void addTableCell(RawAd& ad, std::string name, std::string cell, char delimiter) {
     const auto isOneOf = [&](std::initializer_list<std::string_view> words) {
-        return std::ranges::any_of(words, [&](std::string_view word) { return grammar::sameName(cell, word); });
+        return std::ranges::any_of(words, [&](std::string_view word) { return base::sameName(cell, word); });
     };
     // `None` is what Python writes for a missing value.
     if (cell.empty() || cell == "None" || isOneOf({"undefined"})) return;
     AdField::Form form = AdField::Form::OldExpression;
-    const AttributeInfo* info = findAttribute(name);
+    const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
     const std::string_view type = info != nullptr ? info->type : "";
     const std::optional<CellNumber> number = type == "string" ? std::nullopt : readCellNumber(cell);
     if (number && number->doubtfulMark != 0 && number->doubtfulMark != decimalMarkBeside(delimiter))
         ad.markDamaged(fmt::format("`{}` could have a decimal mark or a thousands separator", cell));
-    else if (number && info != nullptr && info->unit == "epoch s" && grammar::toReal(number->plain) >= 1e10)
+    else if (number && info != nullptr && info->unit == "epoch s" && base::toReal(number->plain) >= 1e10)
         ad.markDamaged(fmt::format("`{}` must be in seconds since 1970, not `{}`", name, cell));
     else if (number)
         cell = type == "int" ? withoutZeroFraction(number->plain) : number->plain;
@@ -63,8 +63,8 @@ void addJobIdCell(RawAd& ad, const std::string& id) {
 }
 
 bool repeatsHeading(std::string_view line, const AdFile& file) {
-    const std::vector<std::string_view> words = grammar::splitWords(line);
-    return words.size() >= file.columns.size() / 2 && !words.empty() && words == grammar::splitWords(file.heading);
+    const std::vector<std::string_view> words = base::splitWords(line);
+    return words.size() >= file.columns.size() / 2 && !words.empty() && words == base::splitWords(file.heading);
 }
 
 bool takeTableRow(std::string_view& text, const AdFile& file, RawAd& ad) {
@@ -84,12 +84,12 @@ bool takeTableRow(std::string_view& text, const AdFile& file, RawAd& ad) {
     if (file.delimiter == ' ') rejoinWords(names, cells);
     if (cells.size() != names.size()) {
         ad.markDamaged(fmt::format("this row has {}, but the heading has {}{}",
-                                   grammar::counted(std::ssize(cells), "cell"), names.size(),
+                                   base::counted(std::ssize(cells), "cell"), names.size(),
                                    file.delimiter == ' ' ? "; `-af:ht` keeps values with spaces apart" : ""));
         return true;
     }
     for (std::size_t at = 0; at < names.size(); ++at) {
-        if (at == 0 && grammar::sameName(names[at], "ID"))
+        if (at == 0 && base::sameName(names[at], "ID"))
             addJobIdCell(ad, cells[at]);
         else if (!names[at].empty())
             addTableCell(ad, names[at], std::move(cells[at]), file.delimiter);
@@ -100,11 +100,12 @@ bool takeTableRow(std::string_view& text, const AdFile& file, RawAd& ad) {
 }  // namespace
 
 std::string attributeTitled(std::string_view title) {
-    const AttributeInfo* info = findAttribute(title);
+    const htcondor::AttributeInfo* info = htcondor::findAttribute(title);
     if (info == nullptr) {
         std::string name(title);
         std::erase_if(name, [](char c) { return c == ' ' || c == '_' || c == '-'; });
-        info = findAttribute(grammar::endsWithName(name, "RAW") ? name.substr(0, name.size() - 3) + "_RAW" : name);
+        info =
+            htcondor::findAttribute(base::endsWithName(name, "RAW") ? name.substr(0, name.size() - 3) + "_RAW" : name);
     }
     return std::string(info != nullptr ? info->name : title);
 }

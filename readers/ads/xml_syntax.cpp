@@ -2,8 +2,8 @@
 
 #include <pugixml.hpp>
 
-#include "grammar/limits.h"
-#include "grammar/text.h"
+#include "base/limits.h"
+#include "base/text.h"
 #include "readers/ads/syntaxes.h"
 
 namespace holdcheck::readers {
@@ -22,14 +22,14 @@ std::string quotedXmlString(std::string_view text) {
 
 /// The value of an element, in new syntax. Nothing if HTCondor has no such element.
 std::optional<std::string> xmlValue(pugi::xml_node element, std::size_t depth = 1) {
-    grammar::kNesting.check(depth);
+    base::kNesting.check(depth);
     const std::string_view tag = element.name();
     const std::string_view text = element.child_value();
     if (tag == "i" || tag == "e") return std::string(text);
     if (tag == "s") return quotedXmlString(text);
-    if (tag == "r" && grammar::toInteger(text)) return fmt::format("{}.0", text);
-    if (tag == "r") return grammar::toReal(text) ? std::string(text) : fmt::format("real({})", quotedXmlString(text));
-    if (tag == "b") return grammar::startsWithName(element.attribute("v").value(), "t") ? "true" : "false";
+    if (tag == "r" && base::toInteger(text)) return fmt::format("{}.0", text);
+    if (tag == "r") return base::toReal(text) ? std::string(text) : fmt::format("real({})", quotedXmlString(text));
+    if (tag == "b") return base::startsWithName(element.attribute("v").value(), "t") ? "true" : "false";
     if (tag == "un") return "undefined";
     if (tag == "er") return "error";
     if (tag == "at" || tag == "rt")
@@ -56,7 +56,7 @@ bool takeXmlAd(std::string_view& text, const AdFile&, RawAd& ad) {
     const pugi::xml_parse_result parsed = document.load_buffer(
         ad.text.data(), ad.text.size(), pugi::parse_default | pugi::parse_ws_pcdata_single, pugi::encoding_utf8);
     if (!parsed) {
-        ad.markDamaged("this is not valid XML: " + grammar::lower(parsed.description()),
+        ad.markDamaged("this is not valid XML: " + base::lower(parsed.description()),
                        static_cast<std::size_t>(parsed.offset));
         return true;
     }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "grammar/text.h"
+#include "base/text.h"
 #include "readers/streams/lines.h"
 
 namespace holdcheck::readers {
@@ -21,7 +21,7 @@ bool takeQuotedCell(std::string_view& line, std::string& cell) {
     return false;
 }
 
-bool isAllDigits(std::string_view text) { return std::ranges::all_of(text, grammar::isDigit); }
+bool isAllDigits(std::string_view text) { return std::ranges::all_of(text, base::isDigit); }
 
 /// The digits of `1,234,567` or `1 234`.
 std::optional<std::string> withoutGrouping(std::string_view whole) {
@@ -94,7 +94,7 @@ std::optional<CellNumber> readCellNumber(std::string_view cell) {
         if (exponent.empty() && withoutGrouping(cell)) number.doubtfulMark = cell[point];
     }
     number.plain += exponent;
-    return grammar::toReal(number.plain) ? std::optional(number) : std::nullopt;
+    return base::toReal(number.plain) ? std::optional(number) : std::nullopt;
 }
 
 }  // namespace holdcheck::readers

@@ -46,7 +46,7 @@ protected:
     virtual Step decode(std::string_view block, std::string& into) = 0;
 
     [[noreturn]] void refuse(std::string_view cause) const {
-        throw grammar::InputError(fmt::format("cannot read `{}` as {}: {}", encoded_.name(), encoding_, cause));
+        throw base::InputError(fmt::format("cannot read `{}` as {}: {}", encoded_.name(), encoding_, cause));
     }
 
 private:

@@ -16,7 +16,7 @@ namespace {
 
 class TextSource : public ByteSource {
 public:
-    explicit TextSource(grammar::SourcePtr source) : source_(std::move(source)) {}
+    explicit TextSource(base::SourcePtr source) : source_(std::move(source)) {}
 
     std::size_t read(char* into, std::size_t room) override {
         const std::size_t count = source_->text().copy(into, room, at_);
@@ -25,7 +25,7 @@ public:
     }
 
 private:
-    grammar::SourcePtr source_;
+    base::SourcePtr source_;
     std::size_t at_ = 0;
 };
 
@@ -56,7 +56,7 @@ public:
 
 private:
     [[noreturn]] void refuse() const {
-        throw grammar::InputError(fmt::format("cannot read `{}`: {}", path_, std::generic_category().message(errno)));
+        throw base::InputError(fmt::format("cannot read `{}`: {}", path_, std::generic_category().message(errno)));
     }
 
     std::string path_;
@@ -74,7 +74,7 @@ Input Input::open(const std::string& path) {
     return input;
 }
 
-Input Input::ofText(const grammar::SourcePtr& source) {
+Input Input::ofText(const base::SourcePtr& source) {
     return decoded(Input(source->name(), std::make_unique<TextSource>(source)));
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "grammar/diagnostic.h"
+#include "base/diagnostic.h"
 
 namespace holdcheck::readers {
 
@@ -23,7 +23,7 @@ class Input {
 public:
     /// `-` is standard input. Throws InputError.
     static Input open(const std::string& path);
-    static Input ofText(const grammar::SourcePtr& source);
+    static Input ofText(const base::SourcePtr& source);
     /// The bytes of `source` as they are.
     Input(std::string name, std::unique_ptr<ByteSource> source);
 

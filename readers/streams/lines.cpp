@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "grammar/limits.h"
-#include "grammar/text.h"
+#include "base/limits.h"
+#include "base/text.h"
 
 namespace holdcheck::readers {
 namespace {
@@ -24,8 +24,8 @@ bool InputLines::next() {
         const std::string_view ahead = input_.peek(wanted);
         if (ahead.empty()) return false;
         text_ = ahead.substr(0, lengthOfLine(ahead));
-        if (text_.size() > grammar::kLineSize.value)
-            grammar::kLineSize.refuse(grammar::lineLocation(input_.name(), number_ + 1, text_));
+        if (text_.size() > base::kLineSize.value)
+            base::kLineSize.refuse(base::lineLocation(input_.name(), number_ + 1, text_));
         if (text_.size() + 2 > ahead.size() && ahead.size() == wanted) continue;
         input_.skip(text_.size() + lengthOfBreak(ahead.substr(text_.size())));
         ++number_;
@@ -57,9 +57,9 @@ std::string withPlainSpaces(std::string_view line) {
 std::string_view trimPasted(std::string_view text) {
     constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
     while (!text.empty()) {
-        if (grammar::isSpace(text.front()))
+        if (base::isSpace(text.front()))
             text.remove_prefix(1);
-        else if (grammar::isSpace(text.back()))
+        else if (base::isSpace(text.back()))
             text.remove_suffix(1);
         else if (text.starts_with(kNoBreakSpace))
             text.remove_prefix(kNoBreakSpace.size());

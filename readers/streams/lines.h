@@ -18,7 +18,7 @@ public:
     /// Without its line break. Valid until the next line is read.
     std::string_view text() const { return text_; }
     std::size_t number() const { return number_; }
-    grammar::Location location() const { return grammar::lineLocation(input_.name(), number_, text_); }
+    base::Location location() const { return base::lineLocation(input_.name(), number_, text_); }
 
 private:
     Input& input_;

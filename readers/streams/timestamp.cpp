@@ -3,8 +3,8 @@
 #include <chrono>
 #include <utility>
 
-#include "grammar/duration.h"
-#include "grammar/text.h"
+#include "base/duration.h"
+#include "base/text.h"
 
 namespace holdcheck::readers {
 namespace {
@@ -59,14 +59,14 @@ public:
 
 private:
     bool take(std::string_view word) {
-        if (!grammar::startsWithName(rest_, word)) return false;
+        if (!base::startsWithName(rest_, word)) return false;
         rest_.remove_prefix(word.size());
         return true;
     }
 
     std::optional<int> digits(int most) {
         std::optional<int> number;
-        for (; most > 0 && !rest_.empty() && grammar::isDigit(rest_.front()); --most, rest_.remove_prefix(1))
+        for (; most > 0 && !rest_.empty() && base::isDigit(rest_.front()); --most, rest_.remove_prefix(1))
             number = number.value_or(0) * 10 + (rest_.front() - '0');
         return number;
     }
@@ -79,11 +79,11 @@ private:
 std::optional<Timestamp> Timestamp::ofUnixTime(double seconds) {
     if (seconds < 1e9 || seconds >= 1e10) return std::nullopt;
     const auto whole = static_cast<std::int64_t>(seconds);
-    const std::chrono::year_month_day date{std::chrono::sys_days(std::chrono::days(whole / grammar::kDay))};
+    const std::chrono::year_month_day date{std::chrono::sys_days(std::chrono::days(whole / base::kDay))};
     return Timestamp{.year = static_cast<int>(date.year()),
                      .month = static_cast<int>(static_cast<unsigned>(date.month())),
                      .day = static_cast<int>(static_cast<unsigned>(date.day())),
-                     .secondOfDay = static_cast<int>(whole % grammar::kDay),
+                     .secondOfDay = static_cast<int>(whole % base::kDay),
                      .zoneOffset = 0};
 }
 
@@ -92,7 +92,7 @@ std::optional<std::int64_t> Timestamp::unixTime(int assumedYear) const {
     const auto date = std::chrono::year(year.value_or(assumedYear)) / month / day;
     if (!date.ok()) return std::nullopt;
     const std::int64_t days = std::chrono::sys_days(date).time_since_epoch().count();
-    return days * grammar::kDay + secondOfDay - zoneOffset.value_or(0);
+    return days * base::kDay + secondOfDay - zoneOffset.value_or(0);
 }
 
 Timestamp Timestamp::dayFirst() const {
@@ -131,7 +131,7 @@ std::optional<std::int64_t> LogClock::read(const Timestamp& stamp) {
     if (!stamp.year && last_) {
         // Logs run forwards, so a long step back is into the next year.
         std::int64_t step = *time - *last_->unixTime(year);
-        if (step < -30 * grammar::kDay) step += (year == 2000 ? 366 : 365) * grammar::kDay;
+        if (step < -30 * base::kDay) step += (year == 2000 ? 366 : 365) * base::kDay;
         time = lastTime_ + step;
     }
     last_ = stamp;

@@ -11,14 +11,14 @@
 namespace holdcheck::readers {
 namespace {
 
+using base::Diagnostic;
 using evaluator::Ad;
-using grammar::Diagnostic;
 
 bool tellsOfJob(std::string_view attribute) {
-    static const std::unordered_set<std::string, grammar::NameHash, grammar::NameEqual> course(
-        jobAdAttributes().begin(), jobAdAttributes().end());
-    return course.contains(attribute) || grammar::sameName(attribute, "GlobalJobId") ||
-           isSubmitTimeAttribute(attribute) || isMeasuredUsage(attribute);
+    static const std::unordered_set<std::string, base::NameHash, base::NameEqual> course(jobAdAttributes().begin(),
+                                                                                         jobAdAttributes().end());
+    return course.contains(attribute) || base::sameName(attribute, "GlobalJobId") || isSubmitTimeAttribute(attribute) ||
+           isMeasuredUsage(attribute);
 }
 
 /// Epoch history also has records of the start of an attempt and of file transfers.
@@ -29,7 +29,7 @@ std::optional<std::int64_t> timeInBanner(std::string_view banner) {
     constexpr std::string_view kLabel = "CurrentTime=";
     const std::size_t at = banner.rfind(kLabel);
     const long long time =
-        at == std::string_view::npos ? 0 : grammar::toInteger(banner.substr(at + kLabel.size())).value_or(0);
+        at == std::string_view::npos ? 0 : base::toInteger(banner.substr(at + kLabel.size())).value_or(0);
     return time > 0 && time < 10'000'000'000 ? std::optional<std::int64_t>(time) : std::nullopt;
 }
 

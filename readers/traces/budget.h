@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-#include "grammar/limits.h"
+#include "base/limits.h"
 
 namespace holdcheck::readers {
 
@@ -14,7 +14,7 @@ public:
 
     void spendSamples(std::size_t count) {
         spent_ += count;
-        if (spent_ > grammar::kTraceSize.value) grammar::kTraceSize.refuse(grammar::fileLocation(fileName_));
+        if (spent_ > base::kTraceSize.value) base::kTraceSize.refuse(base::fileLocation(fileName_));
     }
     void spendText(std::size_t bytes) { spendSamples(4 + bytes / kSampleBytes); }
     void spendAttempt(std::size_t series) { spendSamples(8 + 4 * series); }

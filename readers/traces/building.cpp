@@ -7,12 +7,14 @@
 #include <cmath>
 
 #include "evaluator/interpreter.h"
-#include "readers/catalogue/attributes.h"
-#include "readers/catalogue/hold_codes.h"
-#include "readers/catalogue/rounding.h"
+#include "htcondor/attributes.h"
+#include "htcondor/hold_codes.h"
+#include "htcondor/rounding.h"
 
 namespace holdcheck::readers {
 namespace {
+
+using htcondor::AttributeInfo;
 
 /// How the names start that daemons add to a job for their own use, and that the catalogue does not describe.
 constexpr std::array<std::string_view, 24> kBookkeepingPrefixes{"AllRemoteHosts",
@@ -41,14 +43,14 @@ constexpr std::array<std::string_view, 24> kBookkeepingPrefixes{"AllRemoteHosts"
                                                                 "ToE"};
 
 const AttributeInfo* describeAttribute(std::string_view attribute) {
-    const AttributeInfo* info = findAttribute(attribute);
-    return info != nullptr ? info : findAttributePattern(attribute);
+    const AttributeInfo* info = htcondor::findAttribute(attribute);
+    return info != nullptr ? info : htcondor::findAttributePattern(attribute);
 }
 
 }  // namespace
 
 bool isCpuTime(std::string_view attribute) {
-    return grammar::sameName(attribute, kUserCpu) || grammar::sameName(attribute, kSystemCpu);
+    return base::sameName(attribute, kUserCpu) || base::sameName(attribute, kSystemCpu);
 }
 
 bool isSubmitTimeAttribute(std::string_view attribute) {
@@ -68,7 +70,7 @@ bool isMeasuredUsage(std::string_view attribute) {
 }
 
 bool isPolicyCode(long long code) {
-    using namespace hold_code;
+    using namespace htcondor::hold_code;
     return code == kJobPolicy || code == kJobPolicyUndefined || code == kSystemPolicy || code == kJobDurationExceeded ||
            code == kExecuteDurationExceeded || code == kJobPolicyVacate;
 }
@@ -98,8 +100,7 @@ std::optional<std::int64_t> dateIn(const evaluator::Ad& ad, std::string_view att
 
 std::optional<Seconds> secondsIn(const evaluator::Ad& ad, std::string_view attribute) {
     const std::optional<double> seconds = numberIn(ad, attribute);
-    return seconds && *seconds <= grammar::kLongestDuration ? std::optional(static_cast<Seconds>(*seconds))
-                                                            : std::nullopt;
+    return seconds && *seconds <= base::kLongestDuration ? std::optional(static_cast<Seconds>(*seconds)) : std::nullopt;
 }
 
 std::optional<int> codeIn(const evaluator::Ad& ad, std::string_view attribute) {
@@ -123,13 +124,13 @@ void addSample(Series& series, Seconds time, evaluator::Value value) {
 
 const Series* findSeries(const Attempt& attempt, std::string_view attribute) {
     const auto found = std::ranges::find_if(
-        attempt.series, [&](const Series& series) { return grammar::sameName(series.attribute, attribute); });
+        attempt.series, [&](const Series& series) { return base::sameName(series.attribute, attribute); });
     return found == attempt.series.end() ? nullptr : &*found;
 }
 
 Series& seriesOf(Attempt& attempt, std::string_view attribute) {
     for (Series& series : attempt.series)
-        if (grammar::sameName(series.attribute, attribute)) return series;
+        if (base::sameName(series.attribute, attribute)) return series;
     return attempt.series.emplace_back(Series{std::string(attribute), {}});
 }
 
@@ -141,7 +142,8 @@ void addCpuSample(Attempt& attempt, std::string_view attribute, Seconds time, do
 
 bool isNewPeak(double reported, double oldPeak) {
     constexpr double kUsualPercent = 25;
-    return oldPeak <= 0 || (reported > oldPeak && reported != roundedUp(oldPeak, roundingStep(oldPeak, kUsualPercent)));
+    return oldPeak <= 0 || (reported > oldPeak &&
+                            reported != htcondor::roundedUp(oldPeak, htcondor::roundingStep(oldPeak, kUsualPercent)));
 }
 
 bool canBeRemovedAfter(const Attempt& attempt) {
@@ -153,7 +155,7 @@ bool canBeRemovedAfter(const Attempt& attempt) {
 
 void noteEndOfRecord(Trace& trace, std::string_view what) {
     addNote(trace, fmt::format("attempt {} is unknown after {}: {}", trace.attempts.size(),
-                               grammar::formatDuration(trace.attempts.back().duration), what));
+                               base::formatDuration(trace.attempts.back().duration), what));
 }
 
 void noteZeroCpu(Trace& trace) {

@@ -13,10 +13,10 @@
 namespace holdcheck::readers {
 namespace {
 
+using base::Diagnostic;
+using base::InputError;
+using base::sameName;
 using evaluator::Value;
-using grammar::Diagnostic;
-using grammar::InputError;
-using grammar::sameName;
 using grammar::Syntax;
 
 // Spreadsheets count days from 1900; these are the years 2000 and 2060.
@@ -31,13 +31,13 @@ std::optional<std::string> certainNumber(std::string_view cell, char delimiter, 
         return std::move(number->plain);
     std::string large = number->plain;
     std::erase(large, '.');
-    throw InputError(Diagnostic(fmt::format("`{}` could mean {} or {}", cell, *grammar::toReal(number->plain), large))
+    throw InputError(Diagnostic(fmt::format("`{}` could mean {} or {}", cell, *base::toReal(number->plain), large))
                          .help("save the file without thousands separators, or with another number of decimals"));
 }
 
 Value readNumberCell(std::string_view cell, const CsvColumn& column, char delimiter) {
     const bool isWhole = column.info->type == "int";
-    if (const std::optional<long long> digits = grammar::toInteger(cell); digits >= 0)
+    if (const std::optional<long long> digits = base::toInteger(cell); digits >= 0)
         return isWhole ? Value::ofInteger(*digits) : Value::ofReal(static_cast<double>(*digits));
     const std::optional<std::string> plain = certainNumber(cell, delimiter, isWhole);
     if (!plain)
@@ -46,9 +46,9 @@ Value readNumberCell(std::string_view cell, const CsvColumn& column, char delimi
                              .help("leave the cell empty if there is no new sample, or write `undefined`"));
     if (plain->starts_with('-') && column.info->range.starts_with('>'))
         throw InputError(fmt::format("`{}` cannot be negative", column.name));
-    if (!isWhole) return Value::ofReal(*grammar::toReal(*plain));
-    if (const std::optional<long long> integer = grammar::toInteger(*plain)) return Value::ofInteger(*integer);
-    const double real = *grammar::toReal(*plain);
+    if (!isWhole) return Value::ofReal(*base::toReal(*plain));
+    if (const std::optional<long long> integer = base::toInteger(*plain)) return Value::ofInteger(*integer);
+    const double real = *base::toReal(*plain);
     if (std::abs(real) > 9e18) throw InputError(fmt::format("`{}` is too large for `{}`", cell, column.name));
     return Value::ofInteger(std::llround(real));
 }
@@ -67,7 +67,7 @@ bool hasControlCharacter(std::string_view text) {
 }
 
 grammar::ExpressionPtr parseCell(std::string_view text, Syntax syntax) {
-    grammar::Parsed parsed = grammar::parse(grammar::MappedText::generated(text), {}, syntax);
+    grammar::Parsed parsed = grammar::parse(base::MappedText::generated(text), {}, syntax);
     if (!parsed.expression) throw InputError(parsed.error.message);
     return std::move(parsed.expression);
 }
@@ -88,8 +88,8 @@ Value readValueCell(std::string_view cell, const CsvColumn& column, char delimit
     if (type == "string") return Value::ofString(readTextCell(cell));
     if (keyword) return std::move(*keyword);
     if (const std::optional<std::string> plain = certainNumber(cell, delimiter)) {
-        const std::optional<long long> integer = grammar::toInteger(*plain);
-        return integer ? Value::ofInteger(*integer) : Value::ofReal(*grammar::toReal(*plain));
+        const std::optional<long long> integer = base::toInteger(*plain);
+        return integer ? Value::ofInteger(*integer) : Value::ofReal(*base::toReal(*plain));
     }
     if (type == "bool") throw InputError(fmt::format("`{}` must be `true` or `false`, not `{}`", column.name, cell));
     return Value::ofString(readTextCell(cell));
@@ -99,7 +99,7 @@ std::string readTextCell(std::string_view cell) {
     if (cell.size() < 2 || !cell.starts_with('"') || !cell.ends_with('"')) return std::string(cell);
     std::optional<grammar::Literal> literal = grammar::readPlainLiteral(cell, Syntax::New);
     if (!literal)
-        if (const grammar::Parsed parsed = grammar::parse(grammar::MappedText::generated(cell), {}, Syntax::New);
+        if (const grammar::Parsed parsed = grammar::parse(base::MappedText::generated(cell), {}, Syntax::New);
             parsed.expression)
             literal = parsed.expression->root.literal;
     const std::string* text = literal ? std::get_if<std::string>(&*literal) : nullptr;
@@ -116,7 +116,7 @@ std::string writeValueCell(const Value& value) {
     if (value.type() == evaluator::Type::Real && std::isfinite(value.real())) {
         // The fewest digits that read back as the same real.
         const std::string digits = fmt::format("{}", value.real());
-        return grammar::toInteger(digits) ? digits + ".0" : digits;
+        return base::toInteger(digits) ? digits + ".0" : digits;
     }
     if (!value.isString()) return evaluator::print(value);
     const std::string& text = value.string();
@@ -129,10 +129,10 @@ bool readAttributeCell(std::string_view cell, evaluator::Ad& ad) {
     const Syntax syntax = cell.starts_with('[') && cell.ends_with(']') ? Syntax::New : Syntax::Old;
     if (syntax == Syntax::New) cell = cell.substr(1, cell.size() - 2);
     const std::size_t equals = cell.find('=');
-    const std::string_view name = grammar::trim(cell.substr(0, equals));
-    if (equals == std::string_view::npos || name.empty() || !std::ranges::all_of(name, grammar::isNameCharacter))
+    const std::string_view name = base::trim(cell.substr(0, equals));
+    if (equals == std::string_view::npos || name.empty() || !std::ranges::all_of(name, base::isNameCharacter))
         throw InputError("the `detail` of a `submit` row must be `Name = value`");
-    const std::string_view text = grammar::trim(cell.substr(equals + 1));
+    const std::string_view text = base::trim(cell.substr(equals + 1));
     if (const std::optional<grammar::Literal> literal = grammar::readPlainLiteral(text, syntax)) {
         ad.set(name, Value::ofLiteral(*literal));
         return false;
@@ -155,7 +155,7 @@ std::string writeAttributeCell(const evaluator::Ad& ad, evaluator::Slot slot) {
 
 Seconds AttemptClock::read(std::string_view cell, char delimiter) {
     const std::optional<std::string> plain = certainNumber(cell, delimiter);
-    const double number = plain ? *grammar::toReal(*plain) : 0;
+    const double number = plain ? *base::toReal(*plain) : 0;
     std::optional<Timestamp> stamp = plain ? Timestamp::ofUnixTime(number) : readTimestamp(cell);
     if (stamp ? readsDurations_ : start_.has_value())
         throw InputError("one attempt cannot have both timestamps and durations in `time`");
@@ -167,7 +167,7 @@ Seconds AttemptClock::read(std::string_view cell, char delimiter) {
     readsDurations_ = true;
     const std::string_view text = plain ? *plain : cell;
     const bool isNegative = text.starts_with('-');
-    const std::optional<Seconds> seconds = grammar::parseDuration(text.substr(isNegative ? 1 : 0));
+    const std::optional<Seconds> seconds = base::parseDuration(text.substr(isNegative ? 1 : 0));
     if (!seconds)
         throw InputError(Diagnostic(fmt::format("`{}` is not a time", cell))
                              .help("write seconds, a duration such as `1h30m` or `1:30:00`, or a timestamp such as "
@@ -180,8 +180,8 @@ Seconds AttemptClock::sinceStart(const Timestamp& stamp, std::string_view cell) 
     const auto between = [](const Timestamp& from, const Timestamp& to) {
         const std::optional<std::int64_t> begin = from.unixTime();
         const std::optional<std::int64_t> end = to.unixTime();
-        return begin && end && std::abs(*end - *begin) <= grammar::kLongestDuration ? std::optional(*end - *begin)
-                                                                                    : std::nullopt;
+        return begin && end && std::abs(*end - *begin) <= base::kLongestDuration ? std::optional(*end - *begin)
+                                                                                 : std::nullopt;
     };
     const std::optional<Seconds> monthFirst = between(*start_, stamp);
     const std::optional<Seconds> dayFirst = between(start_->dayFirst(), stamp.dayFirst());

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "grammar/limits.h"
+#include "base/limits.h"
 #include "readers/ads/syntaxes.h"
 #include "readers/streams/cells.h"
 #include "readers/streams/lines.h"
@@ -12,9 +12,9 @@
 namespace holdcheck::readers {
 namespace {
 
-using grammar::Diagnostic;
-using grammar::InputError;
-using grammar::sameName;
+using base::Diagnostic;
+using base::InputError;
+using base::sameName;
 
 struct ColumnTitle {
     std::string name;
@@ -31,7 +31,7 @@ ColumnTitle readColumnTitle(std::string_view cell) {
         cell = trimPasted(cell.substr(0, open));
     }
     if (cell.starts_with('+')) cell.remove_prefix(1);
-    if (grammar::startsWithName(cell, "MY.")) cell.remove_prefix(3);
+    if (base::startsWithName(cell, "MY.")) cell.remove_prefix(3);
     title.name = attributeTitled(cell);
     return title;
 }
@@ -40,7 +40,7 @@ bool isCsvHeading(std::string_view line, char delimiter) {
     std::vector<std::string> cells;
     splitCells(line, delimiter, cells);
     const auto isTime = [](const std::string& cell) { return sameName(readColumnTitle(cell).name, "time"); };
-    const auto isKnown = [](const std::string& cell) { return findAttribute(cell) != nullptr; };
+    const auto isKnown = [](const std::string& cell) { return htcondor::findAttribute(cell) != nullptr; };
     if (std::ranges::none_of(cells, isTime)) return false;
     // A title or a hold reason may well hold the word.
     if (cells.size() == 1) return delimiter == ',';
@@ -49,23 +49,23 @@ bool isCsvHeading(std::string_view line, char delimiter) {
 
 /// The unit that `unit` is another spelling of, as the catalogue writes it. HTCondor's "KB" and "MB" are binary.
 std::string plainUnit(std::string_view unit) {
-    std::string plain = grammar::lower(unit);
+    std::string plain = base::lower(unit);
     if (plain == "sec" || plain == "secs" || plain == "seconds") return "s";
     if (plain == "kib" || plain == "mib") plain.erase(1, 1);
     return plain;
 }
 
-CsvColumn readCsvColumn(const std::string& cell, const grammar::Location& place) {
+CsvColumn readCsvColumn(const std::string& cell, const base::Location& place) {
     const ColumnTitle title = readColumnTitle(cell);
     if (title.name.empty() || cell.starts_with("Unnamed: ")) return {};
-    if (!std::ranges::all_of(title.name, grammar::isNameCharacter) || grammar::isDigit(title.name.front()))
+    if (!std::ranges::all_of(title.name, base::isNameCharacter) || base::isDigit(title.name.front()))
         throw InputError(Diagnostic(fmt::format("`{}` cannot be the name of a column", cell))
                              .label(place)
                              .help("name each column after a job attribute, such as `ResidentSetSize`"));
-    CsvColumn column{CsvColumn::Role::Attribute, title.name, findAttribute(title.name)};
+    CsvColumn column{CsvColumn::Role::Attribute, title.name, htcondor::findAttribute(title.name)};
     for (std::size_t role = 0; role < kCsvRoleNames.size(); ++role)
         if (sameName(title.name, kCsvRoleNames[role])) column.role = static_cast<CsvColumn::Role>(role);
-    if (column.info == nullptr) column.info = findAttributePattern(title.name);
+    if (column.info == nullptr) column.info = htcondor::findAttributePattern(title.name);
     const std::string_view unit = column.role == CsvColumn::Role::Time ? "s"
                                   : column.info != nullptr             ? column.info->unit
                                                                        : "";
@@ -81,8 +81,8 @@ std::optional<std::string> intendedColumn(const CsvColumn& column, const TraceOp
         return std::nullopt;
     std::vector<std::string_view> candidates(kCsvRoleNames.begin(), kCsvRoleNames.end());
     candidates.insert(candidates.end(), options.knownAttributes.begin(), options.knownAttributes.end());
-    candidates.insert(candidates.end(), attributeNames().begin(), attributeNames().end());
-    return grammar::closestName(column.name, candidates);
+    candidates.insert(candidates.end(), htcondor::attributeNames().begin(), htcondor::attributeNames().end());
+    return base::closestName(column.name, candidates);
 }
 
 }  // namespace
@@ -98,9 +98,9 @@ std::optional<CsvHeading> findCsvHeading(const std::vector<std::string_view>& li
     return std::nullopt;
 }
 
-std::vector<CsvColumn> readCsvColumns(const std::vector<std::string>& cells, const grammar::Location& place,
+std::vector<CsvColumn> readCsvColumns(const std::vector<std::string>& cells, const base::Location& place,
                                       const TraceOptions& options, std::vector<Diagnostic>& warnings) {
-    grammar::kTraceColumns.check(cells.size(), place);
+    base::kTraceColumns.check(cells.size(), place);
     std::vector<CsvColumn> columns;
     for (const std::string& cell : cells) {
         CsvColumn column = readCsvColumn(cell, place);
@@ -109,7 +109,7 @@ std::vector<CsvColumn> readCsvColumns(const std::vector<std::string>& cells, con
             throw InputError(fmt::format("there are two columns named `{}`", column.name), place);
         if (const std::optional<std::string> intended = intendedColumn(column, options))
             warnings.push_back(Diagnostic(fmt::format("HTCondor has no attribute `{}`", column.name))
-                                   .as(grammar::Severity::Warning, "misspelt-column")
+                                   .as(base::Severity::Warning, "misspelt-column")
                                    .label(place)
                                    .help(fmt::format("did you mean `{}`?", *intended)));
         columns.push_back(std::move(column));

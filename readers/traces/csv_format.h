@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "readers/catalogue/attributes.h"
+#include "htcondor/attributes.h"
 #include "readers/traces/read_traces.h"
 
 // The columns and events of the native CSV, for its reader and its writer.
@@ -53,7 +53,7 @@ struct CsvColumn {
 
     Role role = Role::Ignored;
     std::string name;
-    const AttributeInfo* info = nullptr;  ///< Null if HTCondor has no such attribute.
+    const htcondor::AttributeInfo* info = nullptr;  ///< Null if HTCondor has no such attribute.
 };
 
 inline constexpr std::array<std::string_view, 10> kCsvRoleNames{
@@ -72,8 +72,8 @@ struct CsvHeading {
 std::optional<CsvHeading> findCsvHeading(const std::vector<std::string_view>& lines);
 
 /// Throws InputError.
-std::vector<CsvColumn> readCsvColumns(const std::vector<std::string>& cells, const grammar::Location& place,
-                                      const TraceOptions& options, std::vector<grammar::Diagnostic>& warnings);
+std::vector<CsvColumn> readCsvColumns(const std::vector<std::string>& cells, const base::Location& place,
+                                      const TraceOptions& options, std::vector<base::Diagnostic>& warnings);
 
 /// Also the fence around a table that was copied from Markdown.
 bool isCsvComment(std::string_view line);

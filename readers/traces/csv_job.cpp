@@ -6,7 +6,7 @@
 #include <limits>
 #include <utility>
 
-#include "readers/catalogue/hold_codes.h"
+#include "htcondor/hold_codes.h"
 #include "readers/traces/building.h"
 
 namespace holdcheck::readers {
@@ -14,16 +14,16 @@ namespace {
 
 using Role = CsvColumn::Role;
 
+using base::Diagnostic;
+using base::InputError;
 using evaluator::Value;
-using grammar::Diagnostic;
-using grammar::InputError;
 
 std::optional<RowEvent> readRowEvent(std::string_view cell) {
     if (cell.empty()) return std::nullopt;
     for (std::size_t event = 0; event < kRowEventNames.size(); ++event)
-        if (grammar::sameName(cell, kRowEventNames[event])) return static_cast<RowEvent>(event);
+        if (base::sameName(cell, kRowEventNames[event])) return static_cast<RowEvent>(event);
     throw InputError(Diagnostic(fmt::format("there is no event `{}`", cell))
-                         .help("the events are " + grammar::listed({kRowEventNames.begin(), kRowEventNames.end()})));
+                         .help("the events are " + base::listed({kRowEventNames.begin(), kRowEventNames.end()})));
 }
 
 void checkCpuRises(const Series& series, const Value& value) {
@@ -69,11 +69,10 @@ void CsvJob::add(const CsvRow& row) {
 
     const Seconds time = reading_.clock.read(row.cell(Role::Time), row.delimiter);
     if (reading_.lastTime && time < *reading_.lastTime)
-        throw InputError(
-            Diagnostic(fmt::format("`time` goes back from {} to {}", grammar::formatDuration(*reading_.lastTime),
-                                   grammar::formatDuration(time)))
-                .help("sort the rows by time, or tell them apart with an `attempt` or `job` column"));
-    if (!reading_.lastTime && time >= grammar::kHour && row.cell(Role::Time).find(':') != std::string_view::npos)
+        throw InputError(Diagnostic(fmt::format("`time` goes back from {} to {}",
+                                                base::formatDuration(*reading_.lastTime), base::formatDuration(time)))
+                             .help("sort the rows by time, or tell them apart with an `attempt` or `job` column"));
+    if (!reading_.lastTime && time >= base::kHour && row.cell(Role::Time).find(':') != std::string_view::npos)
         addNote(trace_, fmt::format("`{}` is read as time since the job began executing, not as a time of day",
                                     row.cell(Role::Time)));
     reading_.lastTime = time;
@@ -198,7 +197,7 @@ void CsvJob::addEvent(RowEvent event, Seconds time, const CsvRow& row) {
     budget_.spendText(reason.size());
     attempt.events.push_back({.kind = static_cast<TraceEvent::Kind>(event),
                               .time = time,
-                              .code = row.integer(Role::HoldCode).value_or(hold_code::kUserRequest),
+                              .code = row.integer(Role::HoldCode).value_or(htcondor::hold_code::kUserRequest),
                               .subcode = row.integer(Role::HoldSubcode).value_or(0),
                               .reason = readTextCell(reason)});
 }

@@ -13,8 +13,8 @@
 namespace holdcheck::readers {
 namespace {
 
-using grammar::Diagnostic;
-using grammar::InputError;
+using base::Diagnostic;
+using base::InputError;
 
 class NativeCsvReader {
 public:
@@ -58,11 +58,11 @@ private:
     }
 
     void finishQuotedRow() {
-        const grammar::Location start = lines_.location();
+        const base::Location start = lines_.location();
         std::size_t size = 0;
         do {
             if (!lines_.next()) throw InputError("a quote in this row is never closed", start);
-            grammar::kRecordSize.check(size += lines_.text().size() + 1, start);
+            base::kRecordSize.check(size += lines_.text().size() + 1, start);
         } while (!splitCells(lines_.text(), row_.delimiter, row_.cells, true));
     }
 
@@ -70,7 +70,7 @@ private:
         while (row_.cells.size() > row_.columns.size() && row_.cells.back().empty()) row_.cells.pop_back();
         if (row_.cells.size() == row_.columns.size()) return;
         Diagnostic error(fmt::format("this row has {}, but the heading has {}",
-                                     grammar::counted(std::ssize(row_.cells), "cell"), row_.columns.size()));
+                                     base::counted(std::ssize(row_.cells), "cell"), row_.columns.size()));
         error.help(row_.cells.size() < row_.columns.size() ? "give every column a cell, empty if there is no new sample"
                                                            : "put quotes around a cell that holds the separator");
         throw InputError(error);

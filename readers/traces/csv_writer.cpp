@@ -58,8 +58,8 @@ void CsvTraceWriter::add(const Trace& trace) {
     if (trace.submitTime) submitted.set("QDate", evaluator::Value::ofInteger(*trace.submitTime));
     std::map<std::string, evaluator::Slot> sorted;
     for (evaluator::Slot slot = 0; slot < submitted.slotCount(); ++slot)
-        if (submitted.at(slot).present && std::ranges::all_of(submitted.name(slot), grammar::isNameCharacter))
-            sorted.emplace(grammar::lower(submitted.name(slot)), slot);
+        if (submitted.at(slot).present && std::ranges::all_of(submitted.name(slot), base::isNameCharacter))
+            sorted.emplace(base::lower(submitted.name(slot)), slot);
     for (const auto& [name, slot] : sorted) addTimeless(RowEvent::Submit, writeAttributeCell(submitted, slot));
 }
 
@@ -80,7 +80,7 @@ void CsvTraceWriter::addAttempt(const std::string& job, std::size_t number, cons
     std::vector<const Series*> ordered;
     ordered.reserve(attempt.series.size());
     for (const Series& series : attempt.series)
-        if (std::ranges::all_of(series.attribute, grammar::isNameCharacter)) ordered.push_back(&series);
+        if (std::ranges::all_of(series.attribute, base::isNameCharacter)) ordered.push_back(&series);
     std::ranges::sort(ordered, {}, [](const Series* series) {
         return std::pair(rankOfColumn(series->attribute), series->attribute);
     });

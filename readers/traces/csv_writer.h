@@ -29,7 +29,7 @@ private:
     void setCell(Line& line, std::string_view column, std::string text);
 
     std::vector<std::string> columns_;
-    grammar::NameMap<std::size_t> columnsByName_;
+    base::NameMap<std::size_t> columnsByName_;
     std::vector<Row> rows_;
 };
 

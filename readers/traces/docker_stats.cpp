@@ -28,14 +28,14 @@ struct DockerPoll {
 /// Reads `... max_usage is 1 rx_bytes is 2 tx_bytes is 3 usage_in_usermode is 4 usage_in-sysmode is 5`.
 std::optional<DockerPoll> readDockerPoll(std::string_view line, LogClock& clock) {
     const std::size_t figuresAt = line.find(kDockerStatsSign) + kDockerStatsSign.size();
-    std::string_view start = grammar::trim(line.substr(0, figuresAt));
+    std::string_view start = base::trim(line.substr(0, figuresAt));
     const std::optional<Timestamp> stamp = takeTimestamp(start);
     const std::optional<std::int64_t> time = stamp ? clock.read(*stamp) : std::nullopt;
-    const std::vector<std::string_view> words = grammar::splitWords(line.substr(figuresAt), " \t");
+    const std::vector<std::string_view> words = base::splitWords(line.substr(figuresAt), " \t");
     std::array<long long, 5> figures{};
     if (!time || words.size() < 3 * figures.size()) return std::nullopt;
     for (std::size_t at = 0; at < figures.size(); ++at) {
-        figures[at] = grammar::toInteger(words[3 * at + 2]).value_or(-1);
+        figures[at] = base::toInteger(words[3 * at + 2]).value_or(-1);
         if (figures[at] < 0) return std::nullopt;
     }
     return DockerPoll{*time, figures[0], figures[1], figures[2], figures[3], figures[4]};
@@ -56,7 +56,7 @@ Trace traceOfContainer(const std::vector<DockerPoll>& polls, std::string job) {
         addSample(seriesOf(attempt, "NetworkOutputMb"), time, Value::ofReal(static_cast<double>(poll.sentBytes) / 1e6));
     }
     addNote(trace, fmt::format("from {} of Docker, the first taken to be {} s into the run",
-                               grammar::counted(std::ssize(polls), "poll"), kFirstDockerPoll));
+                               base::counted(std::ssize(polls), "poll"), kFirstDockerPoll));
     noteEndOfRecord(trace, "that is the last poll in the log");
     return trace;
 }
@@ -66,7 +66,7 @@ Trace traceOfContainer(const std::vector<DockerPoll>& polls, std::string job) {
 bool isDaemonLog(const std::vector<std::string_view>& firstLines) {
     const auto isStamped = [](std::string_view line) {
         line = trimPasted(line);
-        return takeTimestamp(line) && line.starts_with(' ') && std::ranges::any_of(line, grammar::isLetter);
+        return takeTimestamp(line) && line.starts_with(' ') && std::ranges::any_of(line, base::isLetter);
     };
     const auto first =
         std::ranges::find_if(firstLines, [](std::string_view line) { return !trimPasted(line).empty(); });
@@ -91,7 +91,7 @@ void readDockerStats(TraceReading& reading) {
         const std::optional<DockerPoll> poll = readDockerPoll(line, clock);
         if (!poll)
             reading.skip(
-                grammar::Diagnostic("this line lacks a time or one of Docker's five figures").label(lines.location()));
+                base::Diagnostic("this line lacks a time or one of Docker's five figures").label(lines.location()));
         // Docker gives zeros for a container that has not started or has gone.
         if (!poll || poll->memoryBytes == 0) continue;
         if (!polls.empty() && (poll->userNanoseconds < polls.back().userNanoseconds ||
@@ -102,8 +102,8 @@ void readDockerStats(TraceReading& reading) {
     }
     if (!polls.empty()) finishContainer();
     if (containers == 0 && reading.skipped == 0)
-        throw grammar::InputError(
-            grammar::Diagnostic(fmt::format("`{}` has no `docker stats` lines with any usage", reading.input.name()))
+        throw base::InputError(
+            base::Diagnostic(fmt::format("`{}` has no `docker stats` lines with any usage", reading.input.name()))
                 .note("a StarterLog has them only with `STARTER_DEBUG = D_FULLDEBUG`"));
 }
 

@@ -17,11 +17,11 @@ struct TraceReading {
     const TraceOptions& options;
     std::function<void(Trace)> take;
     TraceBudget budget;
-    std::vector<grammar::Diagnostic> warnings;
+    std::vector<base::Diagnostic> warnings;
     std::size_t skipped = 0;
 
     /// Counts a damaged record, and warns of the first few.
-    void skip(grammar::Diagnostic damage);
+    void skip(base::Diagnostic damage);
 };
 
 void readNativeCsv(TraceReading& reading, CsvHeading heading);

@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 
-#include "grammar/limits.h"
-#include "readers/catalogue/attributes.h"
+#include "base/limits.h"
+#include "htcondor/attributes.h"
 #include "readers/traces/building.h"
 
 namespace holdcheck::readers {
@@ -62,13 +62,13 @@ void addEarlierAttempts(const Ad& ad, const LatestAttempt& latest, Trace& trace)
 
     if (evictions > 0)
         addNote(trace, fmt::format("only totals are known of {}, taken as evictions after equal times",
-                                   grammar::counted(evictions, "earlier attempt")));
+                                   base::counted(evictions, "earlier attempt")));
     if (exits > 0)
         addNote(trace, fmt::format("only totals are known of {}, taken as exits with code {} after equal times",
-                                   grammar::counted(exits, "earlier attempt"), attempt.exitCode));
+                                   base::counted(exits, "earlier attempt"), attempt.exitCode));
     if (earlier > exits + evictions)
         addNote(trace, fmt::format("left out: {} that a policy's hold may have ended",
-                                   grammar::counted(earlier - exits, "earlier attempt")));
+                                   base::counted(earlier - exits, "earlier attempt")));
     if (std::max(exits, evictions) > kMostEarlierAttempts)
         addNote(trace, fmt::format("at most {} of each kind are replayed", kMostEarlierAttempts));
 }
@@ -138,22 +138,21 @@ bool isEpochRecord(const Ad& ad, std::string_view banner) {
            ad.find("EpochAdType") != nullptr;
 }
 
-std::optional<grammar::Diagnostic> whyUnusable(const Ad& ad) {
+std::optional<base::Diagnostic> whyUnusable(const Ad& ad) {
     bool tellsOfCourse = false;
     for (const std::string_view attribute :
          {"ClusterId", "JobStatus", "QDate", "RemoteWallClockTime", "CommittedTime", "JobStartDate"}) {
         const Ad::Attribute* found = ad.find(attribute);
         if (found == nullptr) continue;
         tellsOfCourse = true;
-        if (found->value.isString())
-            return grammar::Diagnostic(fmt::format("`{}` must be a number, not text", attribute));
+        if (found->value.isString()) return base::Diagnostic(fmt::format("`{}` must be a number, not text", attribute));
         if (attribute.ends_with("Date") && found->value.isNumber() && found->value.number() > 0 &&
             !dateIn(ad, attribute))
-            return grammar::Diagnostic(fmt::format("`{}` must be in seconds since 1970", attribute));
+            return base::Diagnostic(fmt::format("`{}` must be in seconds since 1970", attribute));
     }
     if (tellsOfCourse) return std::nullopt;
     // A CSV trace whose `time` column has another name looks like a table of jobs.
-    return grammar::Diagnostic("this record does not say when or for how long the job ran")
+    return base::Diagnostic("this record does not say when or for how long the job ran")
         .help(
             "a CSV trace needs a column named `time`; an ad or a table of jobs needs `RemoteWallClockTime` or "
             "`ServerTime`");
@@ -170,11 +169,11 @@ const JobAdReader::Meaning& JobAdReader::meaningOf(const Ad& ad, Slot slot) {
     if (meanings_[slot]) return *meanings_[slot];
     Meaning& meaning = meanings_[slot].emplace();
     const std::string& name = ad.name(slot);
-    const bool isExact = grammar::endsWithName(name, kExact);
+    const bool isExact = base::endsWithName(name, kExact);
     const std::string figure = name.substr(0, name.size() - (isExact ? kExact.size() : 0));
     meaning = {name, isSubmitTimeAttribute(name), "", isExact ? "" : name + std::string(kExact)};
-    if (isMeasuredUsage(figure) && !grammar::sameName(figure, "CpusUsage")) {
-        const AttributeInfo* info = findAttribute(figure);
+    if (isMeasuredUsage(figure) && !base::sameName(figure, "CpusUsage")) {
+        const htcondor::AttributeInfo* info = htcondor::findAttribute(figure);
         meaning.usage = info != nullptr ? info->name : figure;
     }
     return meaning;
@@ -218,7 +217,7 @@ Trace JobAdReader::traceOf(const Ad& ad) {
     if (latest->isRunning) addNote(trace, "the queue's figures for a running job are up to 15 minutes old");
     if (const std::optional<Seconds> suspended = secondsIn(ad, "CumulativeSuspensionTime"); suspended > 0)
         addNote(trace, fmt::format("the {} for which the job was suspended count as running",
-                                   grammar::formatDuration(*suspended)));
+                                   base::formatDuration(*suspended)));
     if (ad.find("ResidentSetSize") != nullptr && ad.find("ResidentSetSize_RAW") == nullptr)
         addNote(trace,
                 "without `ResidentSetSize_RAW`, memory is the figure that the schedd rounded up, by as much as half");
@@ -229,12 +228,12 @@ Trace JobAdReader::traceOf(const Ad& ad) {
         else
             attempt.series.push_back({name, {{0, value}}});
     });
-    grammar::kTraceColumns.check(attempt.series.size());
+    base::kTraceColumns.check(attempt.series.size());
     addEarlierAttempts(ad, *latest, trace);
     trace.attempts.push_back(std::move(attempt));
     if (const std::optional<std::int64_t> started = dateIn(ad, "JobStartDate");
         trace.submitTime && started >= trace.submitTime)
-        trace.attempts.front().wait = std::min(*started - *trace.submitTime, grammar::kLongestDuration);
+        trace.attempts.front().wait = std::min(*started - *trace.submitTime, base::kLongestDuration);
     if (!latest->unknownBecause.empty()) noteEndOfRecord(trace, latest->unknownBecause);
     noteZeroCpu(trace);
     return trace;

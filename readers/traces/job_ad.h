@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "grammar/diagnostic.h"
+#include "base/diagnostic.h"
 #include "readers/traces/trace.h"
 
 // What one job ad, from the history or the queue, says about the job's course.
@@ -46,7 +46,7 @@ struct LatestAttempt {
 std::optional<LatestAttempt> latestAttemptOf(const evaluator::Ad& ad, const AdMoment& moment);
 
 /// What is wrong, unless the ad says when or for how long its job ran, or at least which job it is.
-std::optional<grammar::Diagnostic> whyUnusable(const evaluator::Ad& ad);
+std::optional<base::Diagnostic> whyUnusable(const evaluator::Ad& ad);
 
 /// Makes traces of job ads. It is quickest on ads that share their slots. Only one thread may use an object.
 class JobAdReader {

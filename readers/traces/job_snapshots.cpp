@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "readers/catalogue/attributes.h"
+#include "htcondor/attributes.h"
 #include "readers/traces/building.h"
 
 namespace holdcheck::readers {
@@ -57,7 +57,7 @@ private:
         finishAttempt(false);
         Attempt& attempt = trace_.attempts.emplace_back();
         if (!latest_ && trace_.submitTime && seen.startDate >= *trace_.submitTime)
-            attempt.wait = std::min(seen.startDate - *trace_.submitTime, grammar::kLongestDuration);
+            attempt.wait = std::min(seen.startDate - *trace_.submitTime, base::kLongestDuration);
     }
 
     void addUsage(const Ad& ad, const AdMoment& moment, Attempt& attempt) {
@@ -84,7 +84,7 @@ private:
     bool isNews(const std::string& name, const Value& value, const Attempt& attempt) {
         Value& known = lastSeen_[name];
         const bool isFirstOfAttempt = findSeries(attempt, name) == nullptr;
-        const AttributeInfo* info = findAttribute(name);
+        const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
         if (info != nullptr && info->lifetime == "peak over all attempts" && known.isNumber() && value.isNumber() &&
             isFirstOfAttempt && !isNewPeak(value.number(), known.number()))
             return false;
@@ -98,7 +98,7 @@ private:
     std::optional<LatestAttempt> latest_;
     std::optional<long long> exits_;
     std::optional<long long> earlierExits_;
-    grammar::NameMap<Value> lastSeen_;
+    base::NameMap<Value> lastSeen_;
 };
 
 }  // namespace

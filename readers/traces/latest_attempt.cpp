@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "readers/catalogue/job_status.h"
+#include "htcondor/job_status.h"
 #include "readers/traces/building.h"
 #include "readers/traces/job_ad.h"
 
@@ -10,6 +10,7 @@ namespace holdcheck::readers {
 namespace {
 
 using evaluator::Ad;
+using htcondor::JobStatus;
 
 constexpr int kAdIdle = static_cast<int>(JobStatus::Idle);
 constexpr int kAdRunning = static_cast<int>(JobStatus::Running);
@@ -134,7 +135,7 @@ std::optional<LatestAttempt> latestAttemptOf(const Ad& ad, const AdMoment& momen
         .attempt = {.ending = Attempt::Ending::Unknown}, .startDate = start.value_or(0), .isRunning = isRunning};
     const Seconds setup = start && executingDate >= start ? std::min(*executingDate - *start, *length) : 0;
     latest.attempt.inputTransfer = setup;
-    latest.attempt.duration = std::min(*length - setup, grammar::kLongestDuration);
+    latest.attempt.duration = std::min(*length - setup, base::kLongestDuration);
     endLatestAttempt(ad, moment, start ? *start + setup : 0, latest);
     return latest;
 }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "readers/catalogue/hold_codes.h"
+#include "htcondor/hold_codes.h"
 #include "readers/traces/building.h"
 
 namespace holdcheck::readers {
@@ -59,10 +59,10 @@ void LoggedJob::add(const LogEvent& event) {
 void LoggedJob::advanceClock(const LogEvent& event) {
     const std::int64_t time = event.time;
     const Seconds stepBack = now_ - (time + clockCorrection_);
-    if (!event.hasZone && stepBack > grammar::kMinute && stepBack <= grammar::kHour) {
-        clockCorrection_ += grammar::kHour;
+    if (!event.hasZone && stepBack > base::kMinute && stepBack <= base::kHour) {
+        clockCorrection_ += base::kHour;
         addNote(trace_, "the log's clock goes back, which is read as the end of summer time");
-    } else if (stepBack > grammar::kHour) {
+    } else if (stepBack > base::kHour) {
         addNote(trace_, "the log's clock goes back by over an hour, so lengths of time may be wrong");
     }
     now_ = std::max(now_, time + clockCorrection_);
@@ -129,7 +129,7 @@ void LoggedJob::evict(const LogEvent& event) {
     }
     endAttempt();
     if (event.kind == LogEvent::Kind::Evicted) usage_.addFinalFigures(event, trace_);
-    if (codeIn(event.fields, "ReasonCode") == hold_code::kJobPolicyVacate)
+    if (codeIn(event.fields, "ReasonCode") == htcondor::hold_code::kJobPolicyVacate)
         return noteEndOfRecord(trace_, "a policy vacated the real job");
     addEvent({.kind = TraceEvent::Kind::Evict});
     evictedAt_ = now_;
@@ -158,8 +158,9 @@ void LoggedJob::hold(const LogEvent& event) {
             addNote(trace_,
                     "the real job was held as it exited, and a log then has no exit code; give its ad to `--trace` "
                     "instead");
-    } else if (!wasRunning && (code == hold_code::kUserRequest || code == hold_code::kSubmittedOnHold ||
-                               code == hold_code::kSpoolingInput)) {
+    } else if (!wasRunning &&
+               (code == htcondor::hold_code::kUserRequest || code == htcondor::hold_code::kSubmittedOnHold ||
+                code == htcondor::hold_code::kSpoolingInput)) {
         hold_ = Hold::AsWait;
         addNote(trace_, "time that the job was held by hand while idle counts as waiting");
     } else {
@@ -168,7 +169,7 @@ void LoggedJob::hold(const LogEvent& event) {
             endAttempt();
         }
         hold_ = Hold::AsEvent;
-        if (code == hold_code::kOutOfResources) LoggedUsage::addMemoryLimit(reason, trace_);
+        if (code == htcondor::hold_code::kOutOfResources) LoggedUsage::addMemoryLimit(reason, trace_);
         addEvent({TraceEvent::Kind::Hold, 0, code, codeIn(event.fields, "HoldReasonSubCode").value_or(0), reason});
     }
     inputStart_.reset();

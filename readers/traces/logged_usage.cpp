@@ -29,10 +29,10 @@ constexpr Seconds kFirstUpdateIsLoggedBy = 15;
 
 /// Reads `Usr 0 00:20:01, Sys 0 00:00:07`.
 std::optional<std::array<double, 2>> readUsageLine(std::string_view text) {
-    const std::vector<std::string_view> words = grammar::splitWords(text);
+    const std::vector<std::string_view> words = base::splitWords(text);
     if (words.size() != 6) return std::nullopt;
-    const std::optional<Seconds> user = grammar::parseDuration(fmt::format("{}+{}", words[1], words[2]));
-    const std::optional<Seconds> system = grammar::parseDuration(fmt::format("{}+{}", words[4], words[5]));
+    const std::optional<Seconds> user = base::parseDuration(fmt::format("{}+{}", words[1], words[2]));
+    const std::optional<Seconds> system = base::parseDuration(fmt::format("{}+{}", words[4], words[5]));
     if (!user || !system) return std::nullopt;
     return std::array{static_cast<double>(*user), static_cast<double>(*system)};
 }
@@ -101,8 +101,7 @@ void LoggedUsage::addMemoryLimit(std::string_view reason, Trace& trace) {
     const std::size_t lead = reason.find(kLead);
     if (lead == std::string_view::npos || findSeries(trace.attempts.back(), "MemoryProvisioned") != nullptr) return;
     reason.remove_prefix(lead + kLead.size());
-    if (const std::optional<long long> megabytes = grammar::toInteger(reason.substr(0, reason.find(' ')));
-        megabytes > 0)
+    if (const std::optional<long long> megabytes = base::toInteger(reason.substr(0, reason.find(' '))); megabytes > 0)
         seriesOf(trace.attempts.back(), "MemoryProvisioned").samples = {{0, Value::ofInteger(*megabytes)}};
 }
 
@@ -157,7 +156,7 @@ void LoggedUsage::addInformation(const LogEvent& information, Seconds time, Trac
         const std::string& name = information.fields.name(slot);
         if (!field.present || field.expression || !isMeasuredUsage(name)) continue;
         if (std::ranges::any_of(kLoggedPeaks,
-                                [&](const LoggedPeak& peak) { return grammar::sameName(peak.attribute, name); }))
+                                [&](const LoggedPeak& peak) { return base::sameName(peak.attribute, name); }))
             continue;
         budget_.spendSamples(1);
         if (!isCpuTime(name))

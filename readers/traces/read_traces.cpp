@@ -9,8 +9,8 @@
 namespace holdcheck::readers {
 namespace {
 
-using grammar::Diagnostic;
-using grammar::InputError;
+using base::Diagnostic;
+using base::InputError;
 
 constexpr std::size_t kMostDamageWarnings = 5;
 
@@ -41,7 +41,7 @@ std::vector<Diagnostic> readTracesFrom(Input input, const TraceOptions& options,
     TraceReading reading{std::move(input), options, takeAndCount, TraceBudget(name)};
     readRecognisedFormat(reading);
     if (!foundJob && reading.skipped > 0 && options.job.empty())
-        throw InputError(reading.warnings.front().as(grammar::Severity::Error));
+        throw InputError(reading.warnings.front().as(base::Severity::Error));
     if (!foundJob)
         throw InputError(fmt::format("`{}` has no job{}{}", name, options.job.empty() ? "" : " ", options.job));
     if (reading.skipped > kMostDamageWarnings)
@@ -53,7 +53,7 @@ std::vector<Diagnostic> readTracesFrom(Input input, const TraceOptions& options,
 
 void TraceReading::skip(Diagnostic damage) {
     if (++skipped <= kMostDamageWarnings)
-        warnings.push_back(std::move(damage.as(grammar::Severity::Warning, "damaged-record")));
+        warnings.push_back(std::move(damage.as(base::Severity::Warning, "damaged-record")));
 }
 
 std::vector<Diagnostic> readTraces(const std::string& path, const TraceOptions& options,
@@ -61,7 +61,7 @@ std::vector<Diagnostic> readTraces(const std::string& path, const TraceOptions& 
     return readTracesFrom(Input::open(path), options, take);
 }
 
-std::vector<Diagnostic> readTraces(const grammar::SourcePtr& source, const TraceOptions& options,
+std::vector<Diagnostic> readTraces(const base::SourcePtr& source, const TraceOptions& options,
                                    const std::function<void(Trace)>& take) {
     return readTracesFrom(Input::ofText(source), options, take);
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "grammar/diagnostic.h"
+#include "base/diagnostic.h"
 #include "readers/traces/trace.h"
 
 namespace holdcheck::readers {
@@ -17,11 +17,11 @@ struct TraceOptions {
 
 /// Calls `take` with each job of a trace in any supported format, recognised by content, plain or compressed.
 /// `-` is standard input. Returns warnings about the file as a whole. Throws InputError, also if no job is found.
-std::vector<grammar::Diagnostic> readTraces(const std::string& path, const TraceOptions& options,
-                                            const std::function<void(Trace)>& take);
+std::vector<base::Diagnostic> readTraces(const std::string& path, const TraceOptions& options,
+                                         const std::function<void(Trace)>& take);
 
 /// The same for text in memory.
-std::vector<grammar::Diagnostic> readTraces(const grammar::SourcePtr& source, const TraceOptions& options,
-                                            const std::function<void(Trace)>& take);
+std::vector<base::Diagnostic> readTraces(const base::SourcePtr& source, const TraceOptions& options,
+                                         const std::function<void(Trace)>& take);
 
 }  // namespace holdcheck::readers

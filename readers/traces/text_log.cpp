@@ -11,8 +11,8 @@
 namespace holdcheck::readers {
 namespace {
 
+using base::toInteger;
 using evaluator::Value;
-using grammar::toInteger;
 
 /// `005 (018.000.000) 2024-07-11 10:30:00 Job terminated.`
 struct EventHeading {
@@ -28,14 +28,14 @@ std::optional<EventHeading> readEventHeading(std::string_view line) {
     if (line.size() < 5 || line.substr(3, 2) != " (") return std::nullopt;
     const std::size_t close = line.find(") ");
     if (close == std::string_view::npos) return std::nullopt;
-    const std::vector<std::string_view> id = grammar::splitWords(line.substr(5, close - 5), ".");
+    const std::vector<std::string_view> id = base::splitWords(line.substr(5, close - 5), ".");
     const std::optional<long long> number = toInteger(line.substr(0, 3));
     if (!number || id.size() != 3 || !toInteger(id[0]) || !toInteger(id[1])) return std::nullopt;
-    const std::string_view rest = grammar::trim(line.substr(close + 2));
+    const std::string_view rest = base::trim(line.substr(close + 2));
     std::string_view text = rest;
     takeTimestamp(text);
     return EventHeading{*number, *toInteger(id[0]), *toInteger(id[1]), rest.substr(0, rest.size() - text.size()),
-                        grammar::trim(text)};
+                        base::trim(text)};
 }
 
 /// Turns the lines of one event into the fields that an XML or JSON log would have.
@@ -60,7 +60,7 @@ public:
     }
 
     void addLine(std::string_view written) {
-        const std::string_view line = grammar::trim(written);
+        const std::string_view line = base::trim(written);
         if (line.empty()) return;
         const bool isFirst = bodyLines_++ == 0;
         switch (kind_) {
@@ -109,7 +109,7 @@ private:
 
     /// `3008  -  ResidentSetSize of job (KB)`
     void addLabelledSize(std::string_view line) {
-        const std::vector<std::string_view> words = grammar::splitWords(line, " \t");
+        const std::vector<std::string_view> words = base::splitWords(line, " \t");
         if (words.size() > 2 && words[1] == "-") setNumberAfter(words[2], words[0], "");
     }
 
@@ -132,8 +132,8 @@ private:
         if (colon == std::string_view::npos) return;
         const std::string_view resource = line.substr(0, line.find_first_of(" :"));
         const std::string_view row = line.substr(colon + 1);
-        std::vector<std::string_view> cells = grammar::splitWords(row, " \t");
-        cells.erase(std::ranges::find_if(cells, [](std::string_view cell) { return !grammar::toReal(cell); }),
+        std::vector<std::string_view> cells = base::splitWords(row, " \t");
+        cells.erase(std::ranges::find_if(cells, [](std::string_view cell) { return !base::toReal(cell); }),
                     cells.end());
         if (cells.empty()) return;
         // Cells end under their headings, unless mail has squeezed the spaces out.
@@ -144,7 +144,7 @@ private:
         const std::array names{fmt::format("{}Usage", resource), fmt::format("Request{}", resource),
                                std::string(resource)};
         for (std::size_t at = 0; at < std::min(cells.size(), names.size()); ++at)
-            if (const std::optional<double> number = grammar::toReal(cells[at]))
+            if (const std::optional<double> number = base::toReal(cells[at]))
                 fields_.set(names[at], Value::ofReal(*number));
     }
 
@@ -167,8 +167,8 @@ void readTextEventLog(TraceReading& reading) {
     std::string headingLine;  // Empty between events.
     std::size_t headingNumber = 0;
     std::size_t size = 0;
-    const auto place = [&] { return grammar::lineLocation(reading.input.name(), headingNumber, headingLine); };
-    const auto skip = [&](const char* cause) { reading.skip(grammar::Diagnostic(cause).label(place())); };
+    const auto place = [&] { return base::lineLocation(reading.input.name(), headingNumber, headingLine); };
+    const auto skip = [&](const char* cause) { reading.skip(base::Diagnostic(cause).label(place())); };
 
     for (InputLines lines(reading.input); lines.next();) {
         const std::string line = withPlainSpaces(lines.text());
@@ -179,14 +179,14 @@ void readTextEventLog(TraceReading& reading) {
             headingNumber = lines.number();
             size = 0;
         } else if (headingLine.empty()) {
-            if (headingNumber > 0 && grammar::trim(line) == "...")
-                reading.skip(grammar::Diagnostic("the event that ends here has no heading").label(lines.location()));
-        } else if (const std::string_view text = grammar::trim(line); text == "..." || text == "\xe2\x80\xa6") {
+            if (headingNumber > 0 && base::trim(line) == "...")
+                reading.skip(base::Diagnostic("the event that ends here has no heading").label(lines.location()));
+        } else if (const std::string_view text = base::trim(line); text == "..." || text == "\xe2\x80\xa6") {
             if (!log.add(event.fields())) skip("this event has no valid date and time");
             headingLine.clear();
         } else {
             size += line.size() + 1;
-            if (size > grammar::kRecordSize.value) grammar::kRecordSize.refuse(place());
+            if (size > base::kRecordSize.value) base::kRecordSize.refuse(place());
             event.addLine(line);
         }
     }

@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "base/duration.h"
 #include "evaluator/ad.h"
-#include "grammar/duration.h"
 
 namespace holdcheck::readers {
 
-using grammar::Seconds;
+using base::Seconds;
 
 struct Sample {
     Seconds time = 0;        ///< Since the attempt began executing.

@@ -4,11 +4,17 @@
 #include <algorithm>
 #include <csignal>
 
-#include "readers/catalogue/hold_codes.h"
+#include "htcondor/hold_codes.h"
 #include "simulator/lifecycle/lifecycle.h"
 
 namespace holdcheck::simulator {
 namespace {
+
+using htcondor::JobStatus;
+using policy::Attr;
+using policy::Check;
+using policy::Firing;
+using policy::Role;
 
 /// How often the shadow writes the reasons of one hold while the job shuts down, as measured on 25.7.2.
 struct HoldWrites {
@@ -27,7 +33,7 @@ bool firingHolds(const Firing& firing) {
            role == Role::ExecuteDuration;
 }
 
-Reason claimDeactivated() { return {readers::hold_code::kClaimDeactivated, 0, "Claim deactivated"}; }
+policy::Reason claimDeactivated() { return {htcondor::hold_code::kClaimDeactivated, 0, "Claim deactivated"}; }
 
 }  // namespace
 
@@ -72,8 +78,8 @@ void Lifecycle::exitCheck() {
 
 void Lifecycle::complete() {
     record(eventNow(Event::Kind::Complete));
-    const bool leavesQueue =
-        !shadow_.ad().at(slotOf(Attr::LeaveJobInQueue)).expression && shadow_.number(Attr::LeaveJobInQueue) == 0;
+    const bool leavesQueue = !shadow_.ad().at(policy::slotOf(Attr::LeaveJobInQueue)).expression &&
+                             shadow_.number(Attr::LeaveJobInQueue) == 0;
     if (leavesQueue && conditions_->outcomeOnly && watcher_ == nullptr) {  // Nobody will see the final ad.
         run_.coreHours += coreHoursOfAttempt();
         enter(JobStatus::Completed);
@@ -86,7 +92,8 @@ void Lifecycle::complete() {
     queue_.setInteger(Attr::CompletionDate, date());
     timer(Timer::TraceEvent) = kNever;
     enter(JobStatus::Completed);
-    if (wholeNumber(valueAt(slotOf(Attr::LeaveJobInQueue), queue_.ad(), context_)).value_or(0) == 0)
+    if (policy::wholeNumber(policy::valueAt(policy::slotOf(Attr::LeaveJobInQueue), queue_.ad(), context_))
+            .value_or(0) == 0)
         finish(Ending::Completed);
 }
 
@@ -107,9 +114,9 @@ void Lifecycle::holdInShadow(const Firing& firing, const Check& check) {
         // The shadow goes on evaluating as the job shuts down, and the last reason that it writes stands.
         const Check shutdown = this->check();
         const std::optional<Firing> again =
-            shadow_.releaseHas(Attr::NumHolds) ? decide(rules(), shutdown) : std::nullopt;
+            shadow_.releaseHas(Attr::NumHolds) ? policy::decide(rules(), shutdown) : std::nullopt;
         const bool staysTrue = again && firingHolds(*again);
-        if (staysTrue) event.reason = reasonFor(*again, shutdown);
+        if (staysTrue) event.reason = policy::reasonFor(*again, shutdown);
         writes = !staysTrue            ? kWritesIfNoLongerTrue
                  : event.beforeExecute ? kWritesBeforeExecute
                                        : kWritesWhileExecuting;
@@ -126,8 +133,8 @@ void Lifecycle::stopProgram() {
     if (attempt_.finished) return shadow_.add(Attr::NumJobCompletions, 1);
     if (!attempt_.executeStart) {
         // The starter's last update measures a sandbox that holds the input alone.
-        if (usesFileTransfer(shadow_) && policy_.release().has(grammar::Behaviour::DiskUsagePerAttempt))
-            shadow_.set(Attr::DiskUsage, policy_.submitted().at(slotOf(Attr::DiskUsage)).value);
+        if (usesFileTransfer(shadow_) && policy_.release().has(htcondor::Behaviour::DiskUsagePerAttempt))
+            shadow_.set(Attr::DiskUsage, policy_.submitted().at(policy::slotOf(Attr::DiskUsage)).value);
         return;
     }
     attempt_.programEnd = now_;
@@ -138,7 +145,7 @@ void Lifecycle::stopProgram() {
 
 void Lifecycle::endAttempt(Loss loss, bool completed) {
     transition::writeToQueue(shadow_, queue_, policy_.pool(),
-                             completed || policy_.release().has(grammar::Behaviour::ExitReachesQueue));
+                             completed || policy_.release().has(htcondor::Behaviour::ExitReachesQueue));
     transition::endAttempt(queue_, attempt_.slot, attempt_.executeStart ? std::optional(runTime()) : std::nullopt,
                            now_ - attempt_.programEnd.value_or(now_), date());
     ++attemptsEnded_;
@@ -149,8 +156,7 @@ void Lifecycle::endAttempt(Loss loss, bool completed) {
 }
 
 double Lifecycle::coreHoursOfAttempt() const {
-    return static_cast<double>(now_ - attempt_.shadowStart) * static_cast<double>(attempt_.slot.cpus()) /
-           grammar::kHour;
+    return static_cast<double>(now_ - attempt_.shadowStart) * static_cast<double>(attempt_.slot.cpus()) / base::kHour;
 }
 
 /// Sends the job back to idle, or holds it if the reason has a hold code and no retry or cool-down applies.
@@ -161,14 +167,14 @@ void Lifecycle::evict(Event event, Loss loss) {
     transition::recordVacate(queue_, event.reason, 1, event.beforeExecute);
 
     bool retries = false;
-    for (const RetryTransform& retry : policy_.retries()) retries |= retry.apply(queue_.unrecorded(), context_);
+    for (const policy::RetryTransform& retry : policy_.retries()) retries |= retry.apply(queue_.unrecorded(), context_);
     const evaluator::CompiledPtr& coolDownKnob = policy_.coolDown();
-    const Seconds coolDown =
-        std::clamp<Seconds>(coolDownKnob ? wholeNumber(coolDownKnob->run(queue_.ad(), context_).value).value_or(0) : 0,
-                            0, grammar::kLongestDuration);
+    const Seconds coolDown = std::clamp<Seconds>(
+        coolDownKnob ? policy::wholeNumber(coolDownKnob->run(queue_.ad(), context_).value).value_or(0) : 0, 0,
+        base::kLongestDuration);
     constexpr int kLowestHoldSubcode = -999;
     const bool asksForHold =
-        event.reason.code < readers::hold_code::kJobPolicyVacate && event.reason.subcode >= kLowestHoldSubcode;
+        event.reason.code < htcondor::hold_code::kJobPolicyVacate && event.reason.subcode >= kLowestHoldSubcode;
     if (asksForHold && !retries && coolDown == 0) {
         event.kind = Event::Kind::Hold;
         return hold(std::move(event), 1);
@@ -183,20 +189,21 @@ void Lifecycle::evict(Event event, Loss loss) {
 }
 
 std::optional<std::int64_t> Lifecycle::slotOutgrownIn(const readers::TraceEvent& traced) const {
-    namespace hold_code = readers::hold_code;
+    namespace hold_code = htcondor::hold_code;
     const bool isForMemory = traced.kind == readers::TraceEvent::Kind::Hold &&
                              traced.code == hold_code::kOutOfResources && traced.subcode != hold_code::kDiskSubcode;
     // The recorded request may have changed since the first attempt.
     if (!isForMemory || attempt_.plan != trace_->attempts.data()) return std::nullopt;
     const evaluator::Ad::Attribute* request = trace_->attributes.find("RequestMemory");
-    const std::optional<std::int64_t> megabytes = request != nullptr ? wholeNumber(request->value) : std::nullopt;
+    const std::optional<std::int64_t> megabytes =
+        request != nullptr ? policy::wholeNumber(request->value) : std::nullopt;
     return megabytes ? std::optional(SlotSize{1, *megabytes}.memory()) : std::nullopt;
 }
 
 void Lifecycle::holdAsTraced(const readers::TraceEvent& traced) {
-    namespace hold_code = readers::hold_code;
+    namespace hold_code = htcondor::hold_code;
     const bool byUser = traced.code == hold_code::kUserRequest;
-    const readers::HoldCodeInfo* info = readers::findHoldCode(traced.code);
+    const htcondor::HoldCodeInfo* info = htcondor::findHoldCode(traced.code);
     const std::string usual =
         byUser ? "via condor_hold (by user user)" : std::string(info != nullptr ? info->meaning : "Held");
     Event event =

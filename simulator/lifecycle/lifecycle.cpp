@@ -2,20 +2,24 @@
 
 #include <algorithm>
 
+#include "base/limits.h"
 #include "evaluator/budget.h"
-#include "grammar/limits.h"
-#include "readers/catalogue/hold_codes.h"
+#include "htcondor/hold_codes.h"
 #include "simulator/verdicts/premature.h"
 
 namespace holdcheck::simulator {
 namespace {
+
+using htcondor::JobStatus;
+using policy::Attr;
+using policy::Check;
 
 /// Each holds a copy of the ad, and the later turns of a loop teach nothing new.
 constexpr std::size_t kMostEventsWithMoments = 200;
 
 }  // namespace
 
-Lifecycle::Lifecycle(Policy policy)
+Lifecycle::Lifecycle(policy::Policy policy)
     : policy_(std::move(policy)),
       queue_(policy_.release()),
       shadow_(queue_),
@@ -127,14 +131,14 @@ void Lifecycle::finish(Ending ending) {
 
 void Lifecycle::describeEnd() {
     const bool lastsForGood = run_.ending == Ending::Stranded || run_.ending == Ending::NeverStarts;
-    if (!lastsForGood) hazards_.close(now_, [](const RulePtr&) { return true; });
+    if (!lastsForGood) hazards_.close(now_, [](const policy::RulePtr&) { return true; });
     hazards_.moveInto(run_);
     run_.rules = policy_.allRules();
     run_.final = queue_.ad();
     const Check last = check();
     run_.last = capture(last);
     std::ranges::copy_if(rules(), std::back_inserter(run_.lastRules),
-                         [&](const RulePtr& rule) { return applies(*rule, last); });
+                         [&](const policy::RulePtr& rule) { return policy::applies(*rule, last); });
 }
 
 void Lifecycle::setNow(Seconds time) {
@@ -146,19 +150,19 @@ Check Lifecycle::check(bool atExit) {
     if (!inShadow()) return {queue_.ad(), context_, policy_.pool(), status_};
     const double wallClock =
         queue_.number(Attr::RemoteWallClockTime) + static_cast<double>(now_ - attempt_.shadowStart);
-    shadow_.unrecorded().setScalar(slotOf(Attr::RemoteWallClockTime), evaluator::View::ofReal(wallClock));
+    shadow_.unrecorded().setScalar(policy::slotOf(Attr::RemoteWallClockTime), evaluator::View::ofReal(wallClock));
     return {shadow_.ad(), context_, policy_.pool(), status_, atExit};
 }
 
-std::optional<Firing> Lifecycle::evaluate(const Check& check) {
+std::optional<policy::Firing> Lifecycle::evaluate(const Check& check) {
     if (watcher_ != nullptr) watcher_->checking(now_, check);
-    return decide(rules(), check, this);
+    return policy::decide(rules(), check, this);
 }
 
-void Lifecycle::evaluated(const RulePtr& rule, const evaluator::Outcome& outcome, const Check& check) {
+void Lifecycle::evaluated(const policy::RulePtr& rule, const evaluator::Outcome& outcome, const Check& check) {
     spend(1);
     if (watcher_ != nullptr) watcher_->evaluated(now_, rule, outcome, check);
-    if (conditions_->outcomeOnly || rule->role == Role::LeaveInQueue) return;
+    if (conditions_->outcomeOnly || rule->role == policy::Role::LeaveInQueue) return;
     hazards_.record(rule, outcome, now_, [this, &check] {
         constexpr std::size_t kWorkOfAnExplanation = 5000;
         spend(kWorkOfAnExplanation);
@@ -168,7 +172,7 @@ void Lifecycle::evaluated(const RulePtr& rule, const evaluator::Outcome& outcome
 
 void Lifecycle::spend(std::size_t work) {
     work_ += work;
-    grammar::kSimulationWork.check(work_ + evaluator::Budget::spentOnThread() - evaluatedBefore_);
+    base::kSimulationWork.check(work_ + evaluator::Budget::spentOnThread() - evaluatedBefore_);
 }
 
 bool Lifecycle::wantsMoment() const { return !conditions_->outcomeOnly && run_.events.size() < kMostEventsWithMoments; }
@@ -182,7 +186,7 @@ MomentPtr Lifecycle::capture(const Check& check) const {
     return moment;
 }
 
-Event Lifecycle::eventNow(Event::Kind kind, Reason reason) const {
+Event Lifecycle::eventNow(Event::Kind kind, policy::Reason reason) const {
     Event event{.kind = kind, .time = now_, .attempt = executions_, .reason = std::move(reason)};
     event.finished = (inShadow() && attempt_.finished) || status_ == JobStatus::Completed;
     if (!inShadow()) return event;
@@ -193,8 +197,8 @@ Event Lifecycle::eventNow(Event::Kind kind, Reason reason) const {
     return event;
 }
 
-Event Lifecycle::eventFor(Event::Kind kind, const Firing& firing, const Check& check) {
-    Event event = eventNow(kind, reasonFor(firing, check));
+Event Lifecycle::eventFor(Event::Kind kind, const policy::Firing& firing, const Check& check) {
+    Event event = eventNow(kind, policy::reasonFor(firing, check));
     event.rule = firing.rule;
     if (conditions_->mostUsage != nullptr && isExecuting()) run_.dependsOnUsage = true;
     if (kind == Event::Kind::Hold || kind == Event::Kind::Remove) {
@@ -207,11 +211,11 @@ Event Lifecycle::eventFor(Event::Kind kind, const Firing& firing, const Check& c
                                 !conditions_->outcomeOnly);
     }
     if (conditions_->outcomeOnly) return event;
-    if (trace_->sparse && isExecuting() && !usage_.knowsCpu() && firing.rule->role != Role::Release) {
+    if (trace_->sparse && isExecuting() && !usage_.knowsCpu() && firing.rule->role != policy::Role::Release) {
         std::vector<char> isRead;
         markSlotsRead(*firing.rule->condition, check.ad, isRead);
         event.restsOnUnknownCpu =
-            std::ranges::any_of(kCpuAttributes, [&](Attr attr) { return isRead[slotOf(attr)] != 0; });
+            std::ranges::any_of(policy::kCpuAttributes, [&](Attr attr) { return isRead[policy::slotOf(attr)] != 0; });
     }
     if (wantsMoment() || (event.premature && run_.firstPremature() == nullptr)) event.moment = capture(check);
     if (firing.notANumber) hazards_.noteHold(firing.rule, event.moment);
@@ -219,7 +223,7 @@ Event Lifecycle::eventFor(Event::Kind kind, const Firing& firing, const Check& c
 }
 
 void Lifecycle::record(Event event) {
-    grammar::kSimulatedEvents.check(run_.events.size() + 1);
+    base::kSimulatedEvents.check(run_.events.size() + 1);
     spend(4 * event.reason.text.size());  // So that long reasons in a long loop cannot fill memory.
     run_.events.push_back(std::move(event));
 }
@@ -244,7 +248,9 @@ void Lifecycle::fireTraceEvent() {
     // When the trace's last attempt is repeated, what a person or a machine did once does not happen again. The same
     // job does outgrow the same slot again.
     if (attempt_.isRepeat && !slotOutgrownIn(event)) return;
-    const auto reasonOr = [&](const char* usual) { return Reason{0, 0, event.reason.empty() ? usual : event.reason}; };
+    const auto reasonOr = [&](const char* usual) {
+        return policy::Reason{0, 0, event.reason.empty() ? usual : event.reason};
+    };
     if (event.kind == Kind::Release && status_ == JobStatus::Held) {
         release(eventNow(Event::Kind::Release, reasonOr("via condor_release (by user user)")));
     } else if (event.kind == Kind::Remove) {
@@ -255,8 +261,8 @@ void Lifecycle::fireTraceEvent() {
         }
         remove(std::move(removal));
     } else if (event.kind == Kind::Evict && inShadow()) {
-        Reason reason = reasonOr("The machine evicted the job");
-        reason.code = readers::hold_code::kStartdPreempt;
+        policy::Reason reason = reasonOr("The machine evicted the job");
+        reason.code = htcondor::hold_code::kStartdPreempt;
         evict(eventNow(Event::Kind::Vacate, std::move(reason)), Loss::None);
     } else if (event.kind == Kind::Hold) {
         holdAsTraced(event);

@@ -15,11 +15,11 @@ namespace holdcheck::simulator {
 /// One job's life, from each instant at which something can happen to the next.
 /// lifecycle.cpp has the clock and the record; schedd.cpp, shadow.cpp and attempt_end.cpp what the daemons do;
 /// skipping.cpp the way past checks that cannot change anything.
-class Lifecycle : private EvaluationListener {
+class Lifecycle : private policy::EvaluationListener {
 public:
-    explicit Lifecycle(Policy policy);
+    explicit Lifecycle(policy::Policy policy);
 
-    const Policy& policy() const { return policy_; }
+    const policy::Policy& policy() const { return policy_; }
     Run run(const readers::Trace& trace, const Conditions& conditions, Watcher* watcher);
 
 private:
@@ -83,25 +83,27 @@ private:
     void startTimer(Timer which, Seconds interval) { timer(which) = interval > 0 ? now_ + interval : kNever; }
     void setNow(Seconds time);
     std::int64_t date() const { return context_.now; }
-    bool inShadow() const { return status_ == JobStatus::Running || status_ == JobStatus::Suspended; }
+    bool inShadow() const {
+        return status_ == htcondor::JobStatus::Running || status_ == htcondor::JobStatus::Suspended;
+    }
     bool isExecuting() const { return inShadow() && attempt_.executeStart && !attempt_.programEnd; }
     Seconds runTime() const { return attempt_.programEnd.value_or(now_) - attempt_.executeStart.value_or(now_); }
-    const Rules& rules() const { return inShadow() ? policy_.shadowRules() : policy_.scheddRules(); }
-    Check check(bool atExit = false);
-    std::optional<Firing> evaluate(const Check& check);
-    void evaluated(const RulePtr& rule, const evaluator::Outcome& outcome, const Check& check) override;
+    const policy::Rules& rules() const { return inShadow() ? policy_.shadowRules() : policy_.scheddRules(); }
+    policy::Check check(bool atExit = false);
+    std::optional<policy::Firing> evaluate(const policy::Check& check);
+    void evaluated(const policy::RulePtr& rule, const evaluator::Outcome& outcome, const policy::Check& check) override;
     void spend(std::size_t work);
     bool wantsMoment() const;
-    MomentPtr capture(const Check& check) const;
-    Event eventNow(Event::Kind kind, Reason reason = {}) const;
-    Event eventFor(Event::Kind kind, const Firing& firing, const Check& check);
+    MomentPtr capture(const policy::Check& check) const;
+    Event eventNow(Event::Kind kind, policy::Reason reason = {}) const;
+    Event eventFor(Event::Kind kind, const policy::Firing& firing, const policy::Check& check);
     void record(Event event);
     void note(const std::string& text);
     void fireTraceEvent();
     void scheduleTraceEvent();
 
     // schedd.cpp
-    void enter(JobStatus status);
+    void enter(htcondor::JobStatus status);
     void becomeIdle(Seconds coolDown = 0);
     void watchForLoop();
     Seconds timeToMatch(const readers::Attempt& plan) const;
@@ -131,8 +133,8 @@ private:
     void finishOutput();
     void exitCheck();
     void complete();
-    void actInShadow(const Firing& firing, const Check& check);
-    void holdInShadow(const Firing& firing, const Check& check);
+    void actInShadow(const policy::Firing& firing, const policy::Check& check);
+    void holdInShadow(const policy::Firing& firing, const policy::Check& check);
     void stopProgram();
     void endAttempt(Loss loss, bool completed = false);
     double coreHoursOfAttempt() const;
@@ -149,15 +151,15 @@ private:
     void resumeProof();
     Seconds lastSkippableTime();
     bool isQuietUntil(Seconds time);
-    evaluator::AbstractOutcome boundsOf(const Rule& rule, const Check& now);
+    evaluator::AbstractOutcome boundsOf(const policy::Rule& rule, const policy::Check& now);
     bool assumeUsageUntil(Seconds time);
     void skipTo(Seconds time);
     void skipUpdatesTo(Seconds time);
 
-    Policy policy_;
-    JobAd queue_;
-    JobAd shadow_;
-    JobAd lookAhead_;
+    policy::Policy policy_;
+    policy::JobAd queue_;
+    policy::JobAd shadow_;
+    policy::JobAd lookAhead_;
     evaluator::AbstractAd window_;
     HazardLog hazards_;
     LoopDetector loops_;
@@ -174,7 +176,7 @@ private:
     Seconds now_ = 0;
     std::int64_t submitDate_ = 0;
     evaluator::Context context_;
-    JobStatus status_ = JobStatus::Idle;
+    htcondor::JobStatus status_ = htcondor::JobStatus::Idle;
     Seconds statusSince_ = 0;
     Seconds lastPass_ = -1;
     int timesIdle_ = 0;

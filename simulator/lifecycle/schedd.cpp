@@ -5,6 +5,9 @@
 
 namespace holdcheck::simulator {
 
+using htcondor::JobStatus;
+using policy::Attr;
+
 void Lifecycle::enter(JobStatus status) {
     status_ = status;
     statusSince_ = now_;
@@ -20,9 +23,10 @@ void Lifecycle::enter(JobStatus status) {
         if (!conditions_->until) timer(Timer::Horizon) = std::max(now_, lastAct) + conditions_->horizon;
     }
     if (conditions_->outcomeOnly) return;
-    const Check next{queue_.ad(), context_, policy_.pool(), status};
-    hazards_.close(
-        now_, [&](const RulePtr& rule) { return !applies(*rule, next) || std::ranges::count(rules(), rule) == 0; });
+    const policy::Check next{queue_.ad(), context_, policy_.pool(), status};
+    hazards_.close(now_, [&](const policy::RulePtr& rule) {
+        return !policy::applies(*rule, next) || std::ranges::count(rules(), rule) == 0;
+    });
 }
 
 void Lifecycle::becomeIdle(Seconds coolDown) {
@@ -43,7 +47,7 @@ void Lifecycle::watchForLoop() {
     if (!run_.loopIsProved && timesIdle_ >= std::ssize(conditions_->startDelays) &&
         timer(Timer::TraceEvent) == kNever) {
         constexpr std::size_t kWorkOfComparingANode = 20;
-        for (const RulePtr& rule : rules()) spend(kWorkOfComparingANode * rule->size);
+        for (const policy::RulePtr& rule : rules()) spend(kWorkOfComparingANode * rule->size);
         const Seconds phase = timer(Timer::ScheddPass) == kNever ? 0 : timer(Timer::ScheddPass) - now_;
         const std::size_t placeInTrace = std::min<std::size_t>(executions_, trace_->attempts.size());
         run_.loopIsProved = loops_.repeats(policy_, queue_.ad(), date(), phase, placeInTrace);
@@ -71,13 +75,13 @@ Seconds Lifecycle::nextPass() const {
 void Lifecycle::scheddPass() {
     lastPass_ = now_;
     timer(Timer::ScheddPass) = nextPass();
-    const Check pass = check();
-    const std::optional<Firing> firing = evaluate(pass);
+    const policy::Check pass = check();
+    const std::optional<policy::Firing> firing = evaluate(pass);
     if (!firing) return skipQuietChecks();
     switch (firing->rule->role) {
-    case Role::Hold: return holdInQueue(eventFor(Event::Kind::Hold, *firing, pass));
-    case Role::Release: return release(eventFor(Event::Kind::Release, *firing, pass));
-    case Role::LeaveInQueue: return finish(Ending::Completed);
+    case policy::Role::Hold: return holdInQueue(eventFor(Event::Kind::Hold, *firing, pass));
+    case policy::Role::Release: return release(eventFor(Event::Kind::Release, *firing, pass));
+    case policy::Role::LeaveInQueue: return finish(Ending::Completed);
     default: return remove(eventFor(Event::Kind::Remove, *firing, pass));
     }
 }

@@ -7,7 +7,8 @@
 
 namespace holdcheck::simulator {
 
-using grammar::Behaviour;
+using htcondor::Behaviour;
+using htcondor::JobStatus;
 
 const readers::Attempt& Lifecycle::nextPlan() const {
     return trace_->attempts[std::min<std::size_t>(executions_, trace_->attempts.size() - 1)];
@@ -23,7 +24,7 @@ void Lifecycle::match() {
     attempt_ = {.plan = &nextPlan(),
                 .slot = *slot,
                 .shadowStart = now_,
-                .suspendedBefore = queue_.integer(Attr::CumulativeSuspensionTime),
+                .suspendedBefore = queue_.integer(policy::Attr::CumulativeSuspensionTime),
                 .isRepeat = executions_ >= std::ssize(trace_->attempts)};
     transition::match(queue_, *slot, date());
     transition::recordMachine(queue_, policy_.machineHistory(), *slot, attemptsEnded_);
@@ -37,8 +38,8 @@ void Lifecycle::match() {
 }
 
 void Lifecycle::execute() {
-    const grammar::Release& release = policy_.release();
-    const Pool& pool = policy_.pool();
+    const htcondor::Release& release = policy_.release();
+    const policy::Pool& pool = policy_.pool();
     if (usesFileTransfer(shadow_)) {
         transition::finishInputTransfer(shadow_, date());
         refreshQueue();
@@ -52,7 +53,7 @@ void Lifecycle::execute() {
     ++executions_;
     transition::execute(shadow_, date());
     if (release.has(Behaviour::QueueWriteAtExecute)) refreshQueue();
-    shadow_.add(Attr::NumJobStarts, 1);
+    shadow_.add(policy::Attr::NumJobStarts, 1);
     record(eventNow(Event::Kind::Execute));
 
     if (!attempt_.isRepeat) usage_ = TrueUsage(*attempt_.plan);
@@ -64,7 +65,8 @@ void Lifecycle::execute() {
     timer(Timer::ProgramEnd) = now_ + attempt_.plan->duration;
     scheduleTraceEvent();
     if (release.has(Behaviour::AllowedJobDuration)) {
-        const auto limit = wholeNumber(valueAt(slotOf(Attr::AllowedJobDuration), shadow_.ad(), context_));
+        const auto limit = policy::wholeNumber(
+            policy::valueAt(policy::slotOf(policy::Attr::AllowedJobDuration), shadow_.ad(), context_));
         if (limit && *limit >= 0) timer(Timer::DurationCheck) = now_ + *limit + 1;
     }
     if (limitsMemory()) {
@@ -105,8 +107,8 @@ bool Lifecycle::checkAfterUpdate() {
 
 /// True if the attempt goes on.
 bool Lifecycle::shadowCheck() {
-    const Check periodic = check();
-    const std::optional<Firing> firing = evaluate(periodic);
+    const policy::Check periodic = check();
+    const std::optional<policy::Firing> firing = evaluate(periodic);
     if (firing) actInShadow(*firing, periodic);
     return !firing;
 }
@@ -131,8 +133,8 @@ void Lifecycle::pollStartd() {
     spend(kWorkOfAPoll);
     if (!isExecuting()) return;
     startTimer(Timer::StartdPoll, policy_.pool().startdPollInterval);
-    const Check jobCheck = check();
-    std::optional<Reason> reason = startd_->poll(usage_.cores(runTime()), jobCheck, this);
+    const policy::Check jobCheck = check();
+    std::optional<policy::Reason> reason = startd_->poll(usage_.cores(runTime()), jobCheck, this);
     if (!reason) return;
     Event event = eventNow(Event::Kind::Vacate, std::move(*reason));
     event.rule = policy_.machine().preempt;
@@ -144,7 +146,7 @@ void Lifecycle::pollStartd() {
 
 /// A limit that is only assumed is not applied to a request that is only assumed.
 bool Lifecycle::limitsMemory() const {
-    const Pool& pool = policy_.pool();
+    const policy::Pool& pool = policy_.pool();
     return starter_->isDocker() ||
            (pool.limitsMemory && !(pool.memoryLimitIsAssumed && policy_.guessesMemoryRequest()));
 }

@@ -7,6 +7,9 @@ namespace holdcheck::simulator {
 namespace {
 
 using evaluator::Bounds;
+using policy::Attr;
+using policy::Hidden;
+using policy::slotOf;
 
 /// Bounding a rule costs about as much as this many evaluations, so shorter stretches are stepped through.
 constexpr Seconds kChecksWorthSkipping = 8;
@@ -89,7 +92,7 @@ bool Lifecycle::canBoundUsage() const {
 /// Call straight after the first update, instead of its check. Goes to the last second of the attempt.
 void Lifecycle::skipForAnyUsage() {
     const Seconds last = *attempt_.executeStart + attempt_.plan->duration;
-    if (policy_.release().has(grammar::Behaviour::UpdateRestartsTimer))
+    if (policy_.release().has(htcondor::Behaviour::UpdateRestartsTimer))
         startTimer(Timer::ShadowCheck, policy_.pool().shadowInterval);
     skip_.quietUntil.resize(rules().size(), -1);
     for (Seconds length = kNever;;) {
@@ -113,7 +116,7 @@ void Lifecycle::giveUpOnUsage() {
 }
 
 void Lifecycle::resumeProof() {
-    const Pool& pool = policy_.pool();
+    const policy::Pool& pool = policy_.pool();
     skip_.quietUntil = proof_.quietUntil;
     skip_.window = std::max(proof_.reached - now_ - pool.firstUpdate, kChecksWorthSkipping * pool.shadowInterval);
 }
@@ -127,22 +130,23 @@ Seconds Lifecycle::lastSkippableTime() {
 }
 
 bool Lifecycle::isQuietUntil(Seconds time) {
-    const Check now = check();
+    const policy::Check now = check();
     window_.ad = &now.ad;
     window_.now = {date(), submitDate_ + time};
     window_.assumed.clear();
     bool assumed = !inShadow();
     bool quiet = true;
-    std::optional<Role> masked;
+    std::optional<policy::Role> masked;
     for (std::size_t i = 0; i < rules().size(); ++i) {
-        const Rule& rule = *rules()[i];
-        if (skip_.quietUntil[i] >= time || rule.role == masked || !applies(rule, now)) continue;
+        const policy::Rule& rule = *rules()[i];
+        if (skip_.quietUntil[i] >= time || rule.role == masked || !policy::applies(rule, now)) continue;
         if (!assumed && !assumeUsageUntil(time)) return false;
         assumed = true;
         const evaluator::AbstractOutcome outcome = boundsOf(rule, now);
-        if (!mayAct(rule, outcome.bounds, now, window_.now.high) && (conditions_->outcomeOnly || isSteady(outcome))) {
+        if (!policy::mayAct(rule, outcome.bounds, now, window_.now.high) &&
+            (conditions_->outcomeOnly || isSteady(outcome))) {
             const Hidden hidden =
-                isNeverNumber(outcome.bounds) ? hiddenByNonNumber(rule, policy_.release()) : Hidden::None;
+                isNeverNumber(outcome.bounds) ? policy::hiddenByNonNumber(rule, policy_.release()) : Hidden::None;
             if (hidden == Hidden::All) break;
             if (hidden == Hidden::SameRole) masked = rule.role;
             // One that hides others must be met again, to hide them again.
@@ -155,7 +159,7 @@ bool Lifecycle::isQuietUntil(Seconds time) {
 }
 
 /// Over `window_`.
-evaluator::AbstractOutcome Lifecycle::boundsOf(const Rule& rule, const Check& now) {
+evaluator::AbstractOutcome Lifecycle::boundsOf(const policy::Rule& rule, const policy::Check& now) {
     spend(kChecksWorthSkipping * rule.size);
     if (!inShadow()) {
         // The queue's ad stands still, so a rule that does not get as far as the clock stays as it is.
@@ -194,7 +198,7 @@ bool Lifecycle::assumeUsageUntil(Seconds time) {
         const evaluator::Ad::Attribute& first = shadow_.ad().at(slot);
         const evaluator::Ad::Attribute& last = lookAhead_.ad().at(slot);
         const auto series = std::ranges::find_if(usage_.others, [&](const readers::Series* s) {
-            return grammar::sameName(s->attribute, shadow_.ad().name(slot));
+            return base::sameName(s->attribute, shadow_.ad().name(slot));
         });
         if (first.expression || last.expression) return false;
         if (series != usage_.others.end()) {
@@ -230,12 +234,12 @@ void Lifecycle::skipTo(Seconds time) {
 }
 
 void Lifecycle::skipUpdatesTo(Seconds time) {
-    const Pool& pool = policy_.pool();
+    const policy::Pool& pool = policy_.pool();
     if (timer(Timer::StarterUpdate) <= time) {
         setNow(lastTick(timer(Timer::StarterUpdate), pool.updateInterval, time));
         startTimer(Timer::StarterUpdate, pool.updateInterval);
         report(Update::Periodic);
-        if (policy_.release().has(grammar::Behaviour::UpdateRestartsTimer))
+        if (policy_.release().has(htcondor::Behaviour::UpdateRestartsTimer))
             startTimer(Timer::ShadowCheck, pool.shadowInterval);
     }
     if (timer(Timer::ShadowCheck) <= time)

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include "grammar/printer.h"
-#include "readers/catalogue/hold_codes.h"
+#include "htcondor/hold_codes.h"
 
 namespace holdcheck::simulator {
 namespace {
+
+using policy::Reason;
 
 std::string errorFromSlot(std::string_view text) { return fmt::format("Error from {}: {}", kExecuteHost, text); }
 
@@ -14,11 +16,11 @@ std::string errorFromSlot(std::string_view text) { return fmt::format("Error fro
 
 using evaluator::Value;
 
-Reason memoryLimitReason(const SlotSize& slot, bool docker, const grammar::Release& release) {
+Reason memoryLimitReason(const SlotSize& slot, bool docker, const htcondor::Release& release) {
     std::string text;
     if (docker) {
         text = fmt::format("Docker job has gone over memory limit of {} Mb", slot.memory());
-    } else if (release.has(grammar::Behaviour::CgroupWordingInReason)) {
+    } else if (release.has(htcondor::Behaviour::CgroupWordingInReason)) {
         text = fmt::format(
             "Job has gone over cgroup memory limit of {0} megabytes. Last measured usage: {0} megabytes.  Consider "
             "resubmitting with a higher request_memory.",
@@ -27,11 +29,11 @@ Reason memoryLimitReason(const SlotSize& slot, bool docker, const grammar::Relea
         text =
             fmt::format("Job has gone over memory limit of {0} megabytes. Peak usage: {0} megabytes.", slot.memory());
     }
-    const int subcode = release.has(grammar::Behaviour::ResourceSubcodes) ? readers::hold_code::kMemorySubcode : 0;
-    return {readers::hold_code::kOutOfResources, subcode, errorFromSlot(text)};
+    const int subcode = release.has(htcondor::Behaviour::ResourceSubcodes) ? htcondor::hold_code::kMemorySubcode : 0;
+    return {htcondor::hold_code::kOutOfResources, subcode, errorFromSlot(text)};
 }
 
-Startd::Startd(const MachinePolicy& machine, const evaluator::Ad& job, const SlotSize& slot, std::int64_t now)
+Startd::Startd(const policy::MachinePolicy& machine, const evaluator::Ad& job, const SlotSize& slot, std::int64_t now)
     : machine_(&machine), slotAd_(machine.slotAd), job_(job), started_(now) {
     slotAd_.set("Cpus", Value::ofInteger(slot.cpus()));
     slotAd_.set("Memory", Value::ofInteger(slot.memory()));
@@ -48,7 +50,7 @@ void Startd::update(const evaluator::Ad& shadow, const Starter& starter) {
     job_.set("JobState", Value::ofString("Running"));
 }
 
-std::optional<Reason> Startd::poll(double cores, const Check& jobCheck, EvaluationListener* listener) {
+std::optional<Reason> Startd::poll(double cores, const policy::Check& jobCheck, policy::EvaluationListener* listener) {
     evaluator::Context context = jobCheck.context;
     context.target = &job_;
     slotAd_.set("CpusUsage", Value::ofReal(cores));
@@ -63,10 +65,11 @@ std::optional<Reason> Startd::poll(double cores, const Check& jobCheck, Evaluati
     const evaluator::Outcome preempt = machine_->preempt->condition->run(slotAd_, context);
     if (listener != nullptr)
         listener->evaluated(machine_->preempt, preempt, {slotAd_, context, jobCheck.pool, jobCheck.status});
-    if (!isTrue(preempt.value) || context.now - started_ < wholeNumber(valueOf(machine_->retirementTime)).value_or(0))
+    if (!isTrue(preempt.value) ||
+        context.now - started_ < policy::wholeNumber(valueOf(machine_->retirementTime)).value_or(0))
         return std::nullopt;
     if (!isTrue(valueOf(machine_->wantHold)))
-        return Reason{readers::hold_code::kStartdPreempt, 0, "PREEMPT expression evaluated to True"};
+        return Reason{htcondor::hold_code::kStartdPreempt, 0, "PREEMPT expression evaluated to True"};
 
     const Value custom = valueOf(machine_->holdReason);
     const std::string text =
@@ -75,8 +78,9 @@ std::optional<Reason> Startd::poll(double cores, const Check& jobCheck, Evaluati
             : fmt::format(
                   "The startd put this job on hold.  (At preemption time, WANT_HOLD evaluated to true: WANT_HOLD = {})",
                   grammar::print(machine_->wantHold->expression()->root, context.release));
-    return Reason{readers::hold_code::kStartdHeldJob,
-                  static_cast<int>(wholeNumber(valueOf(machine_->holdSubcode)).value_or(0)), errorFromSlot(text)};
+    return Reason{htcondor::hold_code::kStartdHeldJob,
+                  static_cast<int>(policy::wholeNumber(valueOf(machine_->holdSubcode)).value_or(0)),
+                  errorFromSlot(text)};
 }
 
 }  // namespace holdcheck::simulator

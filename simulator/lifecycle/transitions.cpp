@@ -4,15 +4,19 @@
 
 #include <algorithm>
 
-#include "readers/catalogue/hold_codes.h"
-#include "simulator/policy/retry.h"
+#include "htcondor/hold_codes.h"
+#include "policy/retry.h"
 
 namespace holdcheck::simulator {
 namespace {
 
 using evaluator::Value;
+using htcondor::JobStatus;
+using policy::Attr;
+using policy::JobAd;
+using policy::slotOf;
 
-void storeRounded(JobAd& queue, const Rounding& rounding, std::int64_t exact) {
+void storeRounded(JobAd& queue, const policy::Rounding& rounding, std::int64_t exact) {
     queue.setInteger(rounding.raw, exact);
     queue.setInteger(rounding.attr, rounding.apply(exact));
 }
@@ -23,10 +27,10 @@ bool isExitStatus(Attr attr) {
 
 /// Adds to one member of an attribute such as `NumHoldsByReason`.
 void countByReason(JobAd& queue, Attr attr, int code, int amount) {
-    const readers::HoldCodeInfo* info = readers::findHoldCode(code);
+    const htcondor::HoldCodeInfo* info = htcondor::findHoldCode(code);
     if (info == nullptr || !queue.releaseHas(attr)) return;
     // 1000 is also the first vacate code, and HTCondor finds that name first.
-    const std::string_view name = code == readers::hold_code::kJobPolicyVacate ? "VacateBase" : info->name;
+    const std::string_view name = code == htcondor::hold_code::kJobPolicyVacate ? "VacateBase" : info->name;
     const grammar::ExpressionPtr& old = queue.ad().at(slotOf(attr)).expression;
     auto counts = std::make_shared<grammar::Expression>();
     counts->root =
@@ -45,7 +49,7 @@ void countByReason(JobAd& queue, Attr attr, int code, int amount) {
 }  // namespace
 
 std::optional<SlotSize> slotFor(const evaluator::Ad& job, const evaluator::Context& context) {
-    const auto request = [&](Attr attr) { return wholeNumber(valueAt(slotOf(attr), job, context)); };
+    const auto request = [&](Attr attr) { return policy::wholeNumber(policy::valueAt(slotOf(attr), job, context)); };
     const auto requestOr = [&](Attr attr, std::int64_t unstated) {
         return job.at(slotOf(attr)).present ? request(attr) : unstated;
     };
@@ -58,13 +62,13 @@ std::optional<SlotSize> slotFor(const evaluator::Ad& job, const evaluator::Conte
 
 namespace transition {
 
-void submit(JobAd& queue, const Pool& pool, std::int64_t now) {
+void submit(JobAd& queue, const policy::Pool& pool, std::int64_t now) {
     queue.setInteger(Attr::QDate, now);
     queue.setInteger(Attr::EnteredCurrentStatus, now);
-    for (const Rounding& rounding : pool.roundings) {
+    for (const policy::Rounding& rounding : pool.roundings) {
         if (queue.value(rounding.attr).isNumber()) storeRounded(queue, rounding, queue.integer(rounding.attr));
     }
-    if (queue.has(Attr::HoldReasonCode) && queue.integer(Attr::HoldReasonCode) != readers::hold_code::kSpoolingInput) {
+    if (queue.has(Attr::HoldReasonCode) && queue.integer(Attr::HoldReasonCode) != htcondor::hold_code::kSpoolingInput) {
         queue.add(Attr::NumHolds, 1);
         countByReason(queue, Attr::NumHoldsByReason, static_cast<int>(queue.integer(Attr::HoldReasonCode)), 1);
     }
@@ -94,11 +98,11 @@ void match(JobAd& queue, const SlotSize& slot, std::int64_t now) {
     for (const Attr attr : {Attr::VacateReason, Attr::VacateReasonCode, Attr::VacateReasonSubCode}) queue.erase(attr);
 }
 
-void recordMachine(JobAd& queue, const std::vector<MachineHistoryEntry>& history, const SlotSize& slot,
+void recordMachine(JobAd& queue, const std::vector<policy::MachineHistoryEntry>& history, const SlotSize& slot,
                    int attemptsEnded) {
-    for (const MachineHistoryEntry& entry : history) {
+    for (const policy::MachineHistoryEntry& entry : history) {
         if (entry.attemptsAgo > attemptsEnded) continue;
-        const auto is = [&](std::string_view name) { return grammar::sameName(entry.attribute, name); };
+        const auto is = [&](std::string_view name) { return base::sameName(entry.attribute, name); };
         Value value;
         if (is("Cpus") || is("SlotWeight")) value = Value::ofInteger(slot.cpus());
         if (is("Memory")) value = Value::ofInteger(slot.memory());
@@ -108,7 +112,7 @@ void recordMachine(JobAd& queue, const std::vector<MachineHistoryEntry>& history
     }
 }
 
-void startShadow(JobAd& shadow, const JobAd& queue, const SlotSize& slot, const grammar::Release& release) {
+void startShadow(JobAd& shadow, const JobAd& queue, const SlotSize& slot, const htcondor::Release& release) {
     shadow.reset(queue.ad());
     for (const auto& [attr, size] : {std::pair(Attr::RequestCpus, slot.requestCpus),
                                      {Attr::RequestMemory, slot.requestMemory},
@@ -117,13 +121,13 @@ void startShadow(JobAd& shadow, const JobAd& queue, const SlotSize& slot, const 
                                      {Attr::MemoryProvisioned, slot.memory()},
                                      {Attr::DiskProvisioned, slot.disk()}}) {
         const bool isProvisioned = attr >= Attr::CpusProvisioned;
-        if (isProvisioned && release.has(grammar::Behaviour::SlotUpdate)) {
+        if (isProvisioned && release.has(htcondor::Behaviour::SlotUpdate)) {
             shadow.setInteger(attr, size);
         } else {
             shadow.unrecorded().set(slotOf(attr), Value::ofInteger(size));
         }
     }
-    if (release.has(grammar::Behaviour::CpuResetAtShadowStart)) {
+    if (release.has(htcondor::Behaviour::CpuResetAtShadowStart)) {
         shadow.setReal(Attr::RemoteUserCpu, 0);
         shadow.setReal(Attr::RemoteSysCpu, 0);
     }
@@ -188,11 +192,11 @@ void commit(JobAd& shadow, const SlotSize& slot, Seconds suspended, std::int64_t
     shadow.add(Attr::CommittedSuspensionTime, suspended);
 }
 
-void writeToQueue(JobAd& shadow, JobAd& queue, const Pool& pool, bool withExitStatus) {
+void writeToQueue(JobAd& shadow, JobAd& queue, const policy::Pool& pool, bool withExitStatus) {
     for (const evaluator::Slot slot : shadow.changes()) {
         const auto attr = static_cast<Attr>(slot);
         if (isExitStatus(attr) && !withExitStatus) continue;
-        const auto rounding = std::ranges::find(pool.roundings, attr, &Rounding::attr);
+        const auto rounding = std::ranges::find(pool.roundings, attr, &policy::Rounding::attr);
         if (rounding != pool.roundings.end() && shadow.value(attr).isNumber()) {
             storeRounded(queue, *rounding, shadow.integer(attr));
         } else {
@@ -229,16 +233,16 @@ void endAttempt(JobAd& queue, const SlotSize& slot, std::optional<Seconds> execu
     queue.setInteger(Attr::CurrentHosts, 0);
 }
 
-void recordHold(JobAd& queue, const Reason& reason, int writes) {
+void recordHold(JobAd& queue, const policy::Reason& reason, int writes) {
     queue.set(Attr::HoldReason, Value::ofString(reason.text));
     queue.setInteger(Attr::HoldReasonCode, reason.code);
     queue.setInteger(Attr::HoldReasonSubCode, reason.subcode);
-    if (reason.code == readers::hold_code::kSpoolingInput) return;
+    if (reason.code == htcondor::hold_code::kSpoolingInput) return;
     queue.add(Attr::NumHolds, writes);
     countByReason(queue, Attr::NumHoldsByReason, reason.code, writes);
 }
 
-void recordVacate(JobAd& queue, const Reason& reason, int writes, bool beforeExecute) {
+void recordVacate(JobAd& queue, const policy::Reason& reason, int writes, bool beforeExecute) {
     if (writes == 0) return;
     queue.set(Attr::VacateReason, Value::ofString(reason.text));
     queue.setInteger(Attr::VacateReasonCode, reason.code);

@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "policy/decision.h"
+#include "policy/job_ad.h"
+#include "policy/machine_history.h"
 #include "readers/traces/trace.h"
-#include "simulator/policy/decision.h"
-#include "simulator/policy/job_ad.h"
-#include "simulator/policy/machine_history.h"
 
 namespace holdcheck::simulator {
+
+using base::Seconds;
 
 inline constexpr std::string_view kExecuteHost = "slot1_1@ep.example.org";
 
@@ -33,38 +35,39 @@ std::optional<SlotSize> slotFor(const evaluator::Ad& job, const evaluator::Conte
 
 namespace transition {
 
-void submit(JobAd& queue, const Pool& pool, std::int64_t now);
-void setStatus(JobAd& job, JobStatus status, std::int64_t now);
+void submit(policy::JobAd& queue, const policy::Pool& pool, std::int64_t now);
+void setStatus(policy::JobAd& job, htcondor::JobStatus status, std::int64_t now);
 
 /// The schedd's part of a start.
-void match(JobAd& queue, const SlotSize& slot, std::int64_t now);
+void match(policy::JobAd& queue, const SlotSize& slot, std::int64_t now);
 /// The `MachineAttr<X><N>` that exist once so many attempts have ended. Every attempt runs on the same machine.
-void recordMachine(JobAd& queue, const std::vector<MachineHistoryEntry>& history, const SlotSize& slot,
+void recordMachine(policy::JobAd& queue, const std::vector<policy::MachineHistoryEntry>& history, const SlotSize& slot,
                    int attemptsEnded);
 /// Gives the shadow its own copy.
-void startShadow(JobAd& shadow, const JobAd& queue, const SlotSize& slot, const grammar::Release& release);
-void startInputTransfer(JobAd& shadow, std::int64_t now);
-void finishInputTransfer(JobAd& shadow, std::int64_t now);
-void startOutputTransfer(JobAd& shadow, std::int64_t now);
-void finishOutputTransfer(JobAd& shadow, std::int64_t now);
-void execute(JobAd& shadow, std::int64_t now);
-void suspend(JobAd& shadow, std::int64_t now);
-void resume(JobAd& shadow, std::int64_t now);
+void startShadow(policy::JobAd& shadow, const policy::JobAd& queue, const SlotSize& slot,
+                 const htcondor::Release& release);
+void startInputTransfer(policy::JobAd& shadow, std::int64_t now);
+void finishInputTransfer(policy::JobAd& shadow, std::int64_t now);
+void startOutputTransfer(policy::JobAd& shadow, std::int64_t now);
+void finishOutputTransfer(policy::JobAd& shadow, std::int64_t now);
+void execute(policy::JobAd& shadow, std::int64_t now);
+void suspend(policy::JobAd& shadow, std::int64_t now);
+void resume(policy::JobAd& shadow, std::int64_t now);
 /// The program ended, with a code or by a signal.
-void exit(JobAd& shadow, int code, std::optional<int> signal);
-void commit(JobAd& shadow, const SlotSize& slot, Seconds suspended, std::int64_t now);
+void exit(policy::JobAd& shadow, int code, std::optional<int> signal);
+void commit(policy::JobAd& shadow, const SlotSize& slot, Seconds suspended, std::int64_t now);
 
 /// Writes what changed in the shadow's copy to the queue, rounding as the schedd does.
-void writeToQueue(JobAd& shadow, JobAd& queue, const Pool& pool, bool withExitStatus);
+void writeToQueue(policy::JobAd& shadow, policy::JobAd& queue, const policy::Pool& pool, bool withExitStatus);
 /// The shadow is gone. `executed` is how long the program ran, and `tornDown` the time since it ended.
-void endAttempt(JobAd& queue, const SlotSize& slot, std::optional<Seconds> executed, Seconds tornDown,
+void endAttempt(policy::JobAd& queue, const SlotSize& slot, std::optional<Seconds> executed, Seconds tornDown,
                 std::int64_t now);
 
 /// `writes` is how often the reason is written, each of which HTCondor counts.
-void recordHold(JobAd& queue, const Reason& reason, int writes);
-void recordVacate(JobAd& queue, const Reason& reason, int writes, bool beforeExecute);
+void recordHold(policy::JobAd& queue, const policy::Reason& reason, int writes);
+void recordVacate(policy::JobAd& queue, const policy::Reason& reason, int writes, bool beforeExecute);
 /// Moves the hold's reason to `LastHoldReason`, for a release or remove.
-void clearHold(JobAd& queue);
+void clearHold(policy::JobAd& queue);
 
 }  // namespace transition
 }  // namespace holdcheck::simulator

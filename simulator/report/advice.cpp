@@ -3,14 +3,14 @@
 #include <fmt/core.h>
 
 #include "evaluator/operators.h"
-#include "readers/catalogue/attributes.h"
+#include "htcondor/attributes.h"
 #include "simulator/report/labels.h"
 
 namespace holdcheck::simulator {
 namespace {
 
+using base::Diagnostic;
 using evaluator::Step;
-using grammar::Diagnostic;
 
 void adviseOnZeroDivisor(Diagnostic& diagnostic, const Step& divisor) {
     if (const Step* choice = conditionalBehindZero(divisor)) {
@@ -22,7 +22,7 @@ void adviseOnZeroDivisor(Diagnostic& diagnostic, const Step& divisor) {
                                     needsBrackets ? "(" + asWritten(guard) + ")" : asWritten(guard)));
         return;
     }
-    const readers::AttributeInfo* info = readers::findAttribute(divisor.node->name);
+    const htcondor::AttributeInfo* info = htcondor::findAttribute(divisor.node->name);
     if (info != nullptr && !info->note.empty()) diagnostic.note(fmt::format("`{}`: {}", info->name, info->note));
     if (divisor.node->kind == grammar::Kind::Literal) return;
     const bool bindsTighter =
@@ -32,7 +32,7 @@ void adviseOnZeroDivisor(Diagnostic& diagnostic, const Step& divisor) {
                                 bindsTighter ? asWritten(divisor) : "(" + asWritten(divisor) + ")"));
 }
 
-std::string whenDefined(const readers::AttributeInfo& info) {
+std::string whenDefined(const htcondor::AttributeInfo& info) {
     if (info.definedFrom == "first update") return "arrives with the job's first usage update";
     if (info.definedFrom == "never") return "is never in the ad that a policy sees";
     if (info.definedFrom == "exit") return "is set when the job exits, and not if a signal kills it";
@@ -43,16 +43,16 @@ std::string whenDefined(const readers::AttributeInfo& info) {
 }
 
 std::optional<std::string> likelyMeant(const std::string& name, const evaluator::Ad& ad) {
-    std::vector<std::string_view> known = readers::attributeNames();
+    std::vector<std::string_view> known = htcondor::attributeNames();
     for (evaluator::Slot slot = 0; slot < ad.slotCount(); ++slot) {
-        if (ad.at(slot).present && !grammar::sameName(ad.name(slot), name)) known.push_back(ad.name(slot));
+        if (ad.at(slot).present && !base::sameName(ad.name(slot), name)) known.push_back(ad.name(slot));
     }
-    return grammar::closestName(name, known);
+    return base::closestName(name, known);
 }
 
 void adviseOnMissing(Diagnostic& diagnostic, const Step& missing, const Moment& moment, AttributeHint hint) {
     const std::string& name = missing.node->name;
-    const readers::AttributeInfo* info = readers::findAttribute(name);
+    const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
     if (info != nullptr && !info->existsIn(moment.context.release)) {
         diagnostic.note(fmt::format("HTCondor has `{}` only since {}", info->name, info->since->text()));
         return;
@@ -60,7 +60,7 @@ void adviseOnMissing(Diagnostic& diagnostic, const Step& missing, const Moment& 
     if (info != nullptr) diagnostic.note(fmt::format("`{}` {}", info->name, whenDefined(*info)));
     if (const auto meant = info == nullptr ? likelyMeant(name, moment.ad) : std::nullopt) {
         diagnostic.help(fmt::format("did you mean `{}`?", *meant));
-    } else if (info != nullptr || readers::findAttributePattern(name) != nullptr) {
+    } else if (info != nullptr || htcondor::findAttributePattern(name) != nullptr) {
         diagnostic.help(fmt::format("put a guard in front: `{} =!= undefined && ...`", asWritten(missing)));
     } else if (hint == AttributeHint::None) {
         diagnostic.note(fmt::format("HTCondor does not set `{}`", name));
@@ -90,7 +90,7 @@ void adviseOnBirth(Diagnostic& diagnostic, const Step& born, const Moment& momen
 void adviseOnPrematurity(Diagnostic& diagnostic, const Prematurity& premature, const Moment& moment) {
     const std::string_view culprit =
         premature.culprits.empty() ? "" : std::string_view(premature.culprits.front().attribute);
-    const readers::AttributeInfo* info = readers::findAttribute(culprit);
+    const htcondor::AttributeInfo* info = htcondor::findAttribute(culprit);
     const bool isPeak = info != nullptr && info->lifetime.starts_with("peak");
     if (premature.kind == Prematurity::Kind::TurnedTrue) {
         diagnostic.help("test for the missing value or the zero first, so that the clause is false without it");
@@ -102,7 +102,7 @@ void adviseOnPrematurity(Diagnostic& diagnostic, const Prematurity& premature, c
                   : "the queue rounds sizes up: test them only while `JobStatus == 2`, or use the `_RAW` attribute");
     } else if (culprit.starts_with("Exit")) {
         diagnostic.help("nothing clears the exit status; test `ExitBySignal` first, and only in `on_exit_*`");
-    } else if (moment.status != JobStatus::Running && !isPeak) {
+    } else if (moment.status != htcondor::JobStatus::Running && !isPeak) {
         diagnostic.help("a release resets nothing; put `JobStatus == 2 &&` in front");
     } else if (culprit.ends_with("Date")) {
         diagnostic.help(

@@ -8,10 +8,10 @@ namespace holdcheck::simulator {
 enum class AttributeHint { None, SetFlag, TestKey };
 
 /// Adds why the ERROR, UNDEFINED or NaN at `born` arises in a job ad, and what to do about it.
-void adviseOnBirth(grammar::Diagnostic& diagnostic, const evaluator::Step& born, const Moment& moment,
+void adviseOnBirth(base::Diagnostic& diagnostic, const evaluator::Step& born, const Moment& moment,
                    AttributeHint hint = AttributeHint::None);
 
 /// Adds how to keep the policy from misfiring in this way.
-void adviseOnPrematurity(grammar::Diagnostic& diagnostic, const Prematurity& premature, const Moment& moment);
+void adviseOnPrematurity(base::Diagnostic& diagnostic, const Prematurity& premature, const Moment& moment);
 
 }  // namespace holdcheck::simulator

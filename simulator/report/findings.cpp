@@ -12,11 +12,13 @@
 namespace holdcheck::simulator {
 namespace {
 
+using base::Diagnostic;
+using base::formatClock;
+using base::Severity;
 using evaluator::Step;
-using grammar::Behaviour;
-using grammar::Diagnostic;
-using grammar::formatClock;
-using grammar::Severity;
+using htcondor::Behaviour;
+using policy::Role;
+using policy::Rule;
 
 /// A policy that came from a record has no file to point at.
 void quoteIfUnplaced(Diagnostic& diagnostic, const Rule& rule) {
@@ -113,15 +115,15 @@ void addLoopFinding(std::vector<Diagnostic>& findings, const Run& run) {
 }
 
 /// Says so if `rule` would end the hold in time, but for an earlier rule that is not a number.
-std::optional<Diagnostic> hiddenRuleFinding(const RulePtr& rule, const Run& run) {
+std::optional<Diagnostic> hiddenRuleFinding(const policy::RulePtr& rule, const Run& run) {
     Moment later = *run.last;
     later.context.now += Conditions().horizon;
-    const Pool pool;
-    const Check check{later.ad, later.context, pool, later.status};
-    if (!decide({rule}, check)) return std::nullopt;
+    const policy::Pool pool;
+    const policy::Check check{later.ad, later.context, pool, later.status};
+    if (!policy::decide({rule}, check)) return std::nullopt;
     const auto place = std::ranges::find(run.lastRules, rule);
-    const auto hider = std::find_if(run.lastRules.begin(), place, [&](const RulePtr& earlier) {
-        return !decide({earlier, rule}, check);
+    const auto hider = std::find_if(run.lastRules.begin(), place, [&](const policy::RulePtr& earlier) {
+        return !policy::decide({earlier, rule}, check);
     });
     if (hider == place) return std::nullopt;
     Diagnostic finding(fmt::format("`{}` would {} the job, but `{}` hides it", rule->name,
@@ -133,7 +135,7 @@ std::optional<Diagnostic> hiddenRuleFinding(const RulePtr& rule, const Run& run)
 }
 
 void addStrandedFindings(std::vector<Diagnostic>& findings, const Run& run) {
-    for (const RulePtr& rule : run.lastRules) {
+    for (const policy::RulePtr& rule : run.lastRules) {
         if (std::optional<Diagnostic> hidden = hiddenRuleFinding(rule, run)) {
             findings.push_back(std::move(*hidden));
             continue;
@@ -217,11 +219,11 @@ std::vector<Diagnostic> findingsOf(const Run& run, const std::string& elsewhere,
     return findings;
 }
 
-std::optional<grammar::Release> contrastingRelease(const Run& run) {
+std::optional<htcondor::Release> contrastingRelease(const Run& run) {
     if (std::ranges::none_of(run.hazards, dependsOnRelease)) return std::nullopt;
-    if (!run.release.has(Behaviour::NonNumberIsIgnored)) return grammar::Release();
-    const std::vector<grammar::Release>& releases = grammar::longLivedReleases();
-    return *std::ranges::find_if(releases.rbegin(), releases.rend(), [](const grammar::Release& release) {
+    if (!run.release.has(Behaviour::NonNumberIsIgnored)) return htcondor::Release();
+    const std::vector<htcondor::Release>& releases = htcondor::longLivedReleases();
+    return *std::ranges::find_if(releases.rbegin(), releases.rend(), [](const htcondor::Release& release) {
         return !release.has(Behaviour::NonNumberIsIgnored);
     });
 }

@@ -9,16 +9,16 @@ namespace holdcheck::simulator {
 
 /// What a user should know about a run, gravest first: its hazards and verdicts, and why each rule fired.
 /// `elsewhere`, such as "on 9.0.20 the job is held", is added to the hazards that another release treats differently.
-std::vector<grammar::Diagnostic> findingsOf(const Run& run, const std::string& elsewhere = {},
-                                            AttributeHint hint = AttributeHint::SetFlag);
+std::vector<base::Diagnostic> findingsOf(const Run& run, const std::string& elsewhere = {},
+                                         AttributeHint hint = AttributeHint::SetFlag);
 
-grammar::Diagnostic explainHazard(const Hazard& hazard, const Run& run, AttributeHint hint = AttributeHint::SetFlag);
+base::Diagnostic explainHazard(const Hazard& hazard, const Run& run, AttributeHint hint = AttributeHint::SetFlag);
 /// For an event that has a rule and a moment.
-grammar::Diagnostic explainEvent(const Event& event);
+base::Diagnostic explainEvent(const Event& event);
 /// "`periodic_hold` is false", with the clauses that make it so.
-grammar::Diagnostic explainRule(const Rule& rule, const Moment& moment);
+base::Diagnostic explainRule(const policy::Rule& rule, const Moment& moment);
 
 /// The release nearest to `run`'s that treats its hazards differently, if it has any such hazard.
-std::optional<grammar::Release> contrastingRelease(const Run& run);
+std::optional<htcondor::Release> contrastingRelease(const Run& run);
 
 }  // namespace holdcheck::simulator

@@ -5,31 +5,31 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.h"
+#include "base/utf8.h"
 #include "grammar/printer.h"
-#include "grammar/text.h"
-#include "grammar/utf8.h"
 
 namespace holdcheck::simulator {
 namespace {
 
+using base::Diagnostic;
 using evaluator::Step;
-using grammar::Diagnostic;
 using grammar::Kind;
 using grammar::Op;
 
 constexpr std::size_t kMostLabels = 12;
 
-grammar::Location whereWritten(const Step& step) { return step.expression->locate(*step.node); }
-grammar::Location whereUsed(const Step& step) { return step.expression->text.locateUse(step.span); }
+base::Location whereWritten(const Step& step) { return step.expression->locate(*step.node); }
+base::Location whereUsed(const Step& step) { return step.expression->text.locateUse(step.span); }
 
-void addLabel(Diagnostic& diagnostic, const grammar::Location& location, std::string text) {
+void addLabel(Diagnostic& diagnostic, const base::Location& location, std::string text) {
     const bool isNew =
-        std::ranges::none_of(diagnostic.labels, [&](const grammar::Label& l) { return l.location == location; });
+        std::ranges::none_of(diagnostic.labels, [&](const base::Label& l) { return l.location == location; });
     if (isNew && diagnostic.labels.size() < kMostLabels) diagnostic.label(location, std::move(text));
 }
 
 bool isChoice(const Step& step) {
-    const bool isCall = step.node->kind == Kind::Call && grammar::sameName(step.node->name, "ifThenElse");
+    const bool isCall = step.node->kind == Kind::Call && base::sameName(step.node->name, "ifThenElse");
     return (isCall || step.node->kind == Kind::Conditional) && step.operands.size() == 2;
 }
 
@@ -74,7 +74,7 @@ const Step* nearestWritten(const Step& step, const Step& target, bool& found) {
 
 std::string briefly(const evaluator::Value& value) {
     constexpr std::size_t kLongestValue = 60;
-    if (value.type() != evaluator::Type::Real) return grammar::shortened(print(value), kLongestValue);
+    if (value.type() != evaluator::Type::Real) return base::shortened(print(value), kLongestValue);
     if (std::isnan(value.real())) return "NaN";
     if (std::isinf(value.real())) return value.real() < 0 ? "-INF" : "INF";
     const std::string text =
@@ -84,9 +84,9 @@ std::string briefly(const evaluator::Value& value) {
 
 std::string asWritten(const Step& step) {
     constexpr std::size_t kLongestQuote = 100;
-    const grammar::Location place = step.expression->text.locateUse(step.node->span);
+    const base::Location place = step.expression->text.locateUse(step.node->span);
     const bool isOneLine = place && place.text().find('\n') == std::string_view::npos;
-    return grammar::shortened(isOneLine ? std::string(place.text()) : grammar::print(*step.node), kLongestQuote);
+    return base::shortened(isOneLine ? std::string(place.text()) : grammar::print(*step.node), kLongestQuote);
 }
 
 std::string causeInBrief(const Step& born) {

@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "base/diagnostic.h"
 #include "evaluator/explanation.h"
-#include "grammar/diagnostic.h"
 
 namespace holdcheck::simulator {
 
@@ -17,10 +17,10 @@ std::string asWritten(const evaluator::Step& step);
 std::string causeInBrief(const evaluator::Step& born);
 
 /// Labels the clauses that gave `condition` its value, such as "true: 7325 > 2048".
-void labelDecidingClauses(grammar::Diagnostic& diagnostic, const evaluator::Step& condition);
+void labelDecidingClauses(base::Diagnostic& diagnostic, const evaluator::Step& condition);
 
 /// Labels `born`, a step below `root` at which an ERROR, UNDEFINED or NaN arose, and the values that led to it.
-void labelBirth(grammar::Diagnostic& diagnostic, const evaluator::Step& root, const evaluator::Step& born);
+void labelBirth(base::Diagnostic& diagnostic, const evaluator::Step& root, const evaluator::Step& born);
 
 /// If `step` is zero because a conditional chose a literal zero, that conditional.
 const evaluator::Step* conditionalBehindZero(const evaluator::Step& step);

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <array>
 
-#include "readers/catalogue/hold_codes.h"
+#include "htcondor/hold_codes.h"
 
 namespace holdcheck::simulator {
 namespace {
 
-using grammar::counted;
-using grammar::formatClock;
+using base::counted;
+using base::formatClock;
 using EventKind = Event::Kind;
 
 std::string exitStatusText(const Event& event) {
@@ -19,14 +19,14 @@ std::string exitStatusText(const Event& event) {
                             : fmt::format("exit code {}", event.exitCode.value_or(0));
 }
 
-std::string codeText(const Reason& reason) {
+std::string codeText(const policy::Reason& reason) {
     return reason.subcode == 0 ? fmt::format("code {}", reason.code)
                                : fmt::format("code {}, subcode {}", reason.code, reason.subcode);
 }
 
 std::string causeText(const Event& event) {
     if (event.rule) return fmt::format("by `{}`", event.rule->name);
-    if (event.reason.code == readers::hold_code::kOutOfResources) return "by the machine's limit";
+    if (event.reason.code == htcondor::hold_code::kOutOfResources) return "by the machine's limit";
     return "as the trace says";
 }
 
@@ -37,7 +37,7 @@ std::string stopDetail(const Event& event) {
     } else if (event.beforeExecute) {
         detail += " before it could execute";
     } else if (event.runTime) {
-        detail += fmt::format(" {} into the run", grammar::formatDuration(*event.runTime));
+        detail += fmt::format(" {} into the run", base::formatDuration(*event.runTime));
     }
     if (event.kind != EventKind::Remove) detail += ", " + codeText(event.reason);
     return detail;
@@ -126,7 +126,7 @@ TimelineRow rowOf(const Event& event) {
 
 std::vector<TimelineRow> timelineOf(const Run& run) {
     const bool startsHeld =
-        run.events.empty() ? run.status == JobStatus::Held : run.events.front().kind == EventKind::Release;
+        run.events.empty() ? run.status == htcondor::JobStatus::Held : run.events.front().kind == EventKind::Release;
     std::vector<TimelineRow> rows{{0, startsHeld ? "held" : "idle", startsHeld ? "submitted on hold" : "submitted"}};
     std::string lastReason;
     for (std::size_t next = 0; next < run.events.size();) {
@@ -212,7 +212,7 @@ std::string verdictPhrase(const Run& run) {
                             : run.ending == Ending::Unknown ? "no policy acts before the record ends"
                                                             : "left alone");
     }
-    return grammar::listed(faults);
+    return base::listed(faults);
 }
 
 std::string outcomeAndLoss(const Run& run) {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "simulator/usage/unknown_name.h"
+#include "base/unknown_name.h"
 
 namespace holdcheck::simulator {
 
@@ -19,6 +19,6 @@ std::span<const FaultInfo> allFaults() {
     return kFaults;
 }
 
-Fault faultNamed(std::string_view name) { return findNamed(allFaults(), name, "fault").fault; }
+Fault faultNamed(std::string_view name) { return base::findNamed(allFaults(), name, "fault").fault; }
 
 }  // namespace holdcheck::simulator

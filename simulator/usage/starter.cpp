@@ -7,24 +7,28 @@ namespace holdcheck::simulator {
 namespace {
 
 using evaluator::Value;
-using grammar::Behaviour;
+using htcondor::Behaviour;
+using policy::Attr;
+using policy::JobAd;
+using policy::slotOf;
 
-constexpr Seconds kShortJob = grammar::kMinute;
+constexpr Seconds kShortJob = base::kMinute;
 /// Old starters divide Docker's nanoseconds by 2^30.
 constexpr double kOldDockerCpuScale = 1e9 / (1 << 30);
 
 }  // namespace
 
-Starter::Starter(const Policy& policy, const TrueUsage& usage, const JobAd& shadow, Faults faults, Seconds sampleAge)
+Starter::Starter(const policy::Policy& policy, const TrueUsage& usage, const JobAd& shadow, Faults faults,
+                 Seconds sampleAge)
     : policy_(&policy),
       usage_(&usage),
       faults_(faults),
       sampleAge_(sampleAge),
       docker_(shadow.number(Attr::WantDocker) != 0),
       measuresDisk_(usesFileTransfer(shadow)),
-      hasOwnCpusUsage_(std::ranges::any_of(usage.others, [](const readers::Series* series) {
-          return grammar::sameName(series->attribute, "CpusUsage");
-      })) {}
+      hasOwnCpusUsage_(std::ranges::any_of(
+          usage.others, [](const readers::Series* series) { return base::sameName(series->attribute, "CpusUsage"); })) {
+}
 
 bool Starter::sendsCpusUsage(Seconds runTime) const {
     return !hasOwnCpusUsage_ && !faults_.has(Fault::NoCpusUsage) && runTime >= policy_->pool().slotRefreshInterval;
@@ -115,7 +119,7 @@ void Starter::reportToStartd(evaluator::Ad& job) const {
 
 bool usesFileTransfer(const JobAd& job) {
     const Value& setting = job.value(Attr::ShouldTransferFiles);
-    return !setting.isString() || !grammar::sameName(setting.string(), "NO");
+    return !setting.isString() || !base::sameName(setting.string(), "NO");
 }
 
 }  // namespace holdcheck::simulator

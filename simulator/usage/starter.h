@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "simulator/policy/job_ad.h"
-#include "simulator/policy/policy.h"
+#include "policy/job_ad.h"
+#include "policy/policy.h"
 #include "simulator/usage/faults.h"
 #include "simulator/usage/true_usage.h"
 
@@ -15,10 +15,11 @@ enum class Update { First, Periodic, Final };
 /// Measures one attempt and writes what it finds into the shadow's ad, with HTCondor's lags and gaps.
 class Starter {
 public:
-    Starter(const Policy& policy, const TrueUsage& usage, const JobAd& shadow, Faults faults, Seconds sampleAge);
+    Starter(const policy::Policy& policy, const TrueUsage& usage, const policy::JobAd& shadow, Faults faults,
+            Seconds sampleAge);
 
     /// The update sent `runTime` seconds after execute. What it writes depends on no earlier update.
-    void report(Update update, Seconds runTime, JobAd& shadow);
+    void report(Update update, Seconds runTime, policy::JobAd& shadow);
     /// From now on, measures another course of the same attempt.
     void measure(const TrueUsage& usage) { usage_ = &usage; }
     /// From now on, leaves out the figures that no rule's condition reads.
@@ -30,19 +31,19 @@ public:
 
     bool isDocker() const { return docker_; }
     /// Whether this attempt has given the attribute the value that it has now.
-    bool hasMeasured(Attr attr) const { return measured_[slotOf(attr)]; }
+    bool hasMeasured(policy::Attr attr) const { return measured_[policy::slotOf(attr)]; }
     /// Whether `CpusUsage` comes from CPU time, not from a column of the trace.
     bool derivesCpusUsage() const { return !hasOwnCpusUsage_; }
     /// Whether an update at that time carries `CpusUsage`.
     bool sendsCpusUsage(Seconds runTime) const;
 
 private:
-    bool reports(Attr attr) const { return reportsAll_ || policy_->reads(slotOf(attr)); }
-    void reportCpu(Attr attr, Attr total, std::optional<double> used, JobAd& shadow);
-    void reportMemory(Seconds sampleTime, JobAd& shadow);
-    void reportPeak(Attr attr, std::optional<std::int64_t> size, bool keepsOldPeak, JobAd& shadow);
+    bool reports(policy::Attr attr) const { return reportsAll_ || policy_->reads(policy::slotOf(attr)); }
+    void reportCpu(policy::Attr attr, policy::Attr total, std::optional<double> used, policy::JobAd& shadow);
+    void reportMemory(Seconds sampleTime, policy::JobAd& shadow);
+    void reportPeak(policy::Attr attr, std::optional<std::int64_t> size, bool keepsOldPeak, policy::JobAd& shadow);
 
-    const Policy* policy_;
+    const policy::Policy* policy_;
     const TrueUsage* usage_;
     Faults faults_;
     Seconds sampleAge_;
@@ -50,11 +51,11 @@ private:
     bool measuresDisk_;
     bool hasOwnCpusUsage_;
     bool reportsAll_ = true;
-    std::bitset<slotOf(Attr::Count)> measured_;
+    std::bitset<policy::slotOf(policy::Attr::Count)> measured_;
     std::optional<std::int64_t> reportedMemory_;
     std::optional<std::int64_t> memoryCap_;
 };
 
-bool usesFileTransfer(const JobAd& job);
+bool usesFileTransfer(const policy::JobAd& job);
 
 }  // namespace holdcheck::simulator

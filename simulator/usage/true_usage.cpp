@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "simulator/policy/job_ad.h"
+#include "policy/job_ad.h"
 
 namespace holdcheck::simulator {
 namespace {
@@ -45,7 +45,7 @@ SizeCurve::SizeCurve(const Series* series, std::int64_t kibPerUnit) : series_(se
 
 std::optional<std::int64_t> SizeCurve::kibOf(const Sample& sample) const {
     if (!sample.value.isNumber()) return std::nullopt;
-    return wholeNumber(evaluator::Value::ofReal(sample.value.number() * static_cast<double>(kibPerUnit_)));
+    return policy::wholeNumber(evaluator::Value::ofReal(sample.value.number() * static_cast<double>(kibPerUnit_)));
 }
 
 bool SizeCurve::isWithdrawn(Seconds time) const {
@@ -68,7 +68,7 @@ TrueUsage::TrueUsage(const readers::Attempt& attempt) {
     for (const Series& series : attempt.series) others.push_back(&series);
     const auto take = [&](std::string_view name) -> const Series* {
         const auto found =
-            std::ranges::find_if(others, [&](const Series* s) { return grammar::sameName(s->attribute, name); });
+            std::ranges::find_if(others, [&](const Series* s) { return base::sameName(s->attribute, name); });
         if (found == others.end()) return nullptr;
         const Series* series = *found;
         others.erase(found);
@@ -90,14 +90,14 @@ TrueUsage::TrueUsage(const readers::Attempt& attempt) {
 }
 
 double TrueUsage::cores(Seconds time) const {
-    const Seconds window = std::clamp<Seconds>(time, 1, grammar::kMinute);
+    const Seconds window = std::clamp<Seconds>(time, 1, base::kMinute);
     const Seconds start = std::max<Seconds>(time - window, 0);
     return std::max(0.0, cpu(start + window) - cpu(start)) / static_cast<double>(window);
 }
 
 evaluator::Range<double> TrueUsage::coresBetween(Seconds from, Seconds to) const {
     constexpr double kRoundingSlack = 1e-6;
-    from = std::max<Seconds>(from - grammar::kMinute, 0);
+    from = std::max<Seconds>(from - base::kMinute, 0);
     const evaluator::Range<double> user = userCpu.rates(from, to);
     const evaluator::Range<double> system = systemCpu.rates(from, to);
     return {std::max(0.0, user.low + system.low - kRoundingSlack), user.high + system.high + kRoundingSlack};

@@ -10,7 +10,7 @@
 
 namespace holdcheck::simulator {
 
-using grammar::Seconds;
+using base::Seconds;
 
 /// The last sample at or before `time`; null if there is none yet.
 inline const readers::Sample* sampleAt(const readers::Series& series, Seconds time) {

@@ -5,6 +5,8 @@
 namespace holdcheck::simulator {
 namespace {
 
+using policy::RulePtr;
+
 std::optional<Hazard::Kind> hazardKindOf(const evaluator::Outcome& outcome) {
     if (outcome.value.isUndefined()) return Hazard::Kind::Undefined;
     if (outcome.value.isError()) return Hazard::Kind::Error;

@@ -12,28 +12,28 @@ class HazardLog {
 public:
     void clear();
     /// `capture` is called only if the evaluation has to be explained.
-    void record(const RulePtr& rule, const evaluator::Outcome& outcome, Seconds now,
+    void record(const policy::RulePtr& rule, const evaluator::Outcome& outcome, Seconds now,
                 const std::function<MomentPtr()>& capture);
     /// Has the next evaluation of each rule explained afresh, because its cause may have changed.
     void reconsider();
     /// Ends the stretches of the rules for which `isOver` holds.
-    void close(Seconds now, const std::function<bool(const RulePtr&)>& isOver);
+    void close(Seconds now, const std::function<bool(const policy::RulePtr&)>& isOver);
     /// The rule's present hazard put the job on hold at `moment`.
-    void noteHold(const RulePtr& rule, const MomentPtr& moment);
+    void noteHold(const policy::RulePtr& rule, const MomentPtr& moment);
     /// Hands over the hazards and the blind rules. Stretches that are still open last for good.
     void moveInto(Run& run);
 
 private:
     struct Tracked {
-        RulePtr rule;
+        policy::RulePtr rule;
         std::optional<Hazard::Kind> kind;   ///< Of the last evaluation.
         std::optional<std::size_t> hazard;  ///< The index of the open one.
         bool explained = false;
         bool wasNumber = false;
     };
 
-    Tracked& trackedFor(const RulePtr& rule);
-    std::optional<std::size_t> hazardAt(const RulePtr& rule, Hazard::Kind kind, const MomentPtr& moment);
+    Tracked& trackedFor(const policy::RulePtr& rule);
+    std::optional<std::size_t> hazardAt(const policy::RulePtr& rule, Hazard::Kind kind, const MomentPtr& moment);
     void closeStretch(Tracked& tracked, Seconds now);
 
     std::vector<Tracked> tracked_;

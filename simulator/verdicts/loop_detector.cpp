@@ -6,20 +6,22 @@
 #include <array>
 #include <utility>
 
-#include "simulator/policy/calendar.h"
+#include "policy/calendar.h"
 
 namespace holdcheck::simulator {
 namespace {
+
+using policy::Attr;
 
 bool looksLikeDate(std::int64_t number) { return number > 1'000'000'000 && number < 4'000'000'000; }
 
 }  // namespace
 
-void LoopDetector::findWhatSteers(const Policy& policy, const evaluator::Ad& queue) {
+void LoopDetector::findWhatSteers(const policy::Policy& policy, const evaluator::Ad& queue) {
     steers_.assign(queue.slotCount(), 0);
     dependsOnDate_ = false;
     const auto checkDates = [&](const evaluator::CompiledPtr& compiled) {
-        dependsOnDate_ = dependsOnDate_ || (compiled && tellsTimesApart(compiled->expression()->root));
+        dependsOnDate_ = dependsOnDate_ || (compiled && policy::tellsTimesApart(compiled->expression()->root));
     };
     const auto follow = [&](const evaluator::CompiledPtr& compiled) {
         checkDates(compiled);
@@ -27,47 +29,47 @@ void LoopDetector::findWhatSteers(const Policy& policy, const evaluator::Ad& que
     };
     const auto add = [&](std::initializer_list<Attr> attributes) {
         for (const Attr attr : attributes)
-            if (std::exchange(steers_[slotOf(attr)], 1) == 0) follow(queue.at(slotOf(attr)).compiled);
+            if (std::exchange(steers_[policy::slotOf(attr)], 1) == 0) follow(queue.at(policy::slotOf(attr)).compiled);
     };
     const auto anySteers = [&](std::initializer_list<Attr> attributes) {
-        return std::ranges::any_of(attributes, [&](Attr attr) { return steers_[slotOf(attr)] != 0; });
+        return std::ranges::any_of(attributes, [&](Attr attr) { return steers_[policy::slotOf(attr)] != 0; });
     };
 
     add({Attr::RequestCpus, Attr::RequestMemory, Attr::RequestDisk, Attr::RetryRequestMemoryIndex,
          Attr::PeriodicVacateSubCode});
     if (policy.pool().maxReleases >= 0) add({Attr::NumHolds});
     follow(policy.coolDown());
-    const MachinePolicy& machine = policy.machine();
+    const policy::MachinePolicy& machine = policy.machine();
     for (evaluator::Slot slot = 0; slot < machine.slotAd.slotCount(); ++slot)
         if (const auto ofJob = queue.findSlot(machine.slotAd.name(slot))) add({static_cast<Attr>(*ofJob)});
     std::ranges::for_each(
         std::array{machine.wantSuspend, machine.retirementTime, machine.wantHold, machine.holdSubcode}, checkDates);
-    const Rules rules = policy.allRules();
-    for (const RulePtr& rule : rules)
-        rule->role == Role::Preempt ? checkDates(rule->condition) : follow(rule->condition);
+    const policy::Rules rules = policy.allRules();
+    for (const policy::RulePtr& rule : rules)
+        rule->role == policy::Role::Preempt ? checkDates(rule->condition) : follow(rule->condition);
 
     // What a hold leaves in the ad matters only if something reads it.
     if (anySteers({Attr::HoldReasonSubCode, Attr::LastHoldReasonSubCode, Attr::VacateReasonSubCode})) {
         add({Attr::PeriodicHoldSubCode, Attr::OnExitHoldSubCode});
-        for (const RulePtr& rule : rules) follow(rule->subcode);
+        for (const policy::RulePtr& rule : rules) follow(rule->subcode);
     }
     if (anySteers({Attr::HoldReason, Attr::LastHoldReason, Attr::VacateReason})) {
         add({Attr::PeriodicHoldReason, Attr::OnExitHoldReason, Attr::PeriodicVacateReason});
-        for (const RulePtr& rule : rules) follow(rule->reason);
+        for (const policy::RulePtr& rule : rules) follow(rule->reason);
     }
     for (evaluator::Slot slot = 0; slot < queue.slotCount(); ++slot)
         if (steers_[slot] != 0) checkDates(queue.at(slot).compiled);
 }
 
-bool LoopDetector::repeats(const Policy& policy, const evaluator::Ad& queue, std::int64_t now, Seconds untilNextPass,
-                           std::size_t placeInTrace) {
+bool LoopDetector::repeats(const policy::Policy& policy, const evaluator::Ad& queue, std::int64_t now,
+                           Seconds untilNextPass, std::size_t placeInTrace) {
     if (steers_.empty()) findWhatSteers(policy, queue);
     if (dependsOnDate_) return false;
     std::string state = fmt::format("{}|{}", untilNextPass, placeInTrace);
     for (evaluator::Slot slot = 0; slot < queue.slotCount(); ++slot) {
         if (steers_[slot] == 0) continue;
         // A record's members print unevaluated, which suits the counts in NumHoldsByReason.
-        const evaluator::Value value = valueAt(slot, queue, {policy.release(), now});
+        const evaluator::Value value = policy::valueAt(slot, queue, {policy.release(), now});
         const bool isDate = value.type() == evaluator::Type::Integer && looksLikeDate(value.integer());
         state += isDate ? fmt::format("|@{}", now - value.integer()) : "|" + print(value);
     }

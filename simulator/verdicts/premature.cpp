@@ -13,11 +13,17 @@ namespace holdcheck::simulator {
 namespace {
 
 using evaluator::Value;
+using htcondor::JobStatus;
+using policy::Attr;
+using policy::Check;
+using policy::Rule;
+using policy::slotOf;
+using policy::wholeNumber;
 
 /// The job's ad with some attributes put right, to ask whether the rule would still fire.
 class Counterfactual {
 public:
-    Counterfactual(const Check& check, const Policy& policy) : check_(check), policy_(policy) {}
+    Counterfactual(const Check& check, const policy::Policy& policy) : check_(check), policy_(policy) {}
 
     /// Undefined takes the attribute away.
     void correct(Attr attr, const Value& truth) {
@@ -43,14 +49,15 @@ public:
     bool spares(const Rule& rule) const {
         if (!ad_) return false;
         const Check corrected{*ad_, check_.context, check_.pool, check_.status, check_.atExit};
-        return readValue(rule, rule.condition->run(*ad_, check_.context).value, corrected) != Reading::Fires;
+        return policy::readValue(rule, rule.condition->run(*ad_, check_.context).value, corrected) !=
+               policy::Reading::Fires;
     }
 
     /// The names that decided the rule and that read differently now.
     std::vector<Prematurity::Culprit> culprits(const Rule& rule) const {
         std::vector<Prematurity::Culprit> found;
         const auto isListed = [&](std::string_view name) {
-            return std::ranges::any_of(found, [&](const auto& c) { return grammar::sameName(c.attribute, name); });
+            return std::ranges::any_of(found, [&](const auto& c) { return base::sameName(c.attribute, name); });
         };
         const evaluator::Step explanation = evaluator::explain(rule.expression(), check_.ad, check_.context);
         for (const evaluator::Step* step : evaluator::decidingSteps(explanation)) {
@@ -58,7 +65,7 @@ public:
             if (!slot || *slot >= slotOf(Attr::Count) || step->node->kind == grammar::Kind::Call) continue;
             const std::string& name = check_.ad.name(*slot);
             if (isListed(name) || (*slot == slotOf(Attr::ResidentSetSize) && isListed("MemoryUsage"))) continue;
-            const Value truth = valueAt(*slot, *ad_, check_.context);
+            const Value truth = policy::valueAt(*slot, *ad_, check_.context);
             if (print(truth) != print(step->value)) found.push_back({name, step->value, truth});
         }
         return found;
@@ -66,7 +73,7 @@ public:
 
 private:
     const Check& check_;
-    const Policy& policy_;
+    const policy::Policy& policy_;
     std::optional<evaluator::Ad> ad_;
 };
 
@@ -80,7 +87,7 @@ bool ignoresBeingHeld(const Rule& rule, const Check& check) {
     running.set(slotOf(Attr::JobStatus), Value::ofInteger(static_cast<int>(JobStatus::Running)));
     for (const Attr attr : {Attr::HoldReason, Attr::HoldReasonCode, Attr::HoldReasonSubCode})
         running.erase(slotOf(attr));
-    return readValue(rule, rule.condition->run(running, check.context).value, check) == Reading::Fires;
+    return policy::readValue(rule, rule.condition->run(running, check.context).value, check) == policy::Reading::Fires;
 }
 
 void removeLeftovers(Counterfactual& world, const Rule& rule, const Check& check, const Truth& truth) {
@@ -143,7 +150,7 @@ std::string describeLeftovers(const std::vector<Prematurity::Culprit>& culprits)
     names.reserve(culprits.size());
     for (const Prematurity::Culprit& culprit : culprits) names.push_back("`" + culprit.attribute + "`");
     if (names.empty()) return "it fired on a value left over from an earlier attempt";
-    return fmt::format("{} {} left over from an earlier attempt", grammar::listed(names),
+    return fmt::format("{} {} left over from an earlier attempt", base::listed(names),
                        names.size() == 1 ? "was" : "were");
 }
 
@@ -156,7 +163,7 @@ std::string describeMisreport(const std::vector<Prematurity::Culprit>& culprits,
                            print(culprit.seen));
     }
     const auto seen = [&](Attr attr) {
-        return static_cast<double>(wholeNumber(valueAt(slotOf(attr), check.ad, check.context)).value_or(0));
+        return static_cast<double>(wholeNumber(policy::valueAt(slotOf(attr), check.ad, check.context)).value_or(0));
     };
     const double available = static_cast<double>(truth.runTime) * std::max(1.0, seen(Attr::RequestCpus));
     const double real = 100 * truth.usage->cpu(truth.runTime) / available;
@@ -167,7 +174,7 @@ std::string describeMisreport(const std::vector<Prematurity::Culprit>& culprits,
 
 }  // namespace
 
-std::optional<Prematurity> judge(const Firing& firing, const Check& check, const Truth& truth, bool inWords) {
+std::optional<Prematurity> judge(const policy::Firing& firing, const Check& check, const Truth& truth, bool inWords) {
     using Kind = Prematurity::Kind;
     const Rule& rule = *firing.rule;
     if (firing.notANumber) return Prematurity{Kind::NotANumber, {}, "the policy could not be evaluated"};

@@ -9,7 +9,7 @@ namespace holdcheck::simulator {
 
 /// What is really so about the attempt in progress, or else about the last one.
 struct Truth {
-    const Policy& policy;
+    const policy::Policy& policy;
     const TrueUsage* usage;  ///< Null before execute, and if the job has never run.
     const Starter* starter;  ///< Null with `usage`.
     Seconds runTime;
@@ -19,6 +19,7 @@ struct Truth {
 };
 
 /// Why the hold or remove that `firing` makes should not happen, if it should not. Without `inWords`, the kind alone.
-std::optional<Prematurity> judge(const Firing& firing, const Check& check, const Truth& truth, bool inWords = true);
+std::optional<Prematurity> judge(const policy::Firing& firing, const policy::Check& check, const Truth& truth,
+                                 bool inWords = true);
 
 }  // namespace holdcheck::simulator

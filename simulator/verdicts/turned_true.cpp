@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "evaluator/interpreter.h"
-#include "readers/catalogue/attributes.h"
+#include "htcondor/attributes.h"
 
 namespace holdcheck::simulator {
 namespace {
@@ -16,7 +16,7 @@ bool isMissingValue(const Step& step) { return step.cause == Cause::MissingAttri
 
 /// HTCondor leaves the attribute out to mean something: no GPUs asked for, no exit code after a signal.
 bool absenceIsMeaningful(const Step& missing) {
-    const readers::AttributeInfo* info = readers::findAttribute(missing.node->name);
+    const htcondor::AttributeInfo* info = htcondor::findAttribute(missing.node->name);
     return missing.cause == Cause::MissingAttribute && info != nullptr && info->updatedBy != "starter update";
 }
 

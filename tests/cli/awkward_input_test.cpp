@@ -82,7 +82,7 @@ TEST_CASE("a long default is expanded, and a flood of unclosed references refuse
     workspace.write("long.conf", "A = $(B:" + std::string(10'000, 'x') + ")\n");
     CHECK(workspace.run("holdcheck expand long.conf").out == "A = " + std::string(10'000, 'x') + "\n");
     workspace.write("flood.conf", "A = " + copiesOf("$INT(", 50'000) + "\n");
-    CHECK(namesLimit(workspace.run("holdcheck expand flood.conf").err, holdcheck::grammar::kMacroWork));
+    CHECK(namesLimit(workspace.run("holdcheck expand flood.conf").err, holdcheck::base::kMacroWork));
 }
 
 TEST_CASE("a result sent to /dev/stdout adds to a log") {

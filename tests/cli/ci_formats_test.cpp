@@ -9,18 +9,18 @@
 namespace holdcheck::cli {
 namespace {
 
-using grammar::Diagnostic;
-using grammar::Severity;
+using base::Diagnostic;
+using base::Severity;
 
 const std::string kCiHostile = "<a b=\"c\">&]]>{0}[x](y) 100%,:\n::error::\r\x1b[31m\xff\xc3";
 
-Diagnostic ciFinding(const std::string& file, const std::string& text, grammar::Span span,
+Diagnostic ciFinding(const std::string& file, const std::string& text, base::Span span,
                      Severity severity = Severity::Error) {
-    return Diagnostic("it is wrong").as(severity, "some-rule").label({grammar::makeSource(file, text), span});
+    return Diagnostic("it is wrong").as(severity, "some-rule").label({base::makeSource(file, text), span});
 }
 
 Diagnostic hostileCiFinding() {
-    const grammar::SourcePtr source = grammar::makeSource(kCiHostile, kCiHostile);
+    const base::SourcePtr source = base::makeSource(kCiHostile, kCiHostile);
     return Diagnostic(kCiHostile)
         .as(Severity::Error, kCiHostile)
         .label({source, {0, 4}}, kCiHostile)

@@ -5,7 +5,7 @@
 #include <span>
 #include <sstream>
 
-#include "grammar/text.h"
+#include "base/text.h"
 #include "tests/support/catch.h"
 #include "tests/support/workspace.h"
 
@@ -37,7 +37,7 @@ DocLines docLinesOf(const std::string& text) {
 
 std::string anchorOfHeading(std::string_view heading) {
     std::string anchor;
-    for (const unsigned char c : grammar::trim(heading.substr(heading.find(' ') + 1))) {
+    for (const unsigned char c : base::trim(heading.substr(heading.find(' ') + 1))) {
         if (c == ' ') anchor += '-';
         if (std::isalnum(c) != 0 || c == '-' || c == '_' || c > 127) anchor += static_cast<char>(std::tolower(c));
     }
@@ -72,7 +72,7 @@ DocPage readDocPage(const std::string& markdown) {
     std::size_t number = 0;
     for (const std::string& line : docLinesOf(markdown)) {
         ++number;
-        const std::string_view text = grammar::trim(line);
+        const std::string_view text = base::trim(line);
         if (fence.empty() && text.starts_with("```")) {
             fence = text;
             indent = line.find('`');
@@ -92,7 +92,7 @@ DocPage readDocPage(const std::string& markdown) {
 /// A shown line `...` stands for any number of lines.
 bool matchesShown(std::span<const std::string> shown, std::span<const std::string> printed) {
     if (shown.empty()) return printed.empty();
-    if (grammar::trim(shown[0]) != "...")
+    if (base::trim(shown[0]) != "...")
         return !printed.empty() && shown[0] == printed[0] && matchesShown(shown.subspan(1), printed.subspan(1));
     for (std::size_t skipped = 0; skipped <= printed.size(); ++skipped)
         if (matchesShown(shown.subspan(1), printed.subspan(skipped))) return true;

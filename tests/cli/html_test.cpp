@@ -27,8 +27,8 @@ TEST_CASE("Bars share one scale, and may all be empty") {
 }
 
 TEST_CASE("Labels nest under their source text, and one that overlaps another is cut to it") {
-    const grammar::SourcePtr source = grammar::makeSource("a.sub", "x = a / b < 1\n");
-    const auto finding = grammar::Diagnostic("m")
+    const base::SourcePtr source = base::makeSource("a.sub", "x = a / b < 1\n");
+    const auto finding = base::Diagnostic("m")
                              .label({source, {8, 9}}, "0")
                              .label({source, {4, 9}}, "error")
                              .label({source, {8, 13}}, "late");
@@ -39,11 +39,11 @@ TEST_CASE("Labels nest under their source text, and one that overlaps another is
 }
 
 TEST_CASE("A time scale gives seconds room beside days") {
-    const TimeScale scale(0, 30 * grammar::kDay, {2, 10, 310});
+    const TimeScale scale(0, 30 * base::kDay, {2, 10, 310});
     CHECK_FALSE(scale.isEven());
     CHECK(scale.at(10) - scale.at(2) > 0.04);
     CHECK(scale.at(310) < 0.5);
-    for (const grammar::Seconds time : {0, 1, 10, 200, 86400})
+    for (const base::Seconds time : {0, 1, 10, 200, 86400})
         CHECK(std::abs(scale.timeAt(scale.at(time)) - static_cast<double>(time)) < 1e-3);
 
     std::vector<Tick> ticks = scale.ticks({10});

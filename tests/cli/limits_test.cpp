@@ -1,5 +1,5 @@
 // Hostile input, through the real binary: each limit is refused by name, and nothing runs, escapes or leaks.
-#include "grammar/limits.h"
+#include "base/limits.h"
 
 #include <fmt/core.h>
 
@@ -16,7 +16,7 @@ using tests::Workspace;
 
 TEST_CASE("every limit has input that passes it") {
     const std::vector<tests::HostileInput> inputs = tests::hostileInputs();
-    for (const grammar::Limit* limit : grammar::kAllLimits) {
+    for (const base::Limit* limit : base::kAllLimits) {
         INFO(limit->name);
         CHECK(std::ranges::count(inputs, limit, &tests::HostileInput::limit) > 0);
     }
@@ -89,7 +89,7 @@ TEST_CASE("docs/limits.md lists every limit") {
     const std::string page = tests::readFile(tests::projectPath("docs/limits.md"));
     const std::string_view heading = "| Limit | At most |\n|---|---|\n";
     std::string table;
-    for (const grammar::Limit* limit : grammar::kAllLimits)
+    for (const base::Limit* limit : base::kAllLimits)
         table += fmt::format("| {} | {} |\n", limit->name, limit->amount());
     const std::size_t start = page.find(heading) + heading.size();
     tests::checkGenerated("docs/limits.md",

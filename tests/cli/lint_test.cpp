@@ -1,5 +1,5 @@
+#include "base/limits.h"
 #include "cli/render/lint_report.h"
-#include "grammar/limits.h"
 #include "tests/support/catch.h"
 #include "tests/support/workspace.h"
 
@@ -86,7 +86,7 @@ TEST_CASE("lint goes on after a file that it cannot take") {
     const tests::Workspace folder;
     folder.write("job.log", "000 (012.000.000) 2025-01-01 10:00:00 Job submitted from host: <h>\n...\n");
     folder.write("big.sub", "");
-    std::filesystem::resize_file(folder.path() / "big.sub", grammar::kFileSize.value + 1);
+    std::filesystem::resize_file(folder.path() / "big.sub", base::kFileSize.value + 1);
     const tests::Finished both = folder.run("holdcheck lint big.sub job.log");
     CHECK(both.status == 1);
     CHECK_CONTAINS(both.out, "error[limit-exceeded]");
@@ -103,7 +103,7 @@ TEST_CASE("the command that lint shows for a witness can be pasted, however long
 
 TEST_CASE("a patch keeps the file's control characters, unless a terminal gets it") {
     const linter::LintResult result =
-        linter::lintSource(grammar::makeSource("a.sub", "# \x1b[2J\nperiodic_remove = NumJobStrats > 9\n"));
+        linter::lintSource(base::makeSource("a.sub", "# \x1b[2J\nperiodic_remove = NumJobStrats > 9\n"));
     CHECK_CONTAINS(renderFixDiffs(result, {}, false), "\x1b");
     CHECK(renderFixDiffs(result, {}, true).find('\x1b') == std::string::npos);
 }

@@ -23,8 +23,8 @@ std::uint64_t agreementRounds(std::uint64_t usual) {
     return asked == nullptr ? usual : std::stoull(asked);
 }
 
-grammar::Release releaseOfRound(std::uint64_t round) {
-    return grammar::Release::parse(round % 4 == 0 ? "9.1.0" : "25.7.2");
+htcondor::Release releaseOfRound(std::uint64_t round) {
+    return htcondor::Release::parse(round % 4 == 0 ? "9.1.0" : "25.7.2");
 }
 
 bool holdsNaN(const Step& step) { return isNaN(step.value.view()) || std::ranges::any_of(step.operands, holdsNaN); }
@@ -92,7 +92,7 @@ using Choices = std::vector<std::pair<Slot, std::vector<Value>>>;
 
 /// Bounds the expression over all the choices at once, then tries some of them.
 void checkBoundsHold(const grammar::ExpressionPtr& expression, Ad ad, const Choices& choices,
-                     const grammar::Release& release, std::uint64_t seed) {
+                     const htcondor::Release& release, std::uint64_t seed) {
     const CompiledPtr compiled = Compiled::compile(expression, ad, release);
     AbstractAd ads{.ad = &ad, .now = {0, 3}};
     for (const auto& [slot, values] : choices) {
@@ -142,7 +142,7 @@ TEST_CASE("the fast path, the interpreter and the explainer agree") {
         for (int i = 0; i < 4; ++i) {
             const std::string text = i == 0 ? GuardedPolicies(round).condition(3) : generator.expression(i);
             const grammar::ExpressionPtr expression =
-                grammar::parse(grammar::MappedText::generated(text), context.release).expression;
+                grammar::parse(base::MappedText::generated(text), context.release).expression;
             if (!expression) continue;
             INFO("round " << round << ": " << text << "\nin " << adText << "\nwith target " << targetText);
             const std::string expected = typeAndText(evaluate(expression, ad, context));
@@ -161,11 +161,10 @@ TEST_CASE("the fast path, the interpreter and the explainer agree") {
 TEST_CASE("every result of any expression lies within its bounds") {
     for (std::uint64_t round = 0; round < agreementRounds(300); ++round) {
         ExpressionGenerator generator(round);
-        const grammar::Release release = releaseOfRound(round);
+        const htcondor::Release release = releaseOfRound(round);
         const std::string adText = generator.ad();
         const std::string text = generator.expression(3);
-        const grammar::ExpressionPtr expression =
-            grammar::parse(grammar::MappedText::generated(text), release).expression;
+        const grammar::ExpressionPtr expression = grammar::parse(base::MappedText::generated(text), release).expression;
         if (!expression) continue;
         Ad ad = generatedAd(adText);
         if (generator.chance(50)) compileAttributes(ad, release);
@@ -188,7 +187,7 @@ TEST_CASE("every result of any expression lies within its bounds") {
 TEST_CASE("every result of a guarded policy lies within its bounds") {
     for (std::uint64_t round = 0; round < agreementRounds(400); ++round) {
         GuardedPolicies policies(round);
-        const grammar::Release release = releaseOfRound(round);
+        const htcondor::Release release = releaseOfRound(round);
         const std::string text = round % 3 == 0 ? policies.number(3) : policies.condition(3);
         Ad ad = sampleAd(round % 8 == 0 ? "J = random(3)" : "J = i - 1");
         Choices choices{{ad.slot("i"), {}}, {ad.slot("x"), {}}};

@@ -1,7 +1,7 @@
 #include "evaluator/compiled.h"
 
+#include "base/limits.h"
 #include "evaluator/interpreter.h"
-#include "grammar/limits.h"
 #include "tests/evaluator/sample_ad.h"
 #include "tests/support/catch.h"
 
@@ -72,13 +72,13 @@ TEST_CASE("attributes that double at each level are refused by the fast path too
     CHECK(compiledValue("a10", chainOfAttributes(10)) == "1024");
     Ad ad = sampleAd(chainOfAttributes(40));
     compileAttributes(ad);
-    CHECK_THROWS_AS(Compiled::compile(sampleExpression("a40"), ad, {})->run(ad, {}), grammar::LimitError);
+    CHECK_THROWS_AS(Compiled::compile(sampleExpression("a40"), ad, {})->run(ad, {}), base::LimitError);
 }
 
 TEST_CASE("a constant that is past a limit is refused only if it is reached") {
     const std::string endless = "regexp(\"^(a|a?)+(?=b)\\1$\", \"" + std::string(60, 'a') + "!b\")";
     CHECK(compiledValue("x && " + endless, "x = false") == "false");
-    CHECK_THROWS_AS(runCompiled("x && " + endless, "x = true"), grammar::LimitError);
+    CHECK_THROWS_AS(runCompiled("x && " + endless, "x = true"), base::LimitError);
 }
 
 TEST_CASE("an outcome tells of NaN and of the clock") {

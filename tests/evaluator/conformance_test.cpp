@@ -15,7 +15,7 @@ void checkConformanceFile(std::string_view path, int atLeast) {
         const nlohmann::json row = nlohmann::json::parse(line);
         tests::ExpressionCase question{row.value("expr", ""), row.value("ad", "[]")};
         if (row.contains("target")) question.target = row.value("target", "");
-        const std::string answer = answerTo(question, grammar::Release::parse(row.value("htcondor", "25.7.2")));
+        const std::string answer = answerTo(question, htcondor::Release::parse(row.value("htcondor", "25.7.2")));
         if (answer != row.value("type", "") + ' ' + row.value("value", "")) FAIL_CHECK(line << "\ngave " << answer);
     }
     CHECK(count >= atLeast);

@@ -71,7 +71,7 @@ TEST_CASE("steps leave out parentheses and what was not evaluated") {
     REQUIRE(root.operands.size() == 2);
     const Step& both = root.operands.front();
     REQUIRE(both.operands.size() == 1);
-    CHECK(both.operands.front().span == grammar::Span{0, 9});
+    CHECK(both.operands.front().span == base::Span{0, 9});
     CHECK(textOf(both.operands.front()) == "(a) > 1");
 
     std::string deciding;

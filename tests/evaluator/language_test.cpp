@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "grammar/limits.h"
+#include "base/limits.h"
 #include "tests/support/catch.h"
 #include "tests/support/expression_case.h"
 #include "tests/support/expression_generator.h"
@@ -23,8 +23,8 @@ void putFieldsInPrintOrder(grammar::Node& node) {
 }
 
 /// HTCondor prints `a ? : b` as `a ?: b`, which newer releases read differently.
-bool printsAmbiguously(const grammar::Node& node, const grammar::Release& release) {
-    return (node.op == grammar::Op::LooseElvis && release.has(grammar::Behaviour::TightElvis)) ||
+bool printsAmbiguously(const grammar::Node& node, const htcondor::Release& release) {
+    return (node.op == grammar::Op::LooseElvis && release.has(htcondor::Behaviour::TightElvis)) ||
            std::ranges::any_of(node.operands,
                                [&](const grammar::Node& each) { return printsAmbiguously(each, release); });
 }
@@ -32,7 +32,7 @@ bool printsAmbiguously(const grammar::Node& node, const grammar::Release& releas
 std::string limitReachedBy(const tests::ExpressionCase& question) {
     try {
         return "none: " + answerTo(question);
-    } catch (const grammar::LimitError& error) {
+    } catch (const base::LimitError& error) {
         return error.what();
     }
 }
@@ -75,7 +75,7 @@ std::string describeTypeSet(TypeSet types) {
     for (const Type type : {Type::Boolean, Type::Integer, Type::Real, Type::String, Type::AbsoluteTime,
                             Type::RelativeTime, Type::List, Type::Ad})
         if (types.has(type)) names.emplace_back(nameOf(type));
-    return names.size() > 3 ? "varies" : grammar::listed(names, "or");
+    return names.size() > 3 ? "varies" : base::listed(names, "or");
 }
 
 std::string functionReference() {
@@ -98,7 +98,7 @@ first releases are inferred.
                                                                                              : "undefined";
             page += fmt::format("| `{}` | {} | {} | {}{}{} |\n", builtin.signature(), describeTypeSet(builtin.result),
                                 ifUndefined, builtin.summary, builtin.exactCase ? " Must be spelt in this case." : "",
-                                builtin.since == grammar::Version{} ? "" : " Since " + builtin.since.text() + '.');
+                                builtin.since == htcondor::Version{} ? "" : " Since " + builtin.since.text() + '.');
         }
     }
     return page;
@@ -107,17 +107,18 @@ first releases are inferred.
 }  // namespace
 
 TEST_CASE("printing and then parsing gives the same tree") {
-    const grammar::Release release = grammar::Release::parse(GENERATE("25.7.2", "23.0.3"));
+    const htcondor::Release release = htcondor::Release::parse(GENERATE("25.7.2", "23.0.3"));
     const grammar::Syntax syntax = GENERATE(grammar::Syntax::Old, grammar::Syntax::New);
     tests::ExpressionGenerator generator(7);
     int compared = 0;
     for (int i = 0; i < 150; ++i) {
         const grammar::ExpressionPtr written =
-            parse(grammar::MappedText::generated(generator.expression(3)), release).expression;
+            grammar::parse(base::MappedText::generated(generator.expression(3)), release).expression;
         if (!written || printsAmbiguously(written->root, release)) continue;
         const std::string text = print(written->root, release, syntax);
         INFO(written->text.text() << "\nprints as " << text);
-        const grammar::ExpressionPtr reread = parse(grammar::MappedText::generated(text), release, syntax).expression;
+        const grammar::ExpressionPtr reread =
+            grammar::parse(base::MappedText::generated(text), release, syntax).expression;
         REQUIRE(reread);
         grammar::Node expected = written->root;
         putFieldsInPrintOrder(expected);
@@ -144,7 +145,7 @@ TEST_CASE("cycles on which HTCondor never finishes are errors") {
 
 TEST_CASE("random() follows the seed and the clock") {
     const auto expression =
-        parseOrThrow(grammar::MappedText::generated("strcat(random(1000000), random())"), grammar::Release());
+        grammar::parseOrThrow(base::MappedText::generated("strcat(random(1000000), random())"), htcondor::Release());
     const auto drawn = [&](std::int64_t now, std::uint64_t seed) {
         return print(evaluate(expression, Ad(), {.now = now, .seed = seed}));
     };
@@ -155,7 +156,7 @@ TEST_CASE("random() follows the seed and the clock") {
 
 TEST_CASE("releases that cannot be run differ as their history says") {
     const auto on = [](std::string_view release, std::string expression) {
-        return tests::answerTo({std::move(expression)}, grammar::Release::parse(release));
+        return tests::answerTo({std::move(expression)}, htcondor::Release::parse(release));
     };
     CHECK(on("8.4.12", "undefined ?: 1") == "syntax-error ");
     CHECK(on("8.5.7", "undefined ?: 1") == "integer 1");

@@ -8,18 +8,18 @@
 
 namespace holdcheck::tests {
 
-inline grammar::ExpressionPtr sampleExpression(const std::string& text, const grammar::Release& release = {}) {
-    return grammar::parseOrThrow(grammar::MappedText::standalone("test", text), release);
+inline grammar::ExpressionPtr sampleExpression(const std::string& text, const htcondor::Release& release = {}) {
+    return grammar::parseOrThrow(base::MappedText::standalone("test", text), release);
 }
 
 /// From `a = 1; b = a + 1`.
 inline evaluator::Ad sampleAd(const std::string& attributes) {
     const grammar::ExpressionPtr record =
-        grammar::parseOrThrow(grammar::MappedText::standalone("ad", "[" + attributes + "]"), {}, grammar::Syntax::New);
+        grammar::parseOrThrow(base::MappedText::standalone("ad", "[" + attributes + "]"), {}, grammar::Syntax::New);
     return evaluator::toAd(record, record->root);
 }
 
-inline void compileAttributes(evaluator::Ad& ad, const grammar::Release& release = {}) {
+inline void compileAttributes(evaluator::Ad& ad, const htcondor::Release& release = {}) {
     for (evaluator::Slot slot = 0; slot < ad.slotCount(); ++slot) {
         if (grammar::ExpressionPtr expression = ad.at(slot).expression)
             ad.set(slot, evaluator::Compiled::compile(std::move(expression), ad, release));

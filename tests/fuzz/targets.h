@@ -13,43 +13,43 @@
 #include "grammar/parser.h"
 #include "grammar/printer.h"
 #include "linter/lint.h"
-#include "readers/policy/submit.h"
-#include "readers/tests/test_file.h"
+#include "readers/submit/submit.h"
 #include "readers/traces/csv_writer.h"
 #include "readers/traces/read_traces.h"
 #include "simulator/report/findings.h"
 #include "simulator/report/summary.h"
 #include "simulator/simulate.h"
 #include "simulator/workloads.h"
+#include "tester/files/test_file.h"
 
 namespace holdcheck::fuzz {
 
 /// Every file exists and is the same small one, so that no input can reach the disk.
-class StubFiles : public readers::Files {
+class StubFiles : public base::Files {
 public:
-    grammar::SourcePtr read(const std::string& path) const override { return grammar::makeSource(path, "limit = 3\n"); }
+    base::SourcePtr read(const std::string& path) const override { return base::makeSource(path, "limit = 3\n"); }
     bool exists(const std::string& /*path*/) const override { return true; }
     bool isFolder(const std::string& /*path*/) const override { return false; }
     std::vector<std::string> list(const std::string& /*folder*/) const override { return {}; }
-    std::string resolve(const std::string& name, const grammar::Location& /*place*/) const override { return name; }
+    std::string resolve(const std::string& name, const base::Location& /*place*/) const override { return name; }
 };
 
 inline const StubFiles kStubFiles;
 
 /// The input's length picks the release, so that a seed needs no header.
 inline readers::ReadOptions optionsFor(std::string_view text) {
-    const std::vector<grammar::Release>& releases = grammar::longLivedReleases();
+    const std::vector<htcondor::Release>& releases = htcondor::longLivedReleases();
     return {&kStubFiles, releases[text.size() % releases.size()]};
 }
 
 inline void simulateAndReport(simulator::Simulator& simulator, const readers::Trace& trace) {
-    const simulator::Run run = simulator.run(trace, {.mostRestarts = 4, .horizon = grammar::kHour});
+    const simulator::Run run = simulator.run(trace, {.mostRestarts = 4, .horizon = base::kHour});
     findingsOf(run);
     timelineText(run);
     verdictSentence(run);
 }
 
-inline void simulateBriefly(const readers::Job& job, const readers::Config& config, const grammar::Release& release) {
+inline void simulateBriefly(const readers::Job& job, const readers::Config& config, const htcondor::Release& release) {
     simulator::Simulator simulator({job, config, release});
     simulateAndReport(simulator, simulator::makeWorkload("memory-spike:duration=400", simulator.policy()));
 }
@@ -58,7 +58,7 @@ inline void fuzzExpression(std::string_view text) {
     const evaluator::Context context{optionsFor(text).release, 1767225600};
     const auto syntax = text.size() % 2 == 0 ? grammar::Syntax::Old : grammar::Syntax::New;
     const auto expression =
-        grammar::parseOrThrow(grammar::MappedText::standalone("input", std::string(text)), context.release, syntax);
+        grammar::parseOrThrow(base::MappedText::standalone("input", std::string(text)), context.release, syntax);
     print(expression->root, context.release, syntax);
 
     evaluator::Ad ad;
@@ -79,7 +79,7 @@ inline void fuzzSubmitFile(std::string_view text) {
     const readers::ReadOptions options = optionsFor(text);
     const readers::Config config(options.release);
     int jobs = 0;
-    readers::readSubmitFile(grammar::makeSource("job.sub", std::string(text)), config, options,
+    readers::readSubmitFile(base::makeSource("job.sub", std::string(text)), config, options,
                             [&](const readers::Job& job) {
                                 if (jobs == 0) simulateBriefly(job, config, options.release);
                                 return ++jobs < 4;
@@ -88,16 +88,15 @@ inline void fuzzSubmitFile(std::string_view text) {
 
 inline void fuzzConfig(std::string_view text) {
     const readers::ReadOptions options = optionsFor(text);
-    const readers::Config config =
-        readers::Config::read({grammar::makeSource("pool.conf", std::string(text))}, options);
+    const readers::Config config = readers::Config::read({base::makeSource("pool.conf", std::string(text))}, options);
     simulateBriefly(readers::defaultJob(config, options.release), config, options.release);
 }
 
 inline void fuzzTrace(std::string_view text) {
     const readers::Config config;
-    simulator::Simulator simulator({readers::defaultJob(config, {}), config, {}, simulator::RecordedPolicy::Apply});
+    simulator::Simulator simulator({readers::defaultJob(config, {}), config, {}, policy::RecordedPolicy::Apply});
     readers::CsvTraceWriter writer;
-    readers::readTraces(grammar::makeSource("trace", std::string(text)), {}, [&](const readers::Trace& trace) {
+    readers::readTraces(base::makeSource("trace", std::string(text)), {}, [&](const readers::Trace& trace) {
         writer.add(trace);
         simulateAndReport(simulator, trace);
     });
@@ -105,12 +104,12 @@ inline void fuzzTrace(std::string_view text) {
 }
 
 inline void fuzzTestFile(std::string_view text) {
-    readers::readTestFile(grammar::makeSource("policy.test.yaml", std::string(text)), kStubFiles);
+    tester::readTestFile(base::makeSource("policy.test.yaml", std::string(text)), kStubFiles);
 }
 
 inline void fuzzLinter(std::string_view text) {
     const readers::ReadOptions options = optionsFor(text);
-    linter::lintSource(grammar::makeSource("policy", std::string(text)), {options, {options.release}});
+    linter::lintSource(base::makeSource("policy", std::string(text)), {options, {options.release}});
 }
 
 struct Target {
@@ -120,7 +119,7 @@ struct Target {
     void run(std::string_view text) const {
         try {
             consume(text);
-        } catch (const grammar::InputError&) {
+        } catch (const base::InputError&) {
             return;
         }
     }

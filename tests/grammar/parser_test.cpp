@@ -1,13 +1,15 @@
 #include "grammar/parser.h"
 
-#include "grammar/limits.h"
+#include "base/limits.h"
 #include "grammar/printer.h"
 #include "tests/support/catch.h"
 
 namespace holdcheck::grammar {
 namespace {
 
-Parsed parseGenerated(std::string_view text) { return parse(MappedText::generated(text), {}); }
+using base::kNesting;
+
+Parsed parseGenerated(std::string_view text) { return parse(base::MappedText::generated(text), {}); }
 
 /// The message, then the text that it points at.
 std::string complaintAbout(std::string_view text) {
@@ -55,9 +57,9 @@ TEST_CASE("nodes know their text") {
 }
 
 TEST_CASE("text that HTCondor ignores is remembered") {
-    CHECK(parseGenerated("a ? b : c) || d ").expression->dropped == Span{9, 15});
+    CHECK(parseGenerated("a ? b : c) || d ").expression->dropped == base::Span{9, 15});
     const ExpressionPtr broken = parseGenerated("a ? b + : c").expression;
-    CHECK(broken->droppedBranch == Span{4, 7});
+    CHECK(broken->droppedBranch == base::Span{4, 7});
     CHECK(print(broken->root) == "a ?: c");
 }
 
@@ -65,9 +67,9 @@ TEST_CASE("size and nesting are bounded") {
     CHECK(parseGenerated(repeatedText("(", kNesting.value) + '1' + repeatedText(")", kNesting.value)).expression);
     CHECK(parseGenerated(repeatedText("a ? b : ", 2 * kNesting.value) + '1').expression);
     for (const std::string_view piece : {"(", "!", "a ? ", "{"})
-        CHECK_THROWS_AS(parseGenerated(repeatedText(piece, kNesting.value + 1) + '1'), LimitError);
-    CHECK_THROWS_AS(parseGenerated(repeatedText("1 + ", kTreeDepth.value) + '1'), LimitError);
-    CHECK_THROWS_AS(parseGenerated(std::string(kExpressionSize.value + 1, 'a')), LimitError);
+        CHECK_THROWS_AS(parseGenerated(repeatedText(piece, kNesting.value + 1) + '1'), base::LimitError);
+    CHECK_THROWS_AS(parseGenerated(repeatedText("1 + ", base::kTreeDepth.value) + '1'), base::LimitError);
+    CHECK_THROWS_AS(parseGenerated(std::string(base::kExpressionSize.value + 1, 'a')), base::LimitError);
 }
 
 TEST_CASE("plain literals are read as the parser reads them") {

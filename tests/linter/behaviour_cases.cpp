@@ -1,6 +1,6 @@
 #include "tests/linter/behaviour_cases.h"
 
-#include "grammar/text.h"
+#include "base/text.h"
 #include "tests/support/workspace.h"
 
 namespace holdcheck::linter {
@@ -21,11 +21,11 @@ std::string withShorthandsSpeltOut(std::string line) {
 std::vector<BehaviourCase> readBehaviourCases() {
     const std::string text = tests::readFile(tests::projectPath("tests/data/lint/behaviour.txt"));
     std::vector<BehaviourCase> cases;
-    for (const std::string_view line : grammar::splitWords(text, "\n")) {
+    for (const std::string_view line : base::splitWords(text, "\n")) {
         if (line.starts_with("== ")) {
-            const std::vector<std::string_view> words = grammar::splitWords(line);
+            const std::vector<std::string_view> words = base::splitWords(line);
             cases.push_back({std::string(words[1]), words[2] == "submit" ? "job.sub" : "pool.conf",
-                             words.size() > 3 ? grammar::Release::parse(words[3]) : grammar::Release()});
+                             words.size() > 3 ? htcondor::Release::parse(words[3]) : htcondor::Release()});
         } else if (!line.starts_with('#')) {
             const std::string spelt = withShorthandsSpeltOut(
                 std::string(line.substr(line.starts_with('-') || line.starts_with('+') ? 1 : 0)));
@@ -48,13 +48,12 @@ const std::vector<BehaviourCase>& behaviourCases() {
     return kCases;
 }
 
-std::vector<Finding> seriousFindingsOf(const std::string& path, const grammar::Release& release) {
-    const readers::DiskFiles files;
+std::vector<Finding> seriousFindingsOf(const std::string& path, const htcondor::Release& release) {
+    const base::DiskFiles files;
     std::vector<Finding> findings =
         lintPaths({path}, {.read = {.files = &files}, .releases = {release}, .settings = std::make_shared<Settings>()})
             .findings;
-    std::erase_if(findings,
-                  [](const Finding& finding) { return finding.diagnostic.severity == grammar::Severity::Note; });
+    std::erase_if(findings, [](const Finding& finding) { return finding.diagnostic.severity == base::Severity::Note; });
     return findings;
 }
 

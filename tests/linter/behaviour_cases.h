@@ -11,7 +11,7 @@ namespace holdcheck::linter {
 struct BehaviourCase {
     std::string rule;
     std::string fileName;
-    grammar::Release release;
+    htcondor::Release release;
     std::string faulty;  ///< Empty if the case is of a sound file alone.
     std::string sound;
 };
@@ -19,6 +19,6 @@ struct BehaviourCase {
 const std::vector<BehaviourCase>& behaviourCases();
 
 /// The errors and warnings of the file at `path`.
-std::vector<Finding> seriousFindingsOf(const std::string& path, const grammar::Release& release);
+std::vector<Finding> seriousFindingsOf(const std::string& path, const htcondor::Release& release);
 
 }  // namespace holdcheck::linter

@@ -76,7 +76,7 @@ TEST_CASE("a hole is an unknown value, not a fault") {
         "executable = job\nperiodic_hold = JobStatus == 2 && time() - EnteredCurrentStatus > {{ limit }}\n"
         "periodic_release = HoldReasonCode == {{ code }} && JobRunCount < {{ tries }}\nqueue\n");
     for (const char* release : {"8.8", "25"})
-        CHECK(rulesOfFindings(seriousFindingsOf(path, grammar::Release::parse(release))).empty());
+        CHECK(rulesOfFindings(seriousFindingsOf(path, htcondor::Release::parse(release))).empty());
 }
 
 TEST_CASE("a fault is found at its own macro's line among 500 clauses") {

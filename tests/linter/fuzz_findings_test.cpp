@@ -1,4 +1,4 @@
-#include "simulator/usage/unknown_name.h"
+#include "base/unknown_name.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/catch.h"
 #include "tests/support/workspace.h"
@@ -11,8 +11,8 @@ TEST_CASE("every input that a fuzzer once broke on is now handled") {
         if (!entry.is_regular_file()) continue;
         const std::string target = entry.path().parent_path().filename().string();
         INFO(entry.path().string());
-        CHECK_NOTHROW(simulator::findNamed<fuzz::Target>(fuzz::kTargets, target, "fuzz target")
-                          .run(tests::readFile(entry.path())));
+        CHECK_NOTHROW(
+            base::findNamed<fuzz::Target>(fuzz::kTargets, target, "fuzz target").run(tests::readFile(entry.path())));
         ++inputs;
     }
     CHECK(inputs > 0);

@@ -5,7 +5,7 @@
 #include "evaluator/interpreter.h"
 #include "linter/analysis/reach.h"
 #include "linter/inputs/policies.h"
-#include "readers/policy/submit.h"
+#include "readers/submit/submit.h"
 #include "simulator/simulate.h"
 #include "simulator/workloads.h"
 #include "tests/support/catch.h"
@@ -30,7 +30,7 @@ public:
                "queue\n";
     }
 
-    readers::Trace trace(const simulator::Policy& policy) {
+    readers::Trace trace(const policy::Policy& policy) {
         readers::Trace trace;
         for (int left = below(3); left >= 0; --left) {
             const auto workloads = simulator::allWorkloads();
@@ -54,7 +54,7 @@ public:
 
     simulator::Conditions conditions() {
         simulator::Conditions conditions{
-            .until = grammar::kHour, .outcomeOnly = true, .stepping = simulator::Stepping::EveryInstant};
+            .until = base::kHour, .outcomeOnly = true, .stepping = simulator::Stepping::EveryInstant};
         if (below(2) == 0)
             conditions.faults.add(simulator::allFaults()[below(std::ssize(simulator::allFaults()))].fault);
         return conditions;
@@ -82,23 +82,23 @@ class SoundnessWatcher : public simulator::Watcher {
 public:
     explicit SoundnessWatcher(Scene& scene) : scene_(scene) {}
 
-    void checking(simulator::Seconds /*time*/, const simulator::Check& check) override {
+    void checking(base::Seconds /*time*/, const policy::Check& check) override {
         const Phase phase = phaseOf(check.ad, check.status, check.atExit);
         // Most checks of a run are like the one before.
         if (std::exchange(lastPhase_, phase) == phase && ++repeats_ % 8 != 0) return;
         phasesSeen.set(static_cast<std::size_t>(phase));
-        for (evaluator::Slot slot = 0; slot < slotOf(simulator::Attr::Count); ++slot) {
-            const readers::AttributeInfo& info = *readers::findAttribute(check.ad.name(slot));
+        for (evaluator::Slot slot = 0; slot < slotOf(policy::Attr::Count); ++slot) {
+            const htcondor::AttributeInfo& info = *htcondor::findAttribute(check.ad.name(slot));
             if (kindOfJobAttribute(info.name)) continue;
             const evaluator::Bounds bounds =
                 PhaseModel::of(check.context.release).boundsOf(info, phase, {check.context.now, check.context.now});
-            expectWithin(bounds, simulator::valueAt(slot, check.ad, check.context), info.name, phase);
+            expectWithin(bounds, policy::valueAt(slot, check.ad, check.context), info.name, phase);
         }
     }
 
-    void evaluated(simulator::Seconds /*time*/, const simulator::RulePtr& rule, const evaluator::Outcome& outcome,
-                   const simulator::Check& check) override {
-        if (rule->role == simulator::Role::LeaveInQueue) return;
+    void evaluated(base::Seconds /*time*/, const policy::RulePtr& rule, const evaluator::Outcome& outcome,
+                   const policy::Check& check) override {
+        if (rule->role == policy::Role::LeaveInQueue) return;
         const Phase phase = phaseOf(check.ad, check.status, check.atExit);
         expectWithin(scene_.reach().of(rule->expression()->root).in(phase), outcome.value, rule->name, phase);
     }
@@ -125,10 +125,10 @@ TEST_CASE("every ad that a policy sees lies within a state, and every result wit
     std::bitset<kPhases.size()> phasesSeen;
     for (unsigned seed = 0; seed < 200; ++seed) {
         RandomLives lives(seed);
-        const grammar::Release release = grammar::longLivedReleases()[seed % grammar::longLivedReleases().size()];
+        const htcondor::Release release = htcondor::longLivedReleases()[seed % htcondor::longLivedReleases().size()];
         const std::string text = lives.submitFile();
         Subject subject{.isSubmitFile = true, .release = release, .config = readers::Config(release), .queuedAt = {0}};
-        readers::readSubmitFile(grammar::makeSource("job.sub", text), subject.config, {.release = release},
+        readers::readSubmitFile(base::makeSource("job.sub", text), subject.config, {.release = release},
                                 [&](readers::Job job) {
                                     subject.job = std::move(job);
                                     return false;
@@ -141,7 +141,7 @@ TEST_CASE("every ad that a policy sees lies within a state, and every result wit
         Scene scene(context, Scope::Job, {});
 
         SoundnessWatcher watcher(scene);
-        simulator::Simulator simulator(simulator::Policy(subject.job, subject.config, release));
+        simulator::Simulator simulator(policy::Policy(subject.job, subject.config, release));
         simulator.run(lives.trace(simulator.policy()), lives.conditions(), &watcher);
         INFO("seed " << seed << " on " << release.text() << "\n" << text);
         INFO(watcher.firstMiss);
@@ -153,8 +153,8 @@ TEST_CASE("every ad that a policy sees lies within a state, and every result wit
 
 TEST_CASE("the model knows what a release has at each point") {
     const auto bounds = [](const char* release, const char* attribute, Phase phase) {
-        return print(PhaseModel::of(grammar::Release::parse(release))
-                         .boundsOf(*readers::findAttribute(attribute), phase, {0, 0}));
+        return print(PhaseModel::of(htcondor::Release::parse(release))
+                         .boundsOf(*htcondor::findAttribute(attribute), phase, {0, 0}));
     };
     CHECK(bounds("25", "MemoryUsage", Phase::Starting) == "undefined");
     CHECK(bounds("25", "CommittedTime", Phase::ExitedByCode) == "0");

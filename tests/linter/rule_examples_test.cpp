@@ -9,7 +9,7 @@ namespace holdcheck::linter {
 
 TEST_CASE("every rule finds its faulty examples and passes its sound ones") {
     const tests::Workspace empty;
-    const readers::DiskFiles files;
+    const base::DiskFiles files;
     for (const Rule& rule : allRules()) {
         const std::vector<Example> examples = rule.examples();
         INFO(rule.name());
@@ -19,14 +19,14 @@ TEST_CASE("every rule finds its faulty examples and passes its sound ones") {
         for (const Example& example : examples) {
             const LintOptions options{
                 .read = {.files = &files}, .releases = {example.release}, .settings = std::make_shared<Settings>()};
-            const auto source = grammar::makeSource((empty.path() / example.fileName).string(), example.text);
+            const auto source = base::makeSource((empty.path() / example.fileName).string(), example.text);
             std::string found;
             bool hasOwn = false;
             bool hasSerious = false;
             for (const Finding& finding : lintSource(source, options).findings) {
                 found += finding.diagnostic.rule + ": " + finding.diagnostic.message + "\n";
                 hasOwn = hasOwn || finding.diagnostic.rule == rule.name();
-                hasSerious = hasSerious || finding.diagnostic.severity > grammar::Severity::Note;
+                hasSerious = hasSerious || finding.diagnostic.severity > base::Severity::Note;
                 CHECK(findRule(finding.diagnostic.rule) != nullptr);
             }
             INFO(example.text << "gave:\n" << found);

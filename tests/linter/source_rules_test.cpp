@@ -12,8 +12,8 @@ namespace {
 std::string sourceFaultsOf(const LintResult& result) {
     std::string text;
     for (const Finding& finding : result.findings) {
-        const grammar::Diagnostic& diagnostic = finding.diagnostic;
-        if (diagnostic.severity == grammar::Severity::Note || findRule(diagnostic.rule)->check().stage > Stage::Shape)
+        const base::Diagnostic& diagnostic = finding.diagnostic;
+        if (diagnostic.severity == base::Severity::Note || findRule(diagnostic.rule)->check().stage > Stage::Shape)
             continue;
         text += (text.empty() ? "" : " ") + diagnostic.rule + ":" + std::to_string(diagnostic.location().line());
     }
@@ -21,15 +21,15 @@ std::string sourceFaultsOf(const LintResult& result) {
 }
 
 std::string inSubmitFile(const std::string& text) {
-    return sourceFaultsOf(lintSource(grammar::makeSource("job.sub", text)));
+    return sourceFaultsOf(lintSource(base::makeSource("job.sub", text)));
 }
 
 std::string inConfigFile(const std::string& text) {
-    return sourceFaultsOf(lintSource(grammar::makeSource("pool.conf", text)));
+    return sourceFaultsOf(lintSource(base::makeSource("pool.conf", text)));
 }
 
-std::string afterFixes(const std::string& text, grammar::FixSafety allowed) {
-    const auto fixes = collectFixes(lintSource(grammar::makeSource("job.sub", text)).findings, allowed);
+std::string afterFixes(const std::string& text, base::FixSafety allowed) {
+    const auto fixes = collectFixes(lintSource(base::makeSource("job.sub", text)).findings, allowed);
     return fixes.empty() ? text : fixes.front().fixedText();
 }
 
@@ -52,7 +52,7 @@ TEST_CASE("faults in the source are found for their cause, and their twins pass"
         {"ternary-swallows-comparison", "operator-precedence:4"},
         {"transform-freezes-policy", "evaluated-too-early:5"},
     };
-    const readers::DiskFiles files;
+    const base::DiskFiles files;
     for (const auto& [name, wanted] : cases) {
         INFO(name);
         const std::string folder = tests::projectPath("tests/data/faults/" + name).string();
@@ -125,9 +125,9 @@ TEST_CASE("fixes keep every other byte") {
     const std::string text =
         "\xEF\xBB\xBFperiodic_hold_reason\xC2\xA0= \xE2\x80\x9Cno\xC2\xA0go\xE2\x80\x9D  \r\n"
         "periodic_remove = NumHolds != undefined # held\r\n";
-    CHECK(afterFixes(text, grammar::FixSafety::KeepsBehaviour) ==
+    CHECK(afterFixes(text, base::FixSafety::KeepsBehaviour) ==
           "periodic_hold_reason = \"no\xC2\xA0go\"  \r\nperiodic_remove = NumHolds != undefined # held\r\n");
-    CHECK_CONTAINS(afterFixes(text, grammar::FixSafety::ChangesBehaviour), "NumHolds =!= undefined\r\n# held\r\n");
+    CHECK_CONTAINS(afterFixes(text, base::FixSafety::ChangesBehaviour), "NumHolds =!= undefined\r\n# held\r\n");
 }
 
 TEST_CASE("a comment suppresses a rule for the next statement or the file") {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "grammar/limits.h"
+#include "base/limits.h"
 #include "linter/fixes.h"
 #include "linter/lint.h"
 #include "tests/support/catch.h"
@@ -13,7 +13,7 @@ namespace {
 /// `rule:line` for each finding, notes too.
 std::string everyFindingIn(const std::string& name, const std::string& text) {
     std::string found;
-    for (const Finding& finding : lintSource(grammar::makeSource(name, text)).findings)
+    for (const Finding& finding : lintSource(base::makeSource(name, text)).findings)
         found += fmt::format("{}{}:{}", found.empty() ? "" : " ", finding.diagnostic.rule,
                              finding.diagnostic.location().line());
     return found;
@@ -38,9 +38,9 @@ TEST_CASE("transforms are read through macros, and an ad that is not closed is r
 
 TEST_CASE("too many sets of policies are refused") {
     std::string text;
-    for (std::size_t i = 0; i <= grammar::kPolicySets.value; ++i)
+    for (std::size_t i = 0; i <= base::kPolicySets.value; ++i)
         text += fmt::format("JOB_ROUTER_ROUTE_r{} = SET PeriodicRemove false\n", i);
-    CHECK(everyFindingIn("a.conf", text) == fmt::format("limit-exceeded:{}", grammar::kPolicySets.value + 1));
+    CHECK(everyFindingIn("a.conf", text) == fmt::format("limit-exceeded:{}", base::kPolicySets.value + 1));
 }
 
 TEST_CASE("an ignore comment works as people spell it, or draws one note") {
@@ -57,14 +57,14 @@ TEST_CASE("an ignore comment works as people spell it, or draws one note") {
     CHECK(under("# holdcheck disable-next-line quoted-policy") == "unused-suppression:1 quoted-policy:2");
     CHECK(under("# holdcheck ignores nothing here") == "quoted-policy:2");
     CHECK(everyFindingIn("a.sub", "# holdcheck ignore-file: limit-exceeded\nperiodic_hold = " +
-                                      std::string(grammar::kNesting.value + 1, '(') + "\n") ==
+                                      std::string(base::kNesting.value + 1, '(') + "\n") ==
           "unused-suppression:1 limit-exceeded:2");
 }
 
 TEST_CASE("taking the quotes off part of a policy keeps that part together") {
     const auto fixed = [](const std::string& text) {
-        const LintResult result = lintSource(grammar::makeSource("a.sub", text));
-        return collectFixes(result.findings, grammar::FixSafety::ChangesBehaviour).at(0).fixedText();
+        const LintResult result = lintSource(base::makeSource("a.sub", text));
+        return collectFixes(result.findings, base::FixSafety::ChangesBehaviour).at(0).fixedText();
     };
     CHECK(fixed("periodic_remove = NumHolds > 1 && \"ProcId == 1 || ProcId == 2\"") ==
           "periodic_remove = NumHolds > 1 && (ProcId == 1 || ProcId == 2)");

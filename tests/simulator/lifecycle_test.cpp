@@ -9,10 +9,10 @@ using tests::storyOf;
 
 namespace {
 
-std::vector<grammar::Seconds> shadowCheckTimes(const std::string& release, const std::string& usage) {
+std::vector<base::Seconds> shadowCheckTimes(const std::string& release, const std::string& usage) {
     struct Clock : simulator::Watcher {
-        std::vector<grammar::Seconds> times;
-        void checking(grammar::Seconds time, const simulator::Check& check) override {
+        std::vector<base::Seconds> times;
+        void checking(base::Seconds time, const policy::Check& check) override {
             if (check.inShadow() && !check.atExit) times.push_back(time - simulator::kDefaultStartDelay);
         }
     } clock;
@@ -23,7 +23,7 @@ std::vector<grammar::Seconds> shadowCheckTimes(const std::string& release, const
 }  // namespace
 
 TEST_CASE("the shadow checks when its release does") {
-    using Times = std::vector<grammar::Seconds>;
+    using Times = std::vector<base::Seconds>;
     const std::string job = "busy:duration=320";
     CHECK(shadowCheckTimes("8.5.8", job) == Times{8, 300, 308, 320});
     CHECK(shadowCheckTimes("8.6.13", job) == Times{8, 60, 120, 180, 240, 300, 308, 320});
@@ -232,8 +232,8 @@ TEST_CASE("each fault hides what it says") {
 }
 
 TEST_CASE("a mistaken workload is refused with a suggestion") {
-    const simulator::Policy policy = Scenario{}.policy();
+    const policy::Policy policy = Scenario{}.policy();
     for (const char* text :
          {"bussy", "busy:duration=soon", "busy:core=2", "busy:memory=-1", "busy:signal=300", "busy:"})
-        CHECK_THROWS_AS(simulator::makeWorkload(text, policy), grammar::InputError);
+        CHECK_THROWS_AS(simulator::makeWorkload(text, policy), base::InputError);
 }

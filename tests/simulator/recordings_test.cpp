@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "simulator/policy/job_rules.h"
+#include "policy/job_rules.h"
 #include "tests/simulator/scenario.h"
 #include "tests/support/workspace.h"
 
@@ -22,7 +22,7 @@ struct QueueRecorder : simulator::Watcher {
 
     void advanced(const simulator::Snapshot& snapshot) override {
         PrintedAd ad;
-        for (evaluator::Slot slot = 0; slot < slotOf(simulator::Attr::Count); ++slot) {
+        for (evaluator::Slot slot = 0; slot < slotOf(policy::Attr::Count); ++slot) {
             const evaluator::Ad::Attribute& attribute = snapshot.queue.at(slot);
             if (attribute.present)
                 ad[snapshot.queue.name(slot)] = attribute.expression ? "expression" : print(attribute.value);
@@ -32,9 +32,9 @@ struct QueueRecorder : simulator::Watcher {
 };
 
 /// How long the real job waited each time that it was idle.
-std::vector<grammar::Seconds> recordedDelays(const json& events) {
-    std::vector<grammar::Seconds> delays;
-    std::optional<grammar::Seconds> idleSince;
+std::vector<base::Seconds> recordedDelays(const json& events) {
+    std::vector<base::Seconds> delays;
+    std::optional<base::Seconds> idleSince;
     if (events.empty() || events[0]["event"] != "release") idleSince = 0;
     for (const json& event : events) {
         const bool starts = event["event"] == "execute" || event.contains("before_execute");
@@ -48,7 +48,7 @@ std::vector<grammar::Seconds> recordedDelays(const json& events) {
 }
 
 std::string withoutFigures(std::string text) {
-    std::erase_if(text, grammar::isDigit);
+    std::erase_if(text, base::isDigit);
     return text;
 }
 
@@ -105,13 +105,12 @@ void compareFinalAd(const Recording& recording, const simulator::Run& run) {
         } else if (real.is_string()) {
             CHECK(withoutFigures(ours) == withoutFigures(print(evaluator::Value::ofString(real))));
         } else if (isTime) {
-            CHECK(std::abs(grammar::toReal(ours).value_or(-1e9) - real.get<double>()) <= attempts * recording.slack());
+            CHECK(std::abs(base::toReal(ours).value_or(-1e9) - real.get<double>()) <= attempts * recording.slack());
         } else if (name.starts_with("ResidentSetSize") || name.starts_with("DiskUsage")) {
             // The real program only aimed at the sizes in its trace, and a brief one was not sampled in time.
             if (recording.expected["final"]["RemoteWallClockTime"] < 25 && real < 6000 && name.starts_with("Resident"))
                 continue;
-            CHECK(std::abs(grammar::toReal(ours).value_or(-1e9) - real.get<double>()) <=
-                  0.35 * real.get<double>() + 25);
+            CHECK(std::abs(base::toReal(ours).value_or(-1e9) - real.get<double>()) <= 0.35 * real.get<double>() + 25);
         } else {
             CHECK(ours == real.dump());
         }
@@ -136,9 +135,9 @@ bool agreeOn(const std::string& name, const PrintedAd& ours, const PrintedAd& re
 /// The attributes on which `real` agrees with none of `ours`.
 std::string disagreements(const std::vector<PrintedAd>& ours, const PrintedAd& real) {
     std::string names;
-    const evaluator::Ad all = simulator::emptyJobAd();
+    const evaluator::Ad all = policy::emptyJobAd();
     for (evaluator::Slot slot = 0; slot < all.slotCount(); ++slot) {
-        if (simulator::isPolicySlot(slot)) continue;
+        if (policy::isPolicySlot(slot)) continue;
         if (std::ranges::none_of(ours, [&](const PrintedAd& ad) { return agreeOn(all.name(slot), ad, real); }))
             names += all.name(slot) + " ";
     }
@@ -154,7 +153,7 @@ void compareQueueStates(const Recording& recording, const std::vector<PrintedAd>
     };
     PrintedAd real;
     const std::string timeline = tests::readFile(recording.folder / "timeline.jsonl");
-    for (const std::string_view line : grammar::splitWords(timeline, "\n")) {
+    for (const std::string_view line : base::splitWords(timeline, "\n")) {
         const json change = json::parse(line);
         for (const auto& [name, value] : change["changed"].items()) real[name] = value;
         for (const json& name : change["removed"]) real.erase(name.get<std::string>());

@@ -1,8 +1,8 @@
 // The pages, and parts of pages, that are made from the code's own tables.
 #include <fmt/core.h>
 
-#include "readers/catalogue/attributes.h"
-#include "readers/catalogue/hold_codes.h"
+#include "htcondor/attributes.h"
+#include "htcondor/hold_codes.h"
 #include "simulator/usage/faults.h"
 #include "simulator/workloads.h"
 #include "tests/support/catch.h"
@@ -11,10 +11,10 @@
 using namespace holdcheck;
 
 TEST_CASE("docs/releases.md lists the release table") {
-    std::vector<grammar::BehaviourInfo> behaviours = grammar::allBehaviours();
-    std::ranges::stable_sort(behaviours, {}, [](const grammar::BehaviourInfo& info) { return info.since.back(); });
+    std::vector<htcondor::BehaviourInfo> behaviours = htcondor::allBehaviours();
+    std::ranges::stable_sort(behaviours, {}, [](const htcondor::BehaviourInfo& info) { return info.since.back(); });
     std::vector<std::string> series;
-    for (const grammar::Release& release : grammar::longLivedReleases()) series.push_back(release.text());
+    for (const htcondor::Release& release : htcondor::longLivedReleases()) series.push_back(release.text());
     std::string page = fmt::format(
         "# HTCondor releases\n\n"
         "`--htcondor` takes any release from 8.4 on. The default is {}, the newest that holdcheck has been checked "
@@ -24,11 +24,11 @@ TEST_CASE("docs/releases.md lists the release table") {
         "series\n"
         "only. [Attributes](attributes.md) and [functions](functions.md) have their own first releases. The table is "
         "made from\n"
-        "`grammar/behaviours.def`.\n\n| Since | What changed |\n|---|---|\n",
-        grammar::Release().text(), grammar::listed(series));
-    for (const grammar::BehaviourInfo& info : behaviours) {
+        "`htcondor/behaviours.def`.\n\n| Since | What changed |\n|---|---|\n",
+        htcondor::Release().text(), base::listed(series));
+    for (const htcondor::BehaviourInfo& info : behaviours) {
         std::string since;
-        for (const grammar::Version& version : info.since) since += (since.empty() ? "" : ", ") + version.text();
+        for (const htcondor::Version& version : info.since) since += (since.empty() ? "" : ", ") + version.text();
         page += fmt::format("| {} | {} |\n", since, info.summary);
     }
     tests::checkGenerated("docs/releases.md", page);
@@ -37,12 +37,12 @@ TEST_CASE("docs/releases.md lists the release table") {
 TEST_CASE("docs/attributes.md lists the catalogue") {
     std::string page =
         "# Job attributes and hold codes\n\n"
-        "What a policy can read, and when. The tables are made from `readers/catalogue/`, which the simulator and the "
+        "What a policy can read, and when. The tables are made from `htcondor/`, which the simulator and the "
         "linter\n"
         "use too. That folder also names the attributes that matter little to policy, so that they are not taken for "
         "typos.\n\n"
         "| Attribute | Type | Defined from | Updated by | Lifetime | Since | Note |\n|---|---|---|---|---|---|---|\n";
-    for (const readers::AttributeInfo& info : readers::attributeCatalogue()) {
+    for (const htcondor::AttributeInfo& info : htcondor::attributeCatalogue()) {
         if (!info.isDescribed()) continue;
         std::string note;
         for (const char c : info.note) note += c == '<' ? std::string("&lt;") : std::string(1, c);
@@ -53,7 +53,7 @@ TEST_CASE("docs/attributes.md lists the catalogue") {
     page +=
         "\n## Hold codes\n\nCodes from 1000 on appear only in `VacateReasonCode`.\n\n| Code | Name | Meaning | Subcode "
         "|\n|---|---|---|---|\n";
-    for (const readers::HoldCodeInfo& info : readers::holdCodes())
+    for (const htcondor::HoldCodeInfo& info : htcondor::holdCodes())
         page += fmt::format("| {} | `{}` | {} | {} |\n", info.code, info.name, info.meaning, info.subcode);
     tests::checkGenerated("docs/attributes.md", page);
 }

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "readers/policy/submit.h"
+#include "readers/submit/submit.h"
 #include "readers/traces/read_traces.h"
 #include "simulator/simulate.h"
 #include "simulator/workloads.h"
@@ -18,23 +18,23 @@ struct Scenario {
     std::string config;
     simulator::Conditions conditions;
 
-    simulator::Policy policy() const {
-        const readers::DiskFiles files;
-        const readers::ReadOptions options{&files, grammar::Release::parse(release)};
-        const readers::Config pool = readers::Config::read({grammar::makeSource("pool.conf", config)}, options);
+    policy::Policy policy() const {
+        const base::DiskFiles files;
+        const readers::ReadOptions options{&files, htcondor::Release::parse(release)};
+        const readers::Config pool = readers::Config::read({base::makeSource("pool.conf", config)}, options);
         readers::Job job;
-        readers::readSubmitFile(grammar::makeSource("job.sub", submit + "\nexecutable = job.sh\nqueue\n"), pool,
-                                options, [&](readers::Job first) {
+        readers::readSubmitFile(base::makeSource("job.sub", submit + "\nexecutable = job.sh\nqueue\n"), pool, options,
+                                [&](readers::Job first) {
                                     job = std::move(first);
                                     return false;
                                 });
         return {job, pool, options.release};
     }
 
-    readers::Trace trace(const simulator::Policy& policy) const {
+    readers::Trace trace(const policy::Policy& policy) const {
         if (usage.find('\n') == std::string::npos) return simulator::makeWorkload(usage, policy);
         readers::Trace only;
-        readers::readTraces(grammar::makeSource("trace.csv", usage), {},
+        readers::readTraces(base::makeSource("trace.csv", usage), {},
                             [&](readers::Trace read) { only = std::move(read); });
         return only;
     }
@@ -59,7 +59,7 @@ inline std::string storyOf(const simulator::Run& run) {
 /// The printed value of an attribute of the queue's final ad.
 inline std::string finalValue(const simulator::Run& run, std::string_view name) {
     const std::optional<evaluator::Slot> slot = run.final.findSlot(name);
-    return slot ? print(simulator::valueAt(*slot, run.final, run.last->context)) : "undefined";
+    return slot ? print(policy::valueAt(*slot, run.final, run.last->context)) : "undefined";
 }
 
 inline const simulator::Event& firstHold(const simulator::Run& run) {

@@ -3,8 +3,8 @@
 
 #include <random>
 
+#include "backtester/shapes.h"
 #include "grammar/printer.h"
-#include "simulator/backtest/shapes.h"
 #include "tests/simulator/scenario.h"
 
 using namespace holdcheck;
@@ -27,11 +27,11 @@ public:
         scenario.config =
             pick({"", "PERIODIC_EXPR_INTERVAL = 20\nSTARTER_UPDATE_INTERVAL = 45\n", "PERIODIC_EXPR_INTERVAL = 7\n"});
         if (below(2) == 0) scenario.config += fmt::format("SYSTEM_PERIODIC_HOLD = {}\n", condition(2));
-        scenario.conditions = {.startDelays = {pick<grammar::Seconds>({2, 70, 1500})},
+        scenario.conditions = {.startDelays = {pick<base::Seconds>({2, 70, 1500})},
                                .scheddPhase = below(60),
                                .sampleAge = below(15),
                                .mostRestarts = 5,
-                               .horizon = 3 * grammar::kHour};
+                               .horizon = 3 * base::kHour};
         if (below(4) == 0) scenario.conditions.faults.add(static_cast<simulator::Fault>(below(6)));
         if (below(3) == 0) scenario.conditions.until = below(8000);
         return scenario;
@@ -117,12 +117,12 @@ std::string wholeRun(const simulator::Run& run) {
 
 unsigned steppingCases() {
     const char* wanted = std::getenv("HOLDCHECK_CASES");
-    return static_cast<unsigned>(grammar::toInteger(wanted != nullptr ? wanted : "").value_or(200));
+    return static_cast<unsigned>(base::toInteger(wanted != nullptr ? wanted : "").value_or(200));
 }
 
 struct CheckCounter : simulator::Watcher {
     long checks = 0;
-    void checking(grammar::Seconds /*time*/, const simulator::Check& /*check*/) override { ++checks; }
+    void checking(base::Seconds /*time*/, const policy::Check& /*check*/) override { ++checks; }
     bool skipsQuietChecks() const override { return true; }
 };
 
@@ -160,7 +160,7 @@ TEST_CASE("a quiet month takes only a few checks") {
 }
 
 TEST_CASE("a run that bounds show to be independent of usage is the same for every shape of it") {
-    using simulator::UsageShape;
+    using backtester::UsageShape;
     int proved = 0;
     int unproved = 0;
     for (unsigned seed = 0; seed < steppingCases(); ++seed) {

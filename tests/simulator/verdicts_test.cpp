@@ -1,5 +1,5 @@
 #include "grammar/parser.h"
-#include "simulator/policy/calendar.h"
+#include "policy/calendar.h"
 #include "simulator/report/findings.h"
 #include "simulator/report/summary.h"
 #include "simulator/sweep.h"
@@ -31,7 +31,7 @@ TEST_CASE("a zero divisor holds a busy job on an old release, for good") {
     const simulator::Run run = Scenario{kZeroDivisorPolicy, "busy", "8.5.8"}.run();
     CHECK(storyOf(run) == "execute@2 hold:5@10");
     CHECK(verdictsOf(run) == std::vector<std::string_view>{"premature", "blind", "stranded"});
-    const std::vector<grammar::Diagnostic> findings = findingsOf(run);
+    const std::vector<base::Diagnostic> findings = findingsOf(run);
     REQUIRE(findings.size() == 2);
     CHECK(findings[0].rule == "division-by-zero");
     CHECK(findings[0].location().line() == 3);
@@ -146,13 +146,13 @@ TEST_CASE("a loop that something other than a condition ends is not taken for en
 
 TEST_CASE("a job that ends before `until` is in no loop") {
     Scenario scenario{"on_exit_remove = NumJobCompletions > 15", "short"};
-    scenario.conditions = {.until = grammar::kDay, .mostRestarts = 10};
+    scenario.conditions = {.until = base::kDay, .mostRestarts = 10};
     CHECK_FALSE(scenario.run().loops);
 }
 
 TEST_CASE("only a number that is set against a date is one") {
     const auto tells = [](const char* text) {
-        return simulator::tellsTimesApart(grammar::parseOrThrow(grammar::MappedText::generated(text), {})->root);
+        return policy::tellsTimesApart(grammar::parseOrThrow(base::MappedText::generated(text), {})->root);
     };
     for (const char* text :
          {"time() > 1767225600", "Deadline < 1.8e9", "1767225600", "(QDate + 5) / 86400 > 9", "random(2)"})

@@ -20,22 +20,22 @@ struct ExpressionCase {
     std::optional<std::string> target;
 };
 
-inline evaluator::Ad adFromText(const std::string& text, const grammar::Release& release = {}) {
-    const auto record = grammar::parseOrThrow(grammar::MappedText::generated(text), release, grammar::Syntax::New);
+inline evaluator::Ad adFromText(const std::string& text, const htcondor::Release& release = {}) {
+    const auto record = grammar::parseOrThrow(base::MappedText::generated(text), release, grammar::Syntax::New);
     return evaluator::toAd(record, record->root);
 }
 
 /// The type of the result, a space and the result as printed; or `syntax-error `. Throws LimitError.
 inline std::string answerTo(std::string_view expression, const evaluator::Ad& ad, const evaluator::Ad* target,
-                            const grammar::Release& release) {
-    const grammar::Parsed parsed = grammar::parse(grammar::MappedText::generated(expression), release);
+                            const htcondor::Release& release) {
+    const grammar::Parsed parsed = grammar::parse(base::MappedText::generated(expression), release);
     if (!parsed.expression) return "syntax-error ";
     const evaluator::Value value =
         evaluate(parsed.expression, ad, {.release = release, .now = kCaseClock, .target = target});
     return std::string(nameOf(value.type())) + ' ' + print(value);
 }
 
-inline std::string answerTo(const ExpressionCase& question, const grammar::Release& release = {}) {
+inline std::string answerTo(const ExpressionCase& question, const htcondor::Release& release = {}) {
     const evaluator::Ad target = question.target ? adFromText(*question.target, release) : evaluator::Ad();
     return answerTo(question.expression, adFromText(question.ad, release), question.target ? &target : nullptr,
                     release);

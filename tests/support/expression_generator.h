@@ -8,9 +8,9 @@
 #include <string_view>
 #include <utility>
 
+#include "base/text.h"
 #include "evaluator/functions.h"
 #include "grammar/printer.h"
-#include "grammar/text.h"
 #include "tests/support/expression_words.h"
 
 namespace holdcheck::tests {
@@ -196,7 +196,7 @@ private:
         const evaluator::Builtin* builtin = &pick(pick(evaluator::functionFamilies()).functions);
         for (int attempt = 0; attempt < 40 && !builtin->result.has(type); ++attempt)
             builtin = &pick(pick(evaluator::functionFamilies()).functions);
-        std::string text = chance(4) ? grammar::lower(builtin->name) : std::string(builtin->name);
+        std::string text = chance(4) ? base::lower(builtin->name) : std::string(builtin->name);
         std::size_t count = below(6);
         while (!builtin->takes(count) && !chance(1)) count = below(6);
         text += '(';

@@ -8,12 +8,12 @@
 #include <string>
 #include <vector>
 
-#include "grammar/limits.h"
+#include "base/limits.h"
 
 namespace holdcheck::tests {
 
 struct HostileInput {
-    const grammar::Limit* limit;
+    const base::Limit* limit;
     std::string file;
     std::function<std::string()> text;
     std::vector<std::string> commands;  ///< Shell lines, run beside `file` and the files of hostileCompanions().
@@ -48,7 +48,7 @@ inline std::vector<std::pair<std::string, std::string>> hostileCompanions() {
 }
 
 inline std::vector<HostileInput> hostilePolicies() {
-    using namespace grammar;
+    using namespace base;
     const std::vector<std::string> running{"holdcheck simulate job.sub --workload busy:duration=30d",
                                            "holdcheck backtest history --submit job.sub",
                                            "holdcheck test of-job.test.yaml"};
@@ -126,7 +126,7 @@ inline std::vector<HostileInput> hostilePolicies() {
 }
 
 inline std::vector<HostileInput> hostileData() {
-    using namespace grammar;
+    using namespace base;
     const std::vector<std::string> evaluating{"holdcheck eval x --ad job.ad", "holdcheck eval x --ad job.ad --explain"};
     const std::vector<std::string> tracing{"holdcheck trace usage.csv", "holdcheck simulate --trace usage.csv"};
     const std::string unpacked = "gzip -1 <job.ad | holdcheck ";
@@ -179,7 +179,7 @@ inline std::vector<HostileInput> hostileData() {
 }
 
 inline std::vector<HostileInput> hostileTestFiles() {
-    using namespace grammar;
+    using namespace base;
     const auto file = [](const Limit& limit, const std::function<std::string()>& lines, bool isCostly = false) {
         return HostileInput{
             &limit, "a.test.yaml", [=] { return "version: 1\n" + lines(); }, {"holdcheck test a.test.yaml"}, isCostly};
@@ -205,7 +205,7 @@ inline std::vector<HostileInput> hostileInputs() {
     return all;
 }
 
-inline bool namesLimit(std::string_view output, const grammar::Limit& limit) {
+inline bool namesLimit(std::string_view output, const base::Limit& limit) {
     return output.find(fmt::format("limit on {}:", limit.name)) != std::string_view::npos;
 }
 

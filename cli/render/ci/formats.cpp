@@ -12,7 +12,7 @@ namespace {
 
 std::string renderLinePerFinding(const Diagnostics& findings) {
     std::string lines;
-    for (const grammar::Diagnostic& finding : findings) {
+    for (const base::Diagnostic& finding : findings) {
         const std::string place = finding.location() ? placeOf(finding.location()) : "holdcheck";
         const std::string rule = finding.rule.empty() ? "" : " [" + finding.rule + "]";
         lines += printable(fmt::format("{}: {}: {}{}", place, nameOf(finding.severity), finding.message, rule)) + "\n";
@@ -22,12 +22,12 @@ std::string renderLinePerFinding(const Diagnostics& findings) {
 
 std::vector<TestReport> findingsAsTests(const Diagnostics& findings) {
     std::vector<TestReport> tests;
-    for (const grammar::Diagnostic& finding : findings) {
-        const grammar::Location place = finding.location();
+    for (const base::Diagnostic& finding : findings) {
+        const base::Location place = finding.location();
         // CI services merge cases of one name, so the name has the position.
         const std::string position = place ? fmt::format(" at {}:{}", place.line(), place.column()) : "";
         // A note does not fail the command, so it must not fail the report.
-        const bool fails = finding.severity != grammar::Severity::Note;
+        const bool fails = finding.severity != base::Severity::Note;
         tests.push_back({.suite = place ? checkoutPathOf(place) : "holdcheck",
                          .name = ruleNameOf(finding) + position,
                          .place = place,
@@ -44,9 +44,9 @@ Diagnostics testsAsFindings(const std::vector<TestReport>& tests) {
     for (const TestReport& test : tests) {
         const bool failed = test.status == TestReport::Status::Failed;
         if (!failed && test.status != TestReport::Status::Errored) continue;
-        grammar::Diagnostic finding(test.name + ": " + test.message);
-        finding.as(grammar::Severity::Error, failed ? "test-failed" : "test-errored");
-        finding.label(test.place ? test.place : grammar::fileLocation(test.suite));
+        base::Diagnostic finding(test.name + ": " + test.message);
+        finding.as(base::Severity::Error, failed ? "test-failed" : "test-errored");
+        finding.label(test.place ? test.place : base::fileLocation(test.suite));
         if (!test.detail.empty()) finding.note(test.detail);
         findings.push_back(std::move(finding));
     }
@@ -55,7 +55,7 @@ Diagnostics testsAsFindings(const std::vector<TestReport>& tests) {
 
 }  // namespace
 
-std::string ruleNameOf(const grammar::Diagnostic& finding) {
+std::string ruleNameOf(const base::Diagnostic& finding) {
     return finding.rule.empty() ? "holdcheck" : printable(finding.rule);
 }
 
@@ -68,7 +68,7 @@ std::string printableLines(std::string_view text) {
     return shown + printable(text);
 }
 
-std::string fullMessageOf(const grammar::Diagnostic& finding) {
+std::string fullMessageOf(const base::Diagnostic& finding) {
     std::string text = printable(finding.message);
     if (!finding.labels.empty() && !finding.labels.front().text.empty())
         text += "\n" + printable(finding.labels.front().text);
@@ -77,7 +77,7 @@ std::string fullMessageOf(const grammar::Diagnostic& finding) {
     return text;
 }
 
-std::string checkoutPathOf(const grammar::Location& location) {
+std::string checkoutPathOf(const base::Location& location) {
     const std::filesystem::path path = std::filesystem::path(location.source->name()).lexically_normal();
     std::error_code ignored;
     const std::filesystem::path inside = path.lexically_relative(std::filesystem::current_path(ignored));
@@ -102,8 +102,8 @@ std::string renderFindingsForCi(const std::string& format, const Diagnostics& fi
 std::string renderTestsForCi(const std::string& format, const std::vector<TestReport>& tests) {
     if (format == "junit") return renderJunit(tests);
     return renderFindingsForCi(format, testsAsFindings(tests),
-                               {{"test-failed", grammar::Severity::Error, "a policy does not do what its test expects"},
-                                {"test-errored", grammar::Severity::Error, "a policy test could not be run"}});
+                               {{"test-failed", base::Severity::Error, "a policy does not do what its test expects"},
+                                {"test-errored", base::Severity::Error, "a policy test could not be run"}});
 }
 
 }  // namespace holdcheck::cli

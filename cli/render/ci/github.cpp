@@ -17,7 +17,7 @@ std::string workflowEscaped(std::string_view text, std::string_view special) {
 
 std::string workflowProperty(std::string_view text) { return workflowEscaped(printable(text), "%:,"); }
 
-std::string annotationPlace(const grammar::Location& place) {
+std::string annotationPlace(const base::Location& place) {
     const std::size_t lastLine = place.source->lineOf(place.span.end);
     std::string text =
         fmt::format(",file={},line={},endLine={}", workflowProperty(checkoutPathOf(place)), place.line(), lastLine);
@@ -31,9 +31,9 @@ std::string annotationPlace(const grammar::Location& place) {
 
 std::string renderGithub(const Diagnostics& findings) {
     std::string commands;
-    for (const grammar::Diagnostic& finding : findings) {
+    for (const base::Diagnostic& finding : findings) {
         commands += fmt::format(
-            "::{} title={}{}::{}\n", finding.severity == grammar::Severity::Note ? "notice" : nameOf(finding.severity),
+            "::{} title={}{}::{}\n", finding.severity == base::Severity::Note ? "notice" : nameOf(finding.severity),
             workflowProperty(ruleNameOf(finding)), finding.location() ? annotationPlace(finding.location()) : "",
             workflowEscaped(fullMessageOf(finding), "%\n"));
     }

@@ -16,8 +16,8 @@ std::string fingerprintOf(std::string_view text) {
     return fmt::format("{:016x}", hash);
 }
 
-std::string_view codeQualitySeverity(grammar::Severity severity) {
-    return severity == grammar::Severity::Error ? "major" : severity == grammar::Severity::Warning ? "minor" : "info";
+std::string_view codeQualitySeverity(base::Severity severity) {
+    return severity == base::Severity::Error ? "major" : severity == base::Severity::Warning ? "minor" : "info";
 }
 
 }  // namespace
@@ -25,8 +25,8 @@ std::string_view codeQualitySeverity(grammar::Severity severity) {
 std::string renderGitlab(const Diagnostics& findings) {
     Json issues = Json::array();
     std::map<std::string, int> timesSeen;
-    for (const grammar::Diagnostic& finding : findings) {
-        const grammar::Location place = finding.location() ? finding.location() : grammar::fileLocation(".");
+    for (const base::Diagnostic& finding : findings) {
+        const base::Location place = finding.location() ? finding.location() : base::fileLocation(".");
         const std::string path = printable(checkoutPathOf(place));
         // Without the line, and the message that may name one, a finding keeps its identity when text above it moves.
         const std::string identity = fmt::format("{}\n{}\n{}", path, ruleNameOf(finding), place.text());

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/render/ci/formats.h"
 #include "cli/render/json.h"
 #include "cli/render/terminal.h"
-#include "grammar/text.h"
 
 namespace holdcheck::cli {
 namespace {
@@ -23,31 +23,31 @@ Json sarifMessage(std::string_view text) {
     return {{"text", escaped}};
 }
 
-Json sarifArtifact(const grammar::Location& location) {
+Json sarifArtifact(const base::Location& location) {
     const std::string path = checkoutPathOf(location);
     std::string uri = path.starts_with('/') ? "file://" : "";
     for (const char c : path) {
-        const bool plain = grammar::isNameCharacter(c) || c == '/' || c == '.' || c == '-';
+        const bool plain = base::isNameCharacter(c) || c == '/' || c == '.' || c == '-';
         uri += plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
     }
     return {{"uri", uri}};
 }
 
-Json sarifRegion(const grammar::Location& location) {
+Json sarifRegion(const base::Location& location) {
     return {{"startLine", location.line()},
             {"startColumn", location.column()},
             {"endLine", location.source->lineOf(location.span.end)},
             {"endColumn", location.source->columnOf(location.span.end)}};
 }
 
-Json sarifLocation(const grammar::Label& label) {
+Json sarifLocation(const base::Label& label) {
     Json location{{"physicalLocation",
                    {{"artifactLocation", sarifArtifact(label.location)}, {"region", sarifRegion(label.location)}}}};
     if (!label.text.empty()) location["message"] = sarifMessage(printable(label.text));
     return location;
 }
 
-Json sarifRule(const grammar::Diagnostic& finding, const std::vector<RuleDescription>& rules) {
+Json sarifRule(const base::Diagnostic& finding, const std::vector<RuleDescription>& rules) {
     Json entry{{"id", ruleNameOf(finding)}};
     const auto rule = std::ranges::find(rules, finding.rule, &RuleDescription::name);
     if (rule == rules.end()) return entry;
@@ -59,7 +59,7 @@ Json sarifRule(const grammar::Diagnostic& finding, const std::vector<RuleDescrip
     return entry;
 }
 
-Json sarifResult(const grammar::Diagnostic& finding, std::ptrdiff_t ruleIndex) {
+Json sarifResult(const base::Diagnostic& finding, std::ptrdiff_t ruleIndex) {
     Json result{{"ruleId", ruleNameOf(finding)},
                 {"ruleIndex", ruleIndex},
                 {"level", nameOf(finding.severity)},
@@ -78,7 +78,7 @@ std::string renderSarif(const Diagnostics& findings, const std::vector<RuleDescr
     std::vector<std::string> fired;
     Json described = Json::array();
     Json results = Json::array();
-    for (const grammar::Diagnostic& finding : findings) {
+    for (const base::Diagnostic& finding : findings) {
         auto known = std::ranges::find(fired, ruleNameOf(finding));
         if (known == fired.end()) {
             known = fired.insert(known, ruleNameOf(finding));

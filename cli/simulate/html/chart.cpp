@@ -14,11 +14,11 @@
 namespace holdcheck::cli {
 namespace {
 
-using grammar::Seconds;
+using base::Seconds;
 using simulator::Event;
 using simulator::Hazard;
 using simulator::Run;
-using Findings = std::vector<grammar::Diagnostic>;
+using Findings = std::vector<base::Diagnostic>;
 
 /// Three turns of a hold loop, and the start of the fourth.
 constexpr std::size_t kMostEventsOnAChart = 10;
@@ -52,7 +52,7 @@ std::vector<ChartPin> chartPins(const Run& run, std::span<const Event> events, S
     return pins;
 }
 
-std::vector<Seconds> chartLandmarks(const std::vector<ChartPin>& pins, const simulator::Pool& pool) {
+std::vector<Seconds> chartLandmarks(const std::vector<ChartPin>& pins, const policy::Pool& pool) {
     std::vector<Seconds> landmarks;
     for (const ChartPin& pin : pins) {
         landmarks.push_back(*pin.row.time);
@@ -95,7 +95,7 @@ Findings pinExplanations(const ChartPin& pin, const Run& run, const Recording& r
         explanations.push_back(explainRule(*check->rules[i], check->moment));
         explanations.back().message += event.kind == Event::Kind::Complete
                                            ? " at exit"
-                                           : " at the next check, " + grammar::formatClock(check->moment.time);
+                                           : " at the next check, " + base::formatClock(check->moment.time);
     }
     return explanations;
 }
@@ -114,8 +114,8 @@ Html pinPanel(const ChartPin& pin, std::size_t number, const Findings& explanati
     // The explanation below says why it was premature.
     const std::string detail = explanations.empty() ? pin.row.fullDetail() : pin.row.detail;
     Html body = tag("p", tag("span.pin", std::to_string(number)) + " " +
-                             tag("b", grammar::formatClock(*pin.row.time) + " " + pin.row.state) + " " + prose(detail));
-    for (const grammar::Diagnostic& explanation : explanations) body += diagnosticHtml(explanation);
+                             tag("b", base::formatClock(*pin.row.time) + " " + pin.row.state) + " " + prose(detail));
+    for (const base::Diagnostic& explanation : explanations) body += diagnosticHtml(explanation);
     if (!pin.row.reason.empty())
         body += tag("p.remark muted", tag("b", "reason") + tag("span", shortened(pin.row.reason, kLongestReason)));
     return tag("div.panel " + toneClass(pin.row.tone), body);
@@ -166,7 +166,7 @@ private:
         std::string remark = scale_.isEven() ? "" : "Short intervals are drawn wider. ";
         if (!pins_.empty()) remark += "Pick a number to see why.";
         if (recording_.cutShortAt)
-            remark += " The run is too long to draw beyond " + grammar::formatClock(*recording_.cutShortAt) + ".";
+            remark += " The run is too long to draw beyond " + base::formatClock(*recording_.cutShortAt) + ".";
         return statusLane(recording_, lasts_, guides_) + ruleLanes(recording_, run_.rules, guides_) +
                usageLane(tag("b", "CPU") + " average", recording_.cores, "CPU", guides_) +
                usageLane(tag("b", "Memory"), recording_.mebibytes, "MiB", guides_) +
@@ -181,15 +181,15 @@ private:
             const ChartPin& pin = pins_[i];
             const bool isPicked = &pin == gravestPin(pins_);
             Findings explanations = pinExplanations(pin, run_, recording_);
-            for (grammar::Diagnostic& explanation : explanations) {
+            for (base::Diagnostic& explanation : explanations) {
                 // The finding has more to say: other releases, and other hazards with the same cause.
-                const auto finding = std::ranges::find(findings, explanation.message, &grammar::Diagnostic::message);
+                const auto finding = std::ranges::find(findings, explanation.message, &base::Diagnostic::message);
                 if (finding != findings.end()) explanation = *finding;
                 if (isPicked)
                     std::erase_if(unexplained, [&](const auto& f) { return f.message == explanation.message; });
             }
             const std::string pinId = fmt::format("{}-{}", id, i + 1);
-            const std::string title = grammar::formatClock(*pin.row.time) + " " + pin.row.state;
+            const std::string title = base::formatClock(*pin.row.time) + " " + pin.row.state;
             all += tag("input",
                        {{"type", "radio"},
                         {"name", id},
@@ -221,9 +221,9 @@ private:
 };
 
 /// A job that is left alone is drawn for long enough to show what the schedd makes of it.
-Seconds lastDrawnTime(const Run& run, const simulator::Pool& pool) {
+Seconds lastDrawnTime(const Run& run, const policy::Pool& pool) {
     if (!lastsForGood(run)) return run.endTime;
-    const Seconds step = std::max(pool.scheddInterval, grammar::kMinute);
+    const Seconds step = std::max(pool.scheddInterval, base::kMinute);
     return (run.endTime + run.endTime / 10) / step * step + 3 * step;
 }
 

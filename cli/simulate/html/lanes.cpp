@@ -6,12 +6,12 @@
 #include <numeric>
 #include <utility>
 
-#include "grammar/text.h"
+#include "base/text.h"
 
 namespace holdcheck::cli {
 namespace {
 
-using simulator::JobStatus;
+using htcondor::JobStatus;
 
 constexpr int kLaneHeight = 28;
 constexpr int kLaneMargin = 3;
@@ -115,8 +115,8 @@ std::vector<RuleState> withInstantsWidened(const std::vector<RuleState>& columns
     return widened;
 }
 
-Html ruleLane(const simulator::Rule& rule, const std::vector<RuleState>& columns, const Guides& guides) {
-    const bool firesIfFalse = rule.role == simulator::Role::ExitRemove || rule.role == simulator::Role::LeaveInQueue;
+Html ruleLane(const policy::Rule& rule, const std::vector<RuleState>& columns, const Guides& guides) {
+    const bool firesIfFalse = rule.role == policy::Role::ExitRemove || rule.role == policy::Role::LeaveInQueue;
     const std::string quiet = !rule.isCondition() ? "not reached" : firesIfFalse ? "true" : "false";
     std::vector<LaneBlock> blocks;
     forEachStretch(withInstantsWidened(columns), [&](double from, double to, RuleState state) {
@@ -178,7 +178,7 @@ Html statusLane(const Recording& recording, bool lasts, const Guides& guides) {
     return blockLane(tag("b", "Job"), blocks, guides);
 }
 
-Html ruleLanes(const Recording& recording, const simulator::Rules& rules, const Guides& guides) {
+Html ruleLanes(const Recording& recording, const policy::Rules& rules, const Guides& guides) {
     constexpr std::size_t kMostLanes = 12;
     std::vector<std::size_t> shown(rules.size());
     std::iota(shown.begin(), shown.end(), 0);
@@ -190,7 +190,7 @@ Html ruleLanes(const Recording& recording, const simulator::Rules& rules, const 
     for (const std::size_t i : shown) lanes += ruleLane(*rules[i], recording.rules[i], guides);
     if (shown.size() < rules.size())
         lanes += chartRow(
-            {}, tag("small.muted", "and " + grammar::counted(std::ssize(rules) - std::ssize(shown), "more rule")));
+            {}, tag("small.muted", "and " + base::counted(std::ssize(rules) - std::ssize(shown), "more rule")));
     return lanes;
 }
 
@@ -240,24 +240,24 @@ Html lanesLegend(const Recording& recording) {
 Html timeShares(const simulator::Run& run) {
     using Kind = simulator::Event::Kind;
     const std::vector<JobStatus> statuses{JobStatus::Running, JobStatus::Held, JobStatus::Idle};
-    std::map<JobStatus, grammar::Seconds> spent;
+    std::map<JobStatus, base::Seconds> spent;
     JobStatus status = run.events.front().kind == Kind::Release ? JobStatus::Held : JobStatus::Idle;
-    grammar::Seconds since = 0;
+    base::Seconds since = 0;
     for (const simulator::Event& event : run.events) {
         spent[status] += event.time - std::exchange(since, event.time);
         const bool runs = event.kind == Kind::Execute || event.kind == Kind::Suspend || event.kind == Kind::Resume;
         status = runs ? JobStatus::Running : event.kind == Kind::Hold ? JobStatus::Held : JobStatus::Idle;
     }
-    spent[status] += std::max<grammar::Seconds>(run.endTime - since, 0);
+    spent[status] += std::max<base::Seconds>(run.endTime - since, 0);
     std::vector<Series> series;
-    Bar bar{.figure = grammar::formatClock(run.endTime)};
+    Bar bar{.figure = base::formatClock(run.endTime)};
     for (const JobStatus each : statuses) {
         const std::string_view name = each == JobStatus::Idle ? "waiting to execute" : nameOf(each);
-        series.push_back({fmt::format("{} {}", name, grammar::formatDuration(spent[each])), statusFill(each)});
+        series.push_back({fmt::format("{} {}", name, base::formatDuration(spent[each])), statusFill(each)});
         bar.values.push_back(static_cast<double>(spent[each]));
     }
-    bar.label = fmt::format("{}, {}", grammar::counted(run.count(Kind::Execute), "attempt"),
-                            grammar::counted(run.count(Kind::Hold), "hold"));
+    bar.label = fmt::format("{}, {}", base::counted(run.count(Kind::Execute), "attempt"),
+                            base::counted(run.count(Kind::Hold), "hold"));
     return barChart(series, {bar});
 }
 

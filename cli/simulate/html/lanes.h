@@ -12,7 +12,7 @@ Html chartRow(const Html& name, const Html& drawing);
 /// `lasts` is for a last state that goes on for good.
 Html statusLane(const Recording& recording, bool lasts, const Guides& guides);
 /// A row for each rule, those with most to show first if there are too many.
-Html ruleLanes(const Recording& recording, const simulator::Rules& rules, const Guides& guides);
+Html ruleLanes(const Recording& recording, const policy::Rules& rules, const Guides& guides);
 Html usageLane(const Html& name, const UsageCurves& curves, std::string_view unit, const Guides& guides);
 
 /// What the fills and lines that appear in the recording stand for.

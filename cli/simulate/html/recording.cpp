@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "grammar/limits.h"
+#include "base/limits.h"
 
 namespace holdcheck::cli {
 namespace {
 
-using grammar::Seconds;
-using simulator::Attr;
-using simulator::JobStatus;
+using base::Seconds;
+using htcondor::JobStatus;
+using policy::Attr;
 
 class RunRecorder : public simulator::Watcher {
 public:
@@ -19,7 +19,7 @@ public:
         recording_.rules.assign(lanes_.size(), std::vector(Recording::kColumns, RuleState::Unchecked));
     }
 
-    void checking(Seconds time, const simulator::Check& check) override {
+    void checking(Seconds time, const policy::Check& check) override {
         keptCheck_ = nullptr;
         const bool isFirst = job_.executeStart && !recording_.firstChecks.contains(job_.attempt);
         if (time < scale_.from() || (!isFirst && !check.atExit)) return;
@@ -27,9 +27,9 @@ public:
         keptCheck_->moment = {time, check.status, check.ad, check.context};
     }
 
-    void evaluated(Seconds time, const simulator::RulePtr& rule, const evaluator::Outcome& outcome,
-                   const simulator::Check& check) override {
-        if (keptCheck_ != nullptr && rule->role != simulator::Role::Preempt) keptCheck_->rules.push_back(rule);
+    void evaluated(Seconds time, const policy::RulePtr& rule, const evaluator::Outcome& outcome,
+                   const policy::Check& check) override {
+        if (keptCheck_ != nullptr && rule->role != policy::Role::Preempt) keptCheck_->rules.push_back(rule);
         const RuleState state = stateOf(*rule, outcome, check);
         if (state == RuleState::Fires && time >= scale_.from() && check.context.target == nullptr) {
             recording_.firings.try_emplace({time, rule->name},
@@ -37,8 +37,7 @@ public:
                                                simulator::Moment{time, check.status, check.ad, check.context}));
         }
         // Rules that a trace brought with it may have been made afresh for this run.
-        const auto lane =
-            std::ranges::find(run_.rules, rule->name, [](const simulator::RulePtr& r) { return r->name; });
+        const auto lane = std::ranges::find(run_.rules, rule->name, [](const policy::RulePtr& r) { return r->name; });
         if (lane != run_.rules.end()) setState(static_cast<std::size_t>(lane - run_.rules.begin()), time, state);
     }
 
@@ -79,7 +78,7 @@ private:
     JobState jobAt(const simulator::Snapshot& snapshot) const {
         const evaluator::Ad& ad = snapshot.shadow != nullptr ? *snapshot.shadow : snapshot.queue;
         const auto number = [&](Attr attr) {
-            const evaluator::Value value = simulator::valueAt(slotOf(attr), ad, run_.last->context);
+            const evaluator::Value value = policy::valueAt(slotOf(attr), ad, run_.last->context);
             return value.isNumber() && std::isfinite(value.number()) ? std::optional(value.number()) : std::nullopt;
         };
         JobState job{.time = snapshot.time,
@@ -96,11 +95,10 @@ private:
         return job;
     }
 
-    RuleState stateOf(const simulator::Rule& rule, const evaluator::Outcome& outcome,
-                      const simulator::Check& check) const {
-        const simulator::Reading reading = readValue(rule, outcome.value, check);
-        if (reading == simulator::Reading::Fires) return RuleState::Fires;
-        if (reading == simulator::Reading::NotANumber)
+    RuleState stateOf(const policy::Rule& rule, const evaluator::Outcome& outcome, const policy::Check& check) const {
+        const policy::Reading reading = readValue(rule, outcome.value, check);
+        if (reading == policy::Reading::Fires) return RuleState::Fires;
+        if (reading == policy::Reading::NotANumber)
             return outcome.value.isUndefined() ? RuleState::Undefined : RuleState::Error;
         const auto restsOnNaN = [&](const simulator::Hazard& hazard) {
             return hazard.kind == simulator::Hazard::Kind::NaN && hazard.rule->name == rule.name;
@@ -175,7 +173,7 @@ private:
     }
 
     const simulator::Run& run_;
-    const simulator::Pool& pool_;
+    const policy::Pool& pool_;
     const TimeScale& scale_;
     std::vector<Lane> lanes_;
     JobState job_;
@@ -193,7 +191,7 @@ Recording recordRun(const DrawnRun& drawn, const TimeScale& scale) {
     RunRecorder recorder(drawn, scale);
     try {
         drawn.simulator->run(*drawn.trace, conditions, &recorder);
-    } catch (const grammar::LimitError&) {
+    } catch (const base::LimitError&) {
         return recorder.finish(true);  // A watched run skips nothing, so it can cost far more than the first did.
     }
     return recorder.finish(false);

@@ -32,22 +32,22 @@ struct UsageCurves {
 
 struct RecordedCheck {
     simulator::Moment moment;
-    simulator::Rules rules;
+    policy::Rules rules;
 };
 
 /// Part of a run in a fixed number of columns, however long it lasts.
 struct Recording {
     static constexpr std::size_t kColumns = 600;
 
-    std::vector<simulator::JobStatus> status;
+    std::vector<htcondor::JobStatus> status;
     std::vector<std::vector<RuleState>> rules;  ///< In the order of Run::rules.
     UsageCurves cores;                          ///< Averages since the attempt began executing.
     UsageCurves mebibytes;
     /// By time and rule, since the late events of a long run keep no moment of their own.
-    std::map<std::pair<grammar::Seconds, std::string>, simulator::MomentPtr> firings;
-    std::map<int, RecordedCheck> firstChecks;    ///< By attempt: the first check after it began executing.
-    std::optional<RecordedCheck> exitCheck;      ///< The last.
-    std::optional<grammar::Seconds> cutShortAt;  ///< Where the limit on work stopped the recording.
+    std::map<std::pair<base::Seconds, std::string>, simulator::MomentPtr> firings;
+    std::map<int, RecordedCheck> firstChecks;  ///< By attempt: the first check after it began executing.
+    std::optional<RecordedCheck> exitCheck;    ///< The last.
+    std::optional<base::Seconds> cutShortAt;   ///< Where the limit on work stopped the recording.
 };
 
 /// Runs the job again, and watches the times that `scale` covers.

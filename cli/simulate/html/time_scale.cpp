@@ -7,10 +7,10 @@
 namespace holdcheck::cli {
 namespace {
 
-using grammar::kDay;
-using grammar::kHour;
-using grammar::kMinute;
-using grammar::Seconds;
+using base::kDay;
+using base::kHour;
+using base::kMinute;
+using base::Seconds;
 
 /// A step that people count time in, of which `length` holds at most four.
 Seconds roundTimeStep(Seconds length) {
@@ -82,7 +82,7 @@ std::vector<Tick> TimeScale::ticks(std::vector<Seconds> wanted) const {
     }
     std::vector<Tick> placed;
     for (const Seconds time : wanted) {
-        Tick tick{at(time), grammar::formatClock(time)};
+        Tick tick{at(time), base::formatClock(time)};
         if (std::ranges::any_of(placed, [&](const Tick& other) { return ticksCollide(tick, other, false); })) continue;
         tick.minor = std::ranges::any_of(
             placed, [&](const Tick& other) { return !other.minor && ticksCollide(tick, other, true); });

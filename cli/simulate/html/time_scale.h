@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "base/duration.h"
 #include "cli/render/svg.h"
-#include "grammar/duration.h"
 
 namespace holdcheck::cli {
 
@@ -12,22 +12,22 @@ namespace holdcheck::cli {
 class TimeScale {
 public:
     /// Landmarks outside the two times are ignored.
-    TimeScale(grammar::Seconds from, grammar::Seconds to, std::vector<grammar::Seconds> landmarks = {});
+    TimeScale(base::Seconds from, base::Seconds to, std::vector<base::Seconds> landmarks = {});
 
-    grammar::Seconds from() const { return times_.front(); }
-    grammar::Seconds to() const { return times_.back(); }
+    base::Seconds from() const { return times_.front(); }
+    base::Seconds to() const { return times_.back(); }
     /// Whether time runs at one speed throughout.
     bool isEven() const { return times_.size() == 2; }
 
     /// The share of the width at which a time lies; 0 or 1 if it is outside.
-    double at(grammar::Seconds time) const;
+    double at(base::Seconds time) const;
     double timeAt(double share) const;
 
     /// Labels that do not collide: as many of `wanted` as fit, earlier ones first, then landmarks and round times.
-    std::vector<Tick> ticks(std::vector<grammar::Seconds> wanted) const;
+    std::vector<Tick> ticks(std::vector<base::Seconds> wanted) const;
 
 private:
-    std::vector<grammar::Seconds> times_;
+    std::vector<base::Seconds> times_;
     std::vector<double> shares_;
 };
 

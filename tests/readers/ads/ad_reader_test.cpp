@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "grammar/limits.h"
+#include "base/limits.h"
 #include "grammar/parser.h"
 #include "grammar/printer.h"
 #include "readers/ads/syntaxes.h"
@@ -19,7 +19,7 @@ std::string describeAd(const evaluator::Ad& ad) {
     std::map<std::string, std::string> sorted;
     for (evaluator::Slot slot = 0; slot < ad.slotCount(); ++slot)
         if (const auto& attribute = ad.at(slot); attribute.present)
-            sorted[grammar::lower(ad.name(slot))] =
+            sorted[base::lower(ad.name(slot))] =
                 attribute.expression ? grammar::print(attribute.expression->root) : evaluator::print(attribute.value);
     std::string text;
     for (const auto& [name, value] : sorted) text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, value);
@@ -28,7 +28,7 @@ std::string describeAd(const evaluator::Ad& ad) {
 
 /// Each record described, or `line N` if it is damaged.
 std::vector<std::string> recordsIn(std::string text, AdOptions options = {}, std::size_t chunkSize = 1000) {
-    AdChunker chunker(Input::ofText(grammar::makeSource("ads", std::move(text))), chunkSize);
+    AdChunker chunker(Input::ofText(base::makeSource("ads", std::move(text))), chunkSize);
     AdDecoder decoder(std::move(options));
     std::vector<std::string> records;
     for (AdChunk chunk; chunker.next(chunk);)
@@ -39,7 +39,7 @@ std::vector<std::string> recordsIn(std::string text, AdOptions options = {}, std
 }
 
 AdOptions reachedBy(const std::string& expression) {
-    return AdOptions::reachableFrom({grammar::parseOrThrow(grammar::MappedText::generated(expression), {})}, {}, {});
+    return AdOptions::reachableFrom({grammar::parseOrThrow(base::MappedText::generated(expression), {})}, {}, {});
 }
 
 using Records = std::vector<std::string>;
@@ -51,7 +51,7 @@ TEST_CASE("a name ends at the first byte that no name has") {
         const std::string line = std::string("ab") + static_cast<char>(byte) + "cdefghij = 1";
         const auto field = holdcheck::readers::splitAssignment(line);
         INFO(byte);
-        CHECK((field && field->name.size() == 11) == holdcheck::grammar::isNameCharacter(static_cast<char>(byte)));
+        CHECK((field && field->name.size() == 11) == holdcheck::base::isNameCharacter(static_cast<char>(byte)));
     }
 }
 
@@ -113,21 +113,19 @@ TEST_CASE("a damaged record is located, and the next one read") {
 }
 
 TEST_CASE("records past a limit are refused") {
-    const std::size_t depth = grammar::kNesting.value + 1;
+    const std::size_t depth = base::kNesting.value + 1;
     std::string xml = "<c><a n=\"A\">";
     for (std::size_t level = 0; level < depth; ++level) xml += "<l >";
     for (std::size_t level = 0; level < depth; ++level) xml += "</l >";
-    CHECK_THROWS_AS(recordsIn(xml + "</a></c>"), grammar::LimitError);
-    CHECK_THROWS_AS(recordsIn("{\"A\":" + std::string(depth, '[') + std::string(depth, ']') + "}"),
-                    grammar::LimitError);
-    CHECK_THROWS_AS(recordsIn("A = 1" + std::string(grammar::kRecordSize.value, ' '), {}, grammar::kMiB),
-                    grammar::LimitError);
+    CHECK_THROWS_AS(recordsIn(xml + "</a></c>"), base::LimitError);
+    CHECK_THROWS_AS(recordsIn("{\"A\":" + std::string(depth, '[') + std::string(depth, ']') + "}"), base::LimitError);
+    CHECK_THROWS_AS(recordsIn("A = 1" + std::string(base::kRecordSize.value, ' '), {}, base::kMiB), base::LimitError);
 }
 
 TEST_CASE("an empty file has no ads, and other text is refused") {
     CHECK(recordsIn("").empty());
     CHECK(recordsIn("[\n]\n").empty());
-    CHECK_THROWS_AS(recordsIn("Dear list,\n"), grammar::InputError);
+    CHECK_THROWS_AS(recordsIn("Dear list,\n"), base::InputError);
 }
 
 }  // namespace holdcheck::readers

@@ -1,4 +1,4 @@
-#include "grammar/limits.h"
+#include "base/limits.h"
 #include "tests/readers/traces/reading.h"
 
 namespace holdcheck::tests {
@@ -37,7 +37,7 @@ TEST_CASE("jobs of a CSV trace may be interleaved, and one picked") {
     CHECK(tracesIn(text).traces.size() == 3);
     CHECK(tracesIn(text, {.job = "7"}).traces.size() == 2);
     CHECK(courseOf(onlyTraceIn(text, "7.1")) == "exit(0)@25");
-    CHECK_THROWS_AS(tracesIn(text, {.job = "8"}), grammar::InputError);
+    CHECK_THROWS_AS(tracesIn(text, {.job = "8"}), base::InputError);
 }
 
 TEST_CASE("CSV as people save it reads like the clean file") {
@@ -90,7 +90,7 @@ TEST_CASE("a faulty CSV trace is refused with line and cause") {
 }
 
 TEST_CASE("an endless line of a trace is refused") {
-    CHECK_CONTAINS(refusalOfTrace("time\n" + std::string(grammar::kLineSize.value + 1, '1')),
+    CHECK_CONTAINS(refusalOfTrace("time\n" + std::string(base::kLineSize.value + 1, '1')),
                    "2: past holdcheck's limit on line size");
 }
 

@@ -16,12 +16,12 @@ namespace holdcheck::tests {
 
 struct TracesRead {
     std::vector<readers::Trace> traces;
-    std::vector<grammar::Diagnostic> warnings;
+    std::vector<base::Diagnostic> warnings;
 };
 
 inline TracesRead tracesIn(std::string text, const readers::TraceOptions& options = {}) {
     TracesRead read;
-    read.warnings = readers::readTraces(grammar::makeSource("trace", std::move(text)), options,
+    read.warnings = readers::readTraces(base::makeSource("trace", std::move(text)), options,
                                         [&](readers::Trace trace) { read.traces.push_back(std::move(trace)); });
     return read;
 }
@@ -39,8 +39,8 @@ inline std::string sampleLog(const std::string& name) { return readFile(projectP
 inline std::string refusalOfTrace(std::string text) {
     try {
         tracesIn(std::move(text));
-    } catch (const grammar::InputError& error) {
-        const grammar::Location place = error.diagnostic().location();
+    } catch (const base::InputError& error) {
+        const base::Location place = error.diagnostic().location();
         return place ? fmt::format("{}: {}", place.line(), error.what()) : error.what();
     }
     return "accepted";
@@ -72,10 +72,10 @@ inline std::string courseOf(const readers::Trace& trace) {
         else if (attempt.events.empty())
             text += fmt::format("unknown@{} ", attempt.duration);
     }
-    return std::string(grammar::trim(text));
+    return std::string(base::trim(text));
 }
 
-inline std::string notesOf(const readers::Trace& trace) { return grammar::listed(trace.notes); }
+inline std::string notesOf(const readers::Trace& trace) { return base::listed(trace.notes); }
 
 inline std::string csvOf(const std::vector<readers::Trace>& traces) {
     readers::CsvTraceWriter writer;

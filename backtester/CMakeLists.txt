@@ -1,0 +1,1 @@
+holdcheck_library(backtester PUBLIC holdcheck_simulator PRIVATE Threads::Threads)

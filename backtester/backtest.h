@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "backtester/replayer.h"
+#include "backtester/report.h"
+
+namespace holdcheck::backtester {
+
+struct BacktestProgress {
+    std::int64_t records = 0;
+    std::optional<double> share;  ///< From 0 to 1, if the size of the input is known.
+};
+
+struct BacktestRequest {
+    std::vector<std::string> files;  ///< Of ads; `-` is standard input.
+    htcondor::Release release;
+    Scenario proposed;
+    std::optional<Scenario> old;
+    std::vector<grammar::ExpressionPtr> groupings;  ///< Evaluated in each job's ad.
+    std::size_t threads = 1;
+    /// Called now and then, by one thread at a time.
+    std::function<void(BacktestProgress)> showProgress;
+};
+
+/// Replays every job. The report is the same for any number of threads. Throws InputError.
+BacktestReport backtest(const BacktestRequest& request);
+
+}  // namespace holdcheck::backtester

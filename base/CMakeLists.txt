@@ -1,0 +1,1 @@
+holdcheck_library(base PUBLIC deps::fmt PRIVATE Threads::Threads)

@@ -1,0 +1,39 @@
+#include "base/diagnostic.h"
+
+namespace holdcheck::base {
+
+std::string_view nameOf(Severity severity) {
+    return severity == Severity::Error ? "error" : severity == Severity::Warning ? "warning" : "note";
+}
+
+Diagnostic& Diagnostic::as(Severity level, std::string ruleName) {
+    severity = level;
+    rule = std::move(ruleName);
+    return *this;
+}
+
+Diagnostic& Diagnostic::label(Location location, std::string text) {
+    if (location) labels.push_back({std::move(location), std::move(text)});
+    return *this;
+}
+
+Diagnostic& Diagnostic::note(std::string text) {
+    notes.push_back(std::move(text));
+    return *this;
+}
+
+Diagnostic& Diagnostic::help(std::string text) {
+    helps.push_back(std::move(text));
+    return *this;
+}
+
+Diagnostic& Diagnostic::fix(Location location, std::string replacement, FixSafety safety) {
+    if (location) fixes.push_back({std::move(location), std::move(replacement), safety});
+    return *this;
+}
+
+InputError::InputError(std::string message, Location location) : diagnostic_(std::move(message)) {
+    diagnostic_.label(std::move(location));
+}
+
+}  // namespace holdcheck::base

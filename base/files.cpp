@@ -1,0 +1,116 @@
+#include "base/files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <system_error>
+
+#include "base/limits.h"
+
+namespace holdcheck::base {
+namespace {
+
+/// Absolute, with symbolic links followed as far as the path exists. Empty if the links form a loop.
+std::filesystem::path realPath(const std::filesystem::path& path) {
+    std::error_code ignored;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+}
+
+std::filesystem::path rootOfFolder(const std::filesystem::path& folder) {
+    std::error_code ignored;
+    for (std::filesystem::path above = folder; above.has_relative_path(); above = above.parent_path()) {
+        if (std::filesystem::exists(above / ".git", ignored)) return above;
+    }
+    return folder;
+}
+
+/// What is in `.git` is not part of the repository, and in CI it may hold a token.
+bool liesUnder(const std::filesystem::path& path, const std::filesystem::path& root) {
+    const std::filesystem::path relative = path.lexically_relative(root);
+    return !relative.empty() && *relative.begin() != ".." && std::ranges::count(relative, ".git") == 0;
+}
+
+[[noreturn]] void refuseToRead(const std::string& path, const std::string& cause) {
+    throw InputError(Diagnostic(fmt::format("cannot read `{}`: {}", path, cause)).as(Severity::Error, "missing-file"));
+}
+
+SourcePtr readWhole(const std::string& path) {
+    const bool isStandardInput = path == "-";
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(
+        isStandardInput ? stdin : std::fopen(path.c_str(), "rb"),
+        [](std::FILE* stream) { return stream == stdin ? 0 : std::fclose(stream); });
+    if (!file) refuseToRead(path, std::generic_category().message(errno));
+
+    const std::string name = isStandardInput ? "<stdin>" : path;
+    std::string text;
+    std::array<char, 16384> block{};
+    while (const std::size_t size = std::fread(block.data(), 1, block.size(), file.get())) {
+        text.append(block.data(), size);
+        if (text.size() > kFileSize.value) kFileSize.refuse(fileLocation(name));
+    }
+    if (std::ferror(file.get()) != 0) refuseToRead(path, std::generic_category().message(errno));
+    return makeSource(name, std::move(text));
+}
+
+}  // namespace
+
+DiskFiles::DiskFiles(const std::vector<std::string>& extraRoots) {
+    for (const std::string& root : extraRoots) extraRoots_.push_back(realPath(root).string());
+}
+
+SourcePtr DiskFiles::read(const std::string& path) const {
+    if (path != "-" && exists(path)) return readWhole(path);
+    const std::lock_guard lock(mutex_);
+    SourcePtr& source = piped_[path];
+    if (!source) source = readWhole(path);
+    return source;
+}
+
+bool DiskFiles::exists(const std::string& path) const {
+    // Not devices or pipes, on which a read could wait for ever.
+    std::error_code ignored;
+    const auto status = std::filesystem::status(path, ignored);
+    return std::filesystem::is_regular_file(status) || std::filesystem::is_directory(status);
+}
+
+bool DiskFiles::isFolder(const std::string& path) const {
+    std::error_code ignored;
+    return std::filesystem::is_directory(path, ignored);
+}
+
+std::vector<std::string> DiskFiles::list(const std::string& folder) const {
+    std::vector<std::string> paths;
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error))
+        paths.push_back(folder == "." ? entry->path().filename().string() : entry->path().string());
+    if (error) refuseToRead(folder, error.message());
+    std::ranges::sort(paths);
+    return paths;
+}
+
+std::string DiskFiles::resolve(const std::string& name, const Location& place) const {
+    const std::filesystem::path folder = place ? folderOf(place.source->name()) : ".";
+    const std::filesystem::path path = folder == "." && name != "-" ? std::filesystem::path(name) : folder / name;
+    const std::filesystem::path target = realPath(path);
+    const auto holdsTarget = [&](const std::filesystem::path& root) { return liesUnder(target, root); };
+    if (holdsTarget(rootOfFolder(realPath(folder))) || std::ranges::any_of(extraRoots_, holdsTarget))
+        return path.string();
+    throw InputError(
+        Diagnostic(fmt::format("`{}` lies outside the repository or folder of the file that names it", name))
+            .as(Severity::Error, "outside-root")
+            .label(place)
+            .help("to let holdcheck read it, name its folder with `--allow-path`"));
+}
+
+std::string_view fileNameOf(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+std::string folderOf(const std::string& path) {
+    const std::size_t slash = path.rfind('/');
+    return slash == std::string::npos ? "." : path.substr(0, std::max<std::size_t>(slash, 1));
+}
+
+}  // namespace holdcheck::base

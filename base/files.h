@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "base/diagnostic.h"
+
+namespace holdcheck::base {
+
+/// The way to policy files, so that tests can replace the disk and inputs cannot reach outside their root.
+class Files {
+public:
+    virtual ~Files() = default;
+
+    /// A whole file that the user named, or standard input for `-`. Throws InputError.
+    virtual SourcePtr read(const std::string& path) const = 0;
+    virtual bool exists(const std::string& path) const = 0;
+    virtual bool isFolder(const std::string& path) const = 0;
+    /// The paths of a folder's entries, sorted bytewise.
+    virtual std::vector<std::string> list(const std::string& folder) const = 0;
+    /// The path of a file that an input names at `place`, relative to that input's folder. Throws InputError, with the
+    /// rule `outside-root`, if the file or the target of a symbolic link lies outside the input's root.
+    virtual std::string resolve(const std::string& name, const Location& place) const = 0;
+};
+
+/// The real disk. An input's root is the repository that holds it, else its folder.
+class DiskFiles : public Files {
+public:
+    /// Files under `extraRoots` may be named too.
+    explicit DiskFiles(const std::vector<std::string>& extraRoots = {});
+
+    SourcePtr read(const std::string& path) const override;
+    bool exists(const std::string& path) const override;
+    bool isFolder(const std::string& path) const override;
+    std::vector<std::string> list(const std::string& folder) const override;
+    std::string resolve(const std::string& name, const Location& place) const override;
+
+private:
+    std::vector<std::string> extraRoots_;
+    mutable std::mutex mutex_;
+    mutable std::map<std::string, SourcePtr> piped_;  ///< A pipe cannot be read twice.
+};
+
+/// The last part of a path.
+std::string_view fileNameOf(std::string_view path);
+/// The path less its last part; `.` if it has only one.
+std::string folderOf(const std::string& path);
+
+}  // namespace holdcheck::base

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace holdcheck::base {
+
+// HTCondor ignores case in ASCII only, whatever the locale.
+constexpr char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + ('a' - 'A')) : c; }
+constexpr char upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - ('a' - 'A')) : c; }
+constexpr bool isDigit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool isLetter(char c) { return lower(c) >= 'a' && lower(c) <= 'z'; }
+constexpr bool isNameCharacter(char c) { return isLetter(c) || isDigit(c) || c == '_'; }
+constexpr bool isSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+std::string lower(std::string_view text);
+std::string upper(std::string_view text);
+int compareIgnoringCase(std::string_view left, std::string_view right);
+inline bool sameName(std::string_view left, std::string_view right) {
+    // Names are mostly spelt alike, and that is many times faster to see.
+    return left.size() == right.size() && (left == right || compareIgnoringCase(left, right) == 0);
+}
+inline bool startsWithName(std::string_view text, std::string_view prefix) {
+    return sameName(text.substr(0, prefix.size()), prefix);
+}
+inline bool endsWithName(std::string_view text, std::string_view suffix) {
+    return text.size() >= suffix.size() && sameName(text.substr(text.size() - suffix.size()), suffix);
+}
+
+std::string_view trim(std::string_view text);
+/// The non-empty pieces between any of the separators.
+std::vector<std::string_view> splitWords(std::string_view text, std::string_view separators = ", \t\r\n");
+
+/// The whole of `text` as a number, or nothing.
+std::optional<long long> toInteger(std::string_view text);
+std::optional<double> toReal(std::string_view text);
+
+/// The candidate that `name` is most likely a misspelling of.
+std::optional<std::string> closestName(std::string_view name, const std::vector<std::string_view>& candidates);
+
+/// `12,345`
+std::string withThousands(std::int64_t number);
+/// "1 job", "2 jobs".
+std::string counted(long long count, std::string_view noun);
+/// "a", "a and b", "a, b and c".
+std::string listed(const std::vector<std::string>& items, std::string_view conjunction = "and");
+
+struct NameHash {
+    using is_transparent = void;
+    std::size_t operator()(std::string_view name) const;
+};
+struct NameEqual {
+    using is_transparent = void;
+    bool operator()(std::string_view left, std::string_view right) const { return sameName(left, right); }
+};
+/// A map whose keys ignore case.
+template <class T>
+using NameMap = std::unordered_map<std::string, T, NameHash, NameEqual>;
+
+}  // namespace holdcheck::base

@@ -1,0 +1,1 @@
+holdcheck_library(explainer PUBLIC holdcheck_simulator)

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "explainer/queued_job.h"
+#include "simulator/run.h"
+
+namespace holdcheck::explainer {
+
+/// The hold or remove that put a job where it is.
+struct Stop {
+    std::optional<std::int64_t> date;
+    std::optional<int> code;  ///< None for a remove.
+    int subcode = 0;
+    std::string reason;
+    std::string policy;             ///< The rule that did it, if that is known.
+    std::string cause;              ///< Who did it and where, in a phrase.
+    bool reproduced = false;        ///< The rule does the same on the reconstructed ad.
+    std::optional<bool> premature;  ///< Nothing if the ad does not tell.
+    std::optional<simulator::Prematurity> prematurity;
+    std::vector<std::string> reconstructed;  ///< How what the rule saw is taken to differ from the ad.
+};
+
+/// What policy will do next, if nobody steps in.
+struct Outlook {
+    std::string summary;
+    std::optional<simulator::Event::Kind> action;
+    std::optional<std::int64_t> date;  ///< From which the rule is true; it acts at the next check.
+    std::string policy;
+};
+
+struct Figure {
+    std::string name;  ///< An attribute, or an expression of attributes.
+    evaluator::Value value;
+    std::string unit;
+    std::string meaning;
+};
+
+struct JobExplanation {
+    std::string job;  ///< Such as `18.0`; empty if the ad does not say.
+    htcondor::Release release;
+    std::optional<std::int64_t> now;
+    std::optional<htcondor::JobStatus> status;
+    std::optional<Stop> stop;
+    std::optional<Outlook> outlook;
+    std::vector<base::Diagnostic> findings;
+    std::vector<Figure> figures;
+    std::vector<std::string> notes;
+};
+
+/// Throws LimitError.
+JobExplanation explainJob(const QueuedJob& job);
+
+// The parts of explainJob().
+void explainStop(const QueuedJob& job, JobExplanation& explanation);
+void explainOutlook(const QueuedJob& job, JobExplanation& explanation);
+std::vector<Figure> figuresOf(const QueuedJob& job);
+
+/// `2026-01-01 00:00:11 UTC`.
+std::string dateText(std::int64_t date);
+
+}  // namespace holdcheck::explainer

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "explainer/queued_job.h"
+#include "simulator/verdicts/premature.h"
+
+namespace holdcheck::explainer {
+
+/// One guess at what a daemon saw as it held or removed a job. It lasts only as long as the call that is given it.
+struct Reconstruction {
+    const policy::Check& check;
+    const simulator::Truth& truth;
+    bool finished;                   ///< The program had ended by itself.
+    std::string where;               ///< Such as "9s into its run".
+    std::vector<std::string> notes;  ///< What was put back or assumed, of what the rule can read.
+};
+
+/// Takes a guess, and says whether it will do.
+using ReconstructionVisitor = std::function<bool(const Reconstruction&)>;
+
+/// Undoes what stopping the job did to its ad. Gives the guesses that suit `rule`, likeliest first, until one will do.
+void reconstruct(const QueuedJob& job, const policy::RulePtr& rule, const ReconstructionVisitor& visit);
+
+/// The queue's copy of a running job as its shadow has it, as far as the queue knows: live wall clock, exact sizes.
+evaluator::Ad shadowCopyOf(const QueuedJob& job);
+
+}  // namespace holdcheck::explainer

@@ -1,0 +1,161 @@
+// Which rule held or removed a job, on which values, and whether it should have.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "explainer/explain.h"
+#include "explainer/reconstruction.h"
+#include "explainer/wording.h"
+#include "htcondor/hold_codes.h"
+#include "simulator/report/findings.h"
+
+namespace holdcheck::explainer {
+namespace {
+
+using policy::Attr;
+using policy::Role;
+using simulator::Event;
+
+namespace stop_code = htcondor::hold_code;
+
+/// Whether such a rule can leave that code; `code` is nothing for a remove.
+bool canLeaveCode(const policy::Rule& rule, std::optional<int> code) {
+    switch (code.value_or(-1)) {
+    case -1: return rule.role == Role::Remove || rule.role == Role::TimerRemove;
+    case stop_code::kJobPolicy: return !rule.system && (rule.role == Role::Hold || rule.role == Role::ExitHold);
+    case stop_code::kJobPolicyUndefined:
+        return !rule.system && rule.role != Role::Release && rule.role != Role::Preempt;
+    case stop_code::kSystemPolicy: return rule.system && rule.role == Role::Hold;
+    case stop_code::kJobDurationExceeded: return rule.role == Role::JobDuration;
+    case stop_code::kExecuteDurationExceeded: return rule.role == Role::ExecuteDuration;
+    default: return false;
+    }
+}
+
+bool isStopByPolicy(const Stop& stop) {
+    if (!stop.code) return !stop.reason.starts_with("via condor_rm");
+    return *stop.code == stop_code::kJobPolicy || *stop.code == stop_code::kJobPolicyUndefined ||
+           *stop.code == stop_code::kSystemPolicy || *stop.code == stop_code::kJobDurationExceeded ||
+           *stop.code == stop_code::kExecuteDurationExceeded;
+}
+
+policy::Rules suspectRules(const QueuedJob& job, const Stop& stop) {
+    if (job.quotedRule()) return {job.quotedRule()};
+    policy::Rules rules = job.policy().allRules();
+    std::erase_if(rules, [&](const policy::RulePtr& rule) { return !canLeaveCode(*rule, stop.code); });
+    return rules;
+}
+
+/// A rule on one reconstruction, and how well it accounts for what the ad records.
+struct StopAccount {
+    Event event;
+    bool fires = false;
+    bool sameReason = false;
+    bool sameSubcode = false;
+    std::string where;
+    std::vector<std::string> notes;
+
+    /// A rule with the recorded reason that does not fire is a likelier cause than another that does.
+    auto fit() const { return std::tuple(sameReason, sameSubcode, fires); }
+};
+
+StopAccount accountFor(const Stop& stop, const policy::RulePtr& rule, const Reconstruction& seen) {
+    const policy::Check& check = seen.check;
+    const policy::Firing firing{rule, stop.code == stop_code::kJobPolicyUndefined};
+    const policy::Reading reading =
+        policy::readValue(*rule, rule->condition->run(check.ad, check.context).value, check);
+    const policy::Reason reason = policy::reasonFor(firing, check);
+    StopAccount account{
+        .event = {.kind = stop.code ? Event::Kind::Hold : Event::Kind::Remove, .finished = seen.finished, .rule = rule},
+        .fires = policy::applies(*rule, check) &&
+                 reading == (firing.notANumber ? policy::Reading::NotANumber : policy::Reading::Fires),
+        .sameReason = reason.text == stop.reason,
+        .sameSubcode = reason.subcode == stop.subcode,
+        .where = seen.where,
+        .notes = seen.notes};
+    account.event.moment =
+        std::make_shared<const simulator::Moment>(simulator::Moment{0, check.status, check.ad, check.context});
+    if (account.fires || firing.notANumber) account.event.premature = simulator::judge(firing, check, seen.truth);
+    return account;
+}
+
+std::optional<StopAccount> bestAccount(const QueuedJob& job, const Stop& stop) {
+    std::optional<StopAccount> best;
+    for (const policy::RulePtr& rule : suspectRules(job, stop)) {
+        reconstruct(job, rule, [&](const Reconstruction& seen) {
+            StopAccount account = accountFor(stop, rule, seen);
+            // Among guesses for one rule, any at which it fires beats one that only words the reason alike.
+            const bool isRival = best && best->event.rule != rule;
+            if (!best || (isRival || account.fires == best->fires ? account.fit() > best->fit() : account.fires))
+                best = std::move(account);
+            return best->fires && (best->sameReason || rule == job.quotedRule());
+        });
+    }
+    const bool isKnown = best && (best->fires || best->sameReason || suspectRules(job, stop).size() == 1);
+    return isKnown ? best : std::nullopt;
+}
+
+base::Diagnostic stopFinding(const QueuedJob& job, const StopAccount& account) {
+    const Event& event = account.event;
+    if (!account.fires) {
+        base::Diagnostic finding = simulator::explainRule(*event.rule, *event.moment);
+        finding.message += " on what the ad still shows";
+        return finding.note("the values that it acted on have been overwritten since, or the rule has been changed")
+            .help("`holdcheck simulate --trace` replays the job's event log, which has more of its past");
+    }
+    if (!event.premature || event.premature->kind != simulator::Prematurity::Kind::NotANumber)
+        return firingFinding(event);
+    return hazardFinding(event.rule, *event.moment, true, job.release());
+}
+
+std::string causeWithoutRule(const Stop& stop) {
+    if (!isStopByPolicy(stop)) {
+        const bool byPerson =
+            !stop.code || stop.code == stop_code::kUserRequest || stop.code == stop_code::kSubmittedOnHold;
+        return byPerson                                 ? "a person asked for it"
+               : stop.code == stop_code::kStartdHeldJob ? "the execute machine's policy"
+                                                        : "no policy expression";
+    }
+    if (stop.code == stop_code::kSystemPolicy)
+        return "a rule of the pool that is not at hand; give its configuration with `--config`";
+    return stop.code ? "a rule of the job that the ad does not show"
+                     : "not known; if it was a rule of the pool, give its configuration with `--config`";
+}
+
+}  // namespace
+
+void explainStop(const QueuedJob& job, JobExplanation& explanation) {
+    Stop& stop = explanation.stop.emplace(Stop{.reason = job.stopReason()});
+    const auto smallInteger = [&](Attr attr) {
+        return static_cast<int>(std::clamp<std::int64_t>(job.integer(attr).value_or(0), INT32_MIN, INT32_MAX));
+    };
+    if (job.status() == htcondor::JobStatus::Held) {
+        stop.date = job.date(Attr::EnteredCurrentStatus);
+        stop.code = std::max(smallInteger(Attr::HoldReasonCode), 0);
+        stop.subcode = smallInteger(Attr::HoldReasonSubCode);
+    }
+    std::optional<StopAccount> account =
+        isStopByPolicy(stop) || job.quotedRule() ? bestAccount(job, stop) : std::nullopt;
+    if (!account) {
+        stop.cause = causeWithoutRule(stop);
+        if (!isStopByPolicy(stop) && stop.code != 0) stop.premature = false;
+        if (stop.code == stop_code::kJobPolicyUndefined)
+            stop.prematurity = simulator::Prematurity{
+                simulator::Prematurity::Kind::NotANumber, {}, "the policy could not be evaluated"};
+        if (stop.prematurity) stop.premature = true;
+        return;
+    }
+    Event& event = account->event;
+    if (account->fires && !event.premature) event.premature = unmeasuredUsage(job, *event.rule, *event.moment);
+    stop.policy = event.rule->name;
+    stop.cause = fmt::format("`{}`, {}", stop.policy, account->where);
+    stop.reproduced = account->fires;
+    stop.prematurity = event.premature;
+    if (account->fires || event.premature) stop.premature = event.premature.has_value();
+    stop.reconstructed = account->notes;
+    explanation.findings.push_back(stopFinding(job, *account));
+    if (!account->sameReason && event.rule != job.quotedRule() && event.rule->system)
+        explanation.findings.back().note("it words its reason differently from the ad, so another rule may have acted");
+}
+
+}  // namespace holdcheck::explainer

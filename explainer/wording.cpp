@@ -1,0 +1,61 @@
+#include "explainer/wording.h"
+
+#include "simulator/report/findings.h"
+
+namespace holdcheck::explainer {
+namespace {
+
+using policy::Attr;
+using simulator::Hazard;
+
+base::Diagnostic withoutClock(base::Diagnostic finding, base::Seconds time) {
+    const std::string clock = " at " + base::formatClock(time);
+    if (const std::size_t at = finding.message.find(clock); at != std::string::npos)
+        finding.message.erase(at, clock.size());
+    return finding;
+}
+
+}  // namespace
+
+base::Diagnostic firingFinding(const simulator::Event& event) {
+    return withoutClock(simulator::explainEvent(event), event.time);
+}
+
+base::Diagnostic hazardFinding(const policy::RulePtr& rule, const simulator::Moment& moment, bool heldJob,
+                               const htcondor::Release& release) {
+    const evaluator::Value value = rule->condition->run(moment.ad, moment.context).value;
+    const Hazard hazard{.rule = rule,
+                        .kind = value.isUndefined() ? Hazard::Kind::Undefined
+                                : value.isError()   ? Hazard::Kind::Error
+                                : value.isNumber()  ? Hazard::Kind::NaN
+                                                    : Hazard::Kind::WrongType,
+                        .stretches = {{0, 0}},
+                        .stretchCount = 1,
+                        .moment = std::make_shared<const simulator::Moment>(moment),
+                        .heldJob = heldJob};
+    return withoutClock(simulator::explainHazard(hazard, {.release = release}, simulator::AttributeHint::None), 0);
+}
+
+std::optional<simulator::Prematurity> unmeasuredUsage(const QueuedJob& job, const policy::Rule& rule,
+                                                      const simulator::Moment& moment) {
+    if (!job.looksUnmeasured()) return std::nullopt;
+    // Would it spare the job if that had kept all its cores busy?
+    const auto cores = static_cast<double>(std::max<std::int64_t>(job.integer(Attr::RequestCpus).value_or(1), 1));
+    const std::int64_t elapsed =
+        moment.context.now - job.date(Attr::JobCurrentStartDate).value_or(moment.context.now - base::kHour);
+    evaluator::Ad busy = moment.ad;
+    busy.set(policy::slotOf(Attr::CpusUsage), evaluator::Value::ofReal(cores));
+    for (const Attr cpu : {Attr::RemoteUserCpu, Attr::CumulativeRemoteUserCpu})
+        busy.set(policy::slotOf(cpu), evaluator::Value::ofReal(cores * static_cast<double>(elapsed)));
+    const policy::Check check{busy, moment.context, job.pool(), moment.status};
+    if (policy::readValue(rule, rule.condition->run(busy, moment.context).value, check) == policy::Reading::Fires)
+        return std::nullopt;
+    return simulator::Prematurity{
+        simulator::Prematurity::Kind::Misreported,
+        {},
+        job.integer(Attr::InteractiveJob) > 0
+            ? "an interactive job's CPU time may read 0 whatever the session uses"
+            : "a Docker job that reports no CPU time at all has most likely not been measured"};
+}
+
+}  // namespace holdcheck::explainer

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace holdcheck::htcondor {
+
+/// The codes that holdcheck treats specially. hold_codes.tsv has them all.
+namespace hold_code {
+inline constexpr int kUserRequest = 1;
+inline constexpr int kJobPolicy = 3;
+inline constexpr int kJobPolicyUndefined = 5;
+inline constexpr int kTransferInputError = 13;
+inline constexpr int kSubmittedOnHold = 15;
+inline constexpr int kSpoolingInput = 16;
+inline constexpr int kStartdHeldJob = 21;
+inline constexpr int kSystemPolicy = 26;
+inline constexpr int kSystemPolicyUndefined = 27;
+inline constexpr int kOutOfResources = 34;
+inline constexpr int kJobDurationExceeded = 46;
+inline constexpr int kExecuteDurationExceeded = 47;
+inline constexpr int kJobPolicyVacate = 1000;
+inline constexpr int kClaimDeactivated = 1009;
+inline constexpr int kStartdPreempt = 1011;
+inline constexpr int kMemorySubcode = 102;
+inline constexpr int kDiskSubcode = 104;
+}  // namespace hold_code
+
+struct HoldCodeInfo {
+    int code = 0;
+    std::string_view name;  ///< The key in `NumHoldsByReason`.
+    std::string_view meaning;
+    std::string_view subcode;
+
+    /// Such a code appears in `VacateReasonCode` only.
+    bool isVacateCode() const { return code >= hold_code::kJobPolicyVacate; }
+};
+
+const std::vector<HoldCodeInfo>& holdCodes();
+/// Null if HTCondor has no such code.
+const HoldCodeInfo* findHoldCode(long long code);
+
+}  // namespace holdcheck::htcondor

@@ -1,0 +1,1 @@
+holdcheck_library(policy PUBLIC holdcheck_readers)

@@ -1,0 +1,75 @@
+#include "policy/job_ad.h"
+
+#include "evaluator/compiled.h"
+#include "evaluator/interpreter.h"
+#include "htcondor/attributes.h"
+
+namespace holdcheck::policy {
+
+using evaluator::Slot;
+
+evaluator::Ad emptyJobAd() {
+    static const evaluator::Ad empty = [] {
+        evaluator::Ad ad;
+#define HOLDCHECK_SLOT(name) ad.slot(#name);
+        HOLDCHECK_JOB_ATTRIBUTES(HOLDCHECK_SLOT)
+#undef HOLDCHECK_SLOT
+        return ad;
+    }();
+    return empty;
+}
+
+JobAd::JobAd(const htcondor::Release& release) {
+    static const std::vector<const htcondor::AttributeInfo*> catalogued = [] {
+        const evaluator::Ad ad = emptyJobAd();
+        std::vector<const htcondor::AttributeInfo*> all(ad.slotCount());
+        for (Slot slot = 0; slot < ad.slotCount(); ++slot) all[slot] = htcondor::findAttribute(ad.name(slot));
+        return all;
+    }();
+    for (Slot slot = 0; slot < known_.size(); ++slot) known_[slot] = catalogued[slot]->existsIn(release);
+}
+
+void JobAd::reset(const evaluator::Ad& ad) {
+    ad_ = ad;
+    changes_.clear();
+    isChanged_.assign(ad.slotCount(), 0);
+}
+
+void JobAd::resetUsage(const evaluator::Ad& ad) {
+    if (!ad_.sharesSlotsWith(ad)) return reset(ad);
+    for (Slot slot = slotOf(Attr::RemoteUserCpu); slot <= slotOf(Attr::NetworkOutputMb); ++slot)
+        ad_.set(slot, ad.at(slot));
+    forgetChanges([](Slot) { return true; });
+}
+
+void JobAd::set(Slot slot, const evaluator::Ad::Attribute& attribute) {
+    if (slot < known_.size() && !known_[slot]) return;
+    ad_.set(slot, attribute);
+    noteChange(slot);
+}
+
+void JobAd::set(Attr attr, evaluator::Value value) {
+    if (!releaseHas(attr)) return;
+    ad_.set(slotOf(attr), std::move(value));
+    noteChange(slotOf(attr));
+}
+
+void JobAd::erase(Attr attr) {
+    if (!releaseHas(attr)) return;
+    if (has(attr)) ad_.erase(slotOf(attr));
+    noteChange(slotOf(attr));
+}
+
+void JobAd::move(Attr from, Attr to) {
+    if (!has(from)) return;
+    set(slotOf(to), ad_.at(slotOf(from)));
+    erase(from);
+}
+
+evaluator::Value valueAt(evaluator::Slot slot, const evaluator::Ad& ad, const evaluator::Context& context) {
+    const evaluator::Ad::Attribute& attribute = ad.at(slot);
+    if (attribute.compiled) return attribute.compiled->run(ad, context).value;
+    return attribute.expression ? evaluator::evaluate(attribute.expression, ad, context) : attribute.value;
+}
+
+}  // namespace holdcheck::policy

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "evaluator/ad.h"
+#include "readers/config/config.h"
+
+namespace holdcheck::policy {
+
+/// A `MachineAttr<X><N>` that a policy names and that the schedd is set to record.
+struct MachineHistoryEntry {
+    evaluator::Slot slot;
+    std::string attribute;  ///< X
+    int attemptsAgo;        ///< N
+};
+
+std::vector<MachineHistoryEntry> machineHistoryOf(const evaluator::Ad& job, const readers::Config& config,
+                                                  const htcondor::Release& release);
+
+}  // namespace holdcheck::policy

@@ -1,0 +1,201 @@
+#include "policy/policy.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "grammar/parser.h"
+#include "htcondor/attributes.h"
+#include "policy/job_rules.h"
+#include "policy/system_rules.h"
+
+namespace holdcheck::policy {
+namespace {
+
+using evaluator::Slot;
+using evaluator::Value;
+using readers::Daemon;
+
+/// What every job has at submission, whatever its file says.
+void addSubmitDefaults(evaluator::Ad& ad, const htcondor::Release& release) {
+    constexpr std::int64_t kExecutableKiB = 15;
+    const auto put = [&](std::initializer_list<std::string_view> names, const Value& value) {
+        for (const std::string_view name : names) {
+            if (htcondor::findAttribute(name)->existsIn(release)) ad.set(name, value);
+        }
+    };
+    put({"RemoteWallClockTime", "RemoteUserCpu", "RemoteSysCpu", "CumulativeRemoteUserCpu", "CumulativeRemoteSysCpu"},
+        Value::ofReal(0));
+    put({"NumJobStarts", "NumJobCompletions", "NumSystemHolds", "NumRestarts", "NumCkpts", "CommittedTime",
+         "CommittedSlotTime", "CumulativeSlotTime", "TotalSuspensions", "LastSuspensionTime",
+         "CumulativeSuspensionTime", "CommittedSuspensionTime", "CurrentHosts", "ExitStatus", "JobPrio",
+         "TransferInputSizeMB"},
+        Value::ofInteger(0));
+    put({"ImageSize", "ExecutableSize", "DiskUsage"}, Value::ofInteger(kExecutableKiB));
+    put({"ExitBySignal", "LeaveJobInQueue"}, Value::ofBoolean(false));
+    put({"JobStatus", "MinHosts", "MaxHosts"}, Value::ofInteger(1));
+    put({"JobUniverse"}, Value::ofInteger(5));
+    put({"JobLeaseDuration"}, Value::ofInteger(2400));
+    put({"Owner"}, Value::ofString("user"));
+    put({"User"}, Value::ofString("user@example.org"));
+    put({"GlobalJobId"}, Value::ofString("ap.example.org#1.0#0"));
+    put({"Cmd"}, Value::ofString("/home/user/job"));
+    put({"Iwd"}, Value::ofString("/home/user"));
+    put({"MyType"}, Value::ofString("Job"));
+    if (!release.has(htcondor::Behaviour::NoCompletionDateAtSubmit)) put({"CompletionDate"}, Value::ofInteger(0));
+}
+
+MachinePolicy machinePolicyOf(KnobCompiler& knobs) {
+    MachinePolicy machine;
+    machine.preempt = knobs.rule(Role::Preempt, "PREEMPT", Daemon::Startd, machine.slotAd);
+    if (!machine.preempt) return machine;
+    machine.wantSuspend = knobs.compile("WANT_SUSPEND", Daemon::Startd, machine.slotAd);
+    machine.retirementTime = knobs.compile("MAXJOBRETIREMENTTIME", Daemon::Startd, machine.slotAd);
+    machine.wantHold = knobs.compile("WANT_HOLD", Daemon::Startd, machine.slotAd);
+    machine.holdReason = knobs.compile("WANT_HOLD_REASON", Daemon::Startd, machine.slotAd);
+    machine.holdSubcode = knobs.compile("WANT_HOLD_SUBCODE", Daemon::Startd, machine.slotAd);
+    return machine;
+}
+
+/// A copy each time, because threads that shared one would fight over its reference count.
+grammar::ExpressionPtr memoryUsageExpression() {
+    static const grammar::ExpressionPtr expression =
+        grammar::parseOrThrow(base::MappedText::generated("((ResidentSetSize + 1023) / 1024)"), {});
+    return std::make_shared<const grammar::Expression>(*expression);
+}
+
+}  // namespace
+
+Policy::Policy(const readers::Job& job, const readers::Config& config, const htcondor::Release& release,
+               RecordedPolicy recorded)
+    : release_(release), recordedPolicy_(recorded), pool_(Pool::of(config, release)), prototype_(emptyJobAd()) {
+    addSubmitDefaults(prototype_, release);
+    prototype_.set(slotOf(Attr::ClusterId), Value::ofInteger(job.cluster));
+    prototype_.set(slotOf(Attr::ProcId), Value::ofInteger(job.proc));
+    for (const readers::JobAttribute& attribute : job.attributes) {
+        const Slot slot = prototype_.slot(attribute.name);
+        setAttribute(slot, attribute.expression);
+        isStated_.resize(prototype_.slotCount());
+        isStated_[slot] = attribute.statement ? 1 : 0;
+    }
+    ownRetries_ = RetryTransform::of(prototype_, release);
+    memoryUsage_ = evaluator::Compiled::compile(memoryUsageExpression(), prototype_, release);
+
+    KnobCompiler knobs(config, release_, warnings_);
+    systemScheddRules_ = knobs.systemRules(Daemon::Schedd, prototype_, {});
+    systemShadowRules_ = knobs.systemRules(Daemon::Shadow, prototype_, systemScheddRules_);
+    if (release.has(htcondor::Behaviour::ExecuteHoldsAreEvictions))
+        coolDown_ = knobs.compile("SYSTEM_ON_VACATE_COOL_DOWN", Daemon::Schedd, prototype_);
+    machine_ = machinePolicyOf(knobs);
+    if (machine_.preempt) prototype_.slot("JobState");
+    machineHistory_ = machineHistoryOf(prototype_, config, release);
+
+    original_ = prototype_;
+    adopt({});
+}
+
+void Policy::setAttribute(Slot slot, const grammar::ExpressionPtr& expression) {
+    // A policy stays an expression even if it is a literal, to keep its place in the file.
+    if (expression->root.kind == grammar::Kind::Literal && !isPolicySlot(slot)) {
+        prototype_.set(slot, Value::ofLiteral(expression->root.literal));
+    } else {
+        prototype_.set(slot, evaluator::Compiled::compile(expression, prototype_, release_));
+    }
+}
+
+void Policy::adopt(const readers::Trace& trace) {
+    constexpr std::size_t kMostRemembered = 2000;
+    if (compiledRecorded_.size() > kMostRemembered ||
+        prototype_.slotCount() > original_.slotCount() + kMostRemembered) {
+        prototype_ = original_;
+        jobRules_.clear();
+        compiledRecorded_.clear();
+        recordedLiterals_.clear();
+    }
+    for (const readers::Attempt& attempt : trace.attempts) {
+        for (const readers::Series& series : attempt.series) prototype_.slot(series.attribute);
+    }
+    takeRecordedAttributes(trace.attributes);
+    guessesMemoryRequest_ = trace.sparse && recordedPolicy_ == RecordedPolicy::Apply &&
+                            !isStated(slotOf(Attr::RequestMemory)) && trace.attributes.find("RequestMemory") == nullptr;
+    retries_ = ownRetries_;
+    if (retries_.empty() && trace.attributes.find("TransformOnEvict") != nullptr)
+        retries_ = RetryTransform::of(submitted_, release_);
+    gatherRules();
+}
+
+void Policy::takeRecordedAttributes(const evaluator::Ad& recorded) {
+    constexpr std::size_t kUsuallyTaken = 12;
+    std::vector<std::pair<Slot, evaluator::Ad::Attribute>> taken;
+    taken.reserve(kUsuallyTaken);
+    for (Slot from = 0; from < recorded.slotCount(); ++from) {
+        if (!recorded.at(from).present) continue;
+        evaluator::Ad::Attribute attribute = recorded.at(from);
+        const Slot slot = prototype_.slot(recorded.name(from));
+        if (isStated(slot)) continue;
+        if (slot < slotOf(Attr::Count) && isPolicySlot(slot)) {
+            if (recordedPolicy_ == RecordedPolicy::Ignore) continue;
+            if (!attribute.expression) attribute.expression = recordedLiteral(attribute.value);
+        }
+        if (attribute.expression) {
+            const evaluator::CompiledPtr& compiled = compileRecorded(attribute.expression);
+            attribute = {true, {}, compiled->expression(), compiled};
+        }
+        taken.emplace_back(slot, std::move(attribute));
+    }
+    if (submitted_.sharesSlotsWith(prototype_)) {
+        for (const Slot slot : recordedSlots_) submitted_.set(slot, prototype_.at(slot));
+    } else {
+        submitted_ = prototype_;
+    }
+    recordedSlots_.clear();
+    for (const auto& [slot, attribute] : taken) {
+        submitted_.set(slot, attribute);
+        recordedSlots_.push_back(slot);
+    }
+}
+
+const grammar::ExpressionPtr& Policy::recordedLiteral(const Value& value) {
+    const std::string text = print(value);
+    grammar::ExpressionPtr& expression = recordedLiterals_[text];
+    if (!expression) expression = grammar::parseOrThrow(base::MappedText::generated(text), release_);
+    return expression;
+}
+
+const evaluator::CompiledPtr& Policy::compileRecorded(const grammar::ExpressionPtr& expression) {
+    evaluator::CompiledPtr& compiled = compiledRecorded_[expression.get()];
+    if (!compiled) compiled = evaluator::Compiled::compile(expression, prototype_, release_);
+    return compiled;
+}
+
+void Policy::gatherRules() {
+    scheddRules_.clear();
+    shadowRules_.clear();
+    for (const JobRuleInfo& info : jobRuleTable()) {
+        if (const evaluator::Compiled* condition = submitted_.at(slotOf(info.condition)).compiled.get()) {
+            const auto [entry, isNew] = jobRules_.try_emplace({condition, info.role});
+            if (isNew) entry->second = makeJobRule(info, submitted_, release_);
+            if (entry->second) scheddRules_.push_back(entry->second);
+            if (entry->second) shadowRules_.push_back(entry->second);
+        }
+        const auto hasRole = [&](const RulePtr& rule) { return rule->role == info.role; };
+        std::ranges::copy_if(systemScheddRules_, std::back_inserter(scheddRules_), hasRole);
+        std::ranges::copy_if(systemShadowRules_, std::back_inserter(shadowRules_), hasRole);
+    }
+    isRead_.assign(submitted_.slotCount(), 0);
+    for (const Rules* rules : {&scheddRules_, &shadowRules_}) {
+        for (const RulePtr& rule : *rules) markSlotsRead(*rule->condition, submitted_, isRead_);
+    }
+    if (reads(slotOf(Attr::MemoryUsage))) markSlotsRead(*memoryUsage_, submitted_, isRead_);
+}
+
+Rules Policy::allRules() const {
+    Rules rules = scheddRules_;
+    for (const RulePtr& rule : shadowRules_) {
+        if (std::ranges::find(scheddRules_, rule) == scheddRules_.end()) rules.push_back(rule);
+    }
+    if (machine_.preempt) rules.push_back(machine_.preempt);
+    std::ranges::stable_sort(rules, {}, &Rule::role);
+    return rules;
+}
+
+}  // namespace holdcheck::policy

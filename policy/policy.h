@@ -1,0 +1,104 @@
+#pragma once
+
+#include <map>
+#include <unordered_map>
+#include <vector>
+
+#include "policy/machine_history.h"
+#include "policy/pool.h"
+#include "policy/retry.h"
+#include "policy/rule.h"
+#include "readers/submit/job.h"
+#include "readers/traces/trace.h"
+
+namespace holdcheck::policy {
+
+/// Whether the policy expressions that a trace recorded for its job still apply. They do unless a submit file
+/// takes their place.
+enum class RecordedPolicy { Ignore, Apply };
+
+/// The execute machine's own policy, compiled against the slot's ad.
+struct MachinePolicy {
+    evaluator::Ad slotAd;
+    RulePtr preempt;  ///< Null if the machine never evicts; the others are then null too.
+    evaluator::CompiledPtr wantSuspend;
+    evaluator::CompiledPtr retirementTime;
+    evaluator::CompiledPtr wantHold;
+    evaluator::CompiledPtr holdReason;
+    evaluator::CompiledPtr holdSubcode;
+};
+
+/// A job and a pool on one release, compiled. Only one thread may use an object; give each its own.
+class Policy {
+public:
+    /// Throws InputError.
+    Policy(const readers::Job& job, const readers::Config& config, const htcondor::Release& release,
+           RecordedPolicy recorded = RecordedPolicy::Ignore);
+
+    const htcondor::Release& release() const { return release_; }
+    const Pool& pool() const { return pool_; }
+    const MachinePolicy& machine() const { return machine_; }
+    const std::vector<MachineHistoryEntry>& machineHistory() const { return machineHistory_; }
+    /// `SYSTEM_ON_VACATE_COOL_DOWN`; may be null.
+    const evaluator::CompiledPtr& coolDown() const { return coolDown_; }
+    /// `MemoryUsage` as the starter writes it.
+    const evaluator::CompiledPtr& memoryUsage() const { return memoryUsage_; }
+    /// Knobs that HTCondor would skip.
+    const std::vector<base::Diagnostic>& warnings() const { return warnings_; }
+
+    /// The job as its submit file has it, whatever trace was adopted.
+    const evaluator::Ad& original() const { return original_; }
+
+    /// Makes what follows describe the job of `trace`: what the submit file leaves unsaid comes from the record.
+    void adopt(const readers::Trace& trace);
+
+    /// The job as submitted, before the schedd adds its dates. It has a slot for all that the rules and the trace name.
+    const evaluator::Ad& submitted() const { return submitted_; }
+    const Rules& scheddRules() const { return scheddRules_; }
+    const Rules& shadowRules() const { return shadowRules_; }
+    /// Each rule once.
+    Rules allRules() const;
+    const std::vector<RetryTransform>& retries() const { return retries_; }
+    /// A real job's record does not say what it asked for, and no submit file does.
+    bool guessesMemoryRequest() const { return guessesMemoryRequest_; }
+    /// Whether any rule's condition can depend on the attribute.
+    bool reads(evaluator::Slot slot) const { return slot < isRead_.size() && isRead_[slot] != 0; }
+
+private:
+    bool isStated(evaluator::Slot slot) const { return slot < isStated_.size() && isStated_[slot] != 0; }
+    void setAttribute(evaluator::Slot slot, const grammar::ExpressionPtr& expression);
+    void takeRecordedAttributes(const evaluator::Ad& recorded);
+    const grammar::ExpressionPtr& recordedLiteral(const evaluator::Value& value);
+    const evaluator::CompiledPtr& compileRecorded(const grammar::ExpressionPtr& expression);
+    void gatherRules();
+
+    htcondor::Release release_;
+    RecordedPolicy recordedPolicy_;
+    Pool pool_;
+    MachinePolicy machine_;
+    std::vector<MachineHistoryEntry> machineHistory_;
+    evaluator::CompiledPtr coolDown_;
+    evaluator::CompiledPtr memoryUsage_;
+    std::vector<base::Diagnostic> warnings_;
+    Rules systemScheddRules_;
+    Rules systemShadowRules_;
+    std::vector<RetryTransform> ownRetries_;
+    evaluator::Ad original_;      ///< Before any trace added slots.
+    evaluator::Ad prototype_;     ///< The same attributes, with the slots that traces have needed so far.
+    std::vector<char> isStated_;  ///< By slot: set by the user, so no record overrides it.
+
+    // Jobs in a history share most expressions, so each is compiled once.
+    std::unordered_map<const grammar::Expression*, evaluator::CompiledPtr> compiledRecorded_;
+    std::unordered_map<std::string, grammar::ExpressionPtr> recordedLiterals_;
+    std::map<std::pair<const evaluator::Compiled*, Role>, RulePtr> jobRules_;
+
+    evaluator::Ad submitted_;
+    std::vector<evaluator::Slot> recordedSlots_;  ///< Where `submitted_` differs from `prototype_`.
+    Rules scheddRules_;
+    Rules shadowRules_;
+    std::vector<RetryTransform> retries_;
+    std::vector<char> isRead_;
+    bool guessesMemoryRequest_ = false;
+};
+
+}  // namespace holdcheck::policy

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "policy/policy.h"
+#include "readers/config/config.h"
+#include "readers/traces/read_traces.h"
+
+namespace holdcheck::policy {
+
+/// What a user names to make a policy.
+struct PolicyFiles {
+    std::vector<std::string> config;
+    std::string submit;                             ///< If empty, a recorded job keeps its own policy.
+    std::vector<readers::JobAttribute> attributes;  ///< Given to the job, over what the submit file says.
+    // Where the user should have named a file that is given as `submit` by mistake.
+    std::string_view configOption = "--config";
+    std::string_view traceOption = "--trace";
+};
+
+/// The one way from files to a Policy. Everything throws InputError.
+class PolicyLoader {
+public:
+    /// Reads the configuration.
+    PolicyLoader(PolicyFiles files, readers::ReadOptions options);
+
+    const readers::Config& config() const { return config_; }
+    /// Those of `procs` that the submit file queues. Without a file there is one job, which asks for nothing.
+    std::map<std::size_t, readers::Job> jobs(const std::set<std::size_t>& procs);
+    readers::Job job(std::size_t proc = 0);
+    Policy policyOf(readers::Job job);
+    /// What was skipped or doubted so far, each once.
+    const std::vector<base::Diagnostic>& notes() const { return notes_; }
+
+private:
+    void note(const std::vector<base::Diagnostic>& diagnostics);
+
+    PolicyFiles files_;
+    readers::ReadOptions options_;
+    base::SourcePtr submit_;
+    readers::Config config_;
+    std::size_t jobsRead_ = 0;
+    std::vector<base::Diagnostic> notes_;
+    std::set<std::string> noted_;
+};
+
+/// The configuration's notes, and a warning for each folder among `paths` that gave it nothing.
+std::vector<base::Diagnostic> notesOnConfig(const readers::Config& config, const std::vector<std::string>& paths,
+                                            const base::Files& files);
+
+/// Whether the file is plainly a submit file, where a configuration would do too.
+bool isSubmitFile(const std::string& path, const base::Files& files);
+
+/// The warnings about knobs that do not parse, and that HTCondor goes on without.
+std::vector<base::Diagnostic> knobsLeftOut(const Policy& policy);
+
+/// Whether there is no rule and no retry, not even in the trace that was last adopted.
+bool isEmpty(const Policy& policy);
+
+/// With these, a trace may have a column for any attribute that the policy knows.
+readers::TraceOptions traceOptionsFor(const Policy& policy, std::string job = {});
+
+}  // namespace holdcheck::policy

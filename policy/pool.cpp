@@ -1,0 +1,78 @@
+#include "policy/pool.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "evaluator/interpreter.h"
+#include "grammar/parser.h"
+#include "htcondor/rounding.h"
+
+namespace holdcheck::policy {
+namespace {
+
+using htcondor::Behaviour;
+using readers::Daemon;
+
+std::optional<std::int64_t> knobNumber(const readers::Config& config, const htcondor::Release& release,
+                                       std::string_view knob, Daemon daemon) {
+    const std::optional<base::MappedText> text = config.lookup(knob, daemon);
+    if (!text) return std::nullopt;
+    if (const std::optional<long long> plain = base::toInteger(text->text())) return plain;
+    if (const grammar::ExpressionPtr expression = grammar::parse(*text, release).expression) {
+        if (const auto number = wholeNumber(evaluator::evaluate(expression, {}, {release}))) return number;
+    }
+    throw base::InputError(base::Diagnostic(fmt::format("`{}` is not a number", knob))
+                               .label(text->locateAll())
+                               .note("HTCondor's daemons refuse to start with such a value"));
+}
+
+Rounding roundingOf(const readers::Config& config, std::string_view name, Attr attr, Attr raw) {
+    const auto setting = config.lookup(fmt::format("SCHEDD_ROUND_ATTR_{}", name), Daemon::Schedd);
+    const std::string_view text = setting ? std::string_view(setting->text()) : "";
+    if (text.ends_with('%')) {
+        const double percent = base::toReal(base::trim(text.substr(0, text.size() - 1))).value_or(0);
+        return {attr, raw, std::clamp(percent, 0.0, 1000.0)};
+    }
+    return {attr, raw, 0, static_cast<int>(std::clamp(base::toInteger(text).value_or(0), 0LL, 9LL))};
+}
+
+}  // namespace
+
+std::int64_t Rounding::apply(std::int64_t value) const {
+    if (value <= 0 || isOff()) return value;
+    const auto exact = static_cast<double>(value);
+    const double step = percent > 0 ? htcondor::roundingStep(exact, std::max(percent, 1e-6)) : std::pow(10.0, digits);
+    return static_cast<std::int64_t>(htcondor::roundedUp(exact, step));
+}
+
+Pool Pool::of(const readers::Config& config, const htcondor::Release& release) {
+    const auto interval = [&](std::string_view knob, Daemon daemon) {
+        return std::clamp<base::Seconds>(knobNumber(config, release, knob, daemon).value_or(0), 0,
+                                         base::kLongestDuration);
+    };
+    Pool pool;
+    pool.scheddInterval = interval("PERIODIC_EXPR_INTERVAL", Daemon::Schedd);
+    pool.shadowInterval = interval("PERIODIC_EXPR_INTERVAL", Daemon::Shadow);
+    pool.firstUpdate = interval("STARTER_INITIAL_UPDATE_INTERVAL", Daemon::Starter);
+    pool.updateInterval = interval("STARTER_UPDATE_INTERVAL", Daemon::Starter);
+    pool.queueUpdateInterval = interval("SHADOW_QUEUE_UPDATE_INTERVAL", Daemon::Shadow);
+    pool.startdPollInterval = interval("POLLING_INTERVAL", Daemon::Startd);
+    pool.slotRefreshInterval = interval("UPDATE_INTERVAL", Daemon::Startd);
+    if (release.has(Behaviour::SystemMaxReleases))
+        pool.maxReleases = knobNumber(config, release, "SYSTEM_MAX_RELEASES", Daemon::Schedd).value_or(-1);
+
+    const auto memoryPolicy = config.lookup("CGROUP_MEMORY_LIMIT_POLICY", Daemon::Starter);
+    pool.limitsMemory = memoryPolicy && base::sameName(memoryPolicy->text(), "hard");
+    pool.memoryLimitIsAssumed = pool.limitsMemory && !config.isSet("CGROUP_MEMORY_LIMIT_POLICY", Daemon::Starter);
+
+    pool.roundings = {roundingOf(config, "ResidentSetSize", Attr::ResidentSetSize, Attr::ResidentSetSize_RAW),
+                      roundingOf(config, "ImageSize", Attr::ImageSize, Attr::ImageSize_RAW),
+                      roundingOf(config, "DiskUsage", Attr::DiskUsage, Attr::DiskUsage_RAW),
+                      roundingOf(config, "ExecutableSize", Attr::ExecutableSize, Attr::ExecutableSize_RAW)};
+    std::erase_if(pool.roundings, [](const Rounding& rounding) { return rounding.isOff(); });
+    return pool;
+}
+
+}  // namespace holdcheck::policy

@@ -1,0 +1,60 @@
+#include "readers/macros/holes.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+
+namespace holdcheck::readers {
+namespace {
+
+constexpr std::string_view kHoleMark = "__unknown_";
+
+struct TagForm {
+    std::string_view open;
+    std::string_view close;
+    bool isValue;
+};
+
+constexpr std::array kTagForms{TagForm{"{{", "}}", true}, TagForm{"{%", "%}", false}, TagForm{"{#", "#}", false},
+                               TagForm{"<%=", "%>", true}, TagForm{"<%", "%>", false}};
+constexpr std::size_t kLongestTag = 500;
+
+/// The length of a `{name}`, `{job.name}` or `{name:d}` at the start of `text`, or 0.
+std::size_t formatFieldLength(std::string_view text) {
+    if (text.size() < 3 || text[0] != '{' || !(base::isLetter(text[1]) || text[1] == '_')) return 0;
+    const auto* const end = std::find_if_not(text.begin() + 1, text.end(), [](char c) {
+        return base::isNameCharacter(c) || std::string_view(".:![]").find(c) != std::string_view::npos;
+    });
+    return end != text.end() && *end == '}' ? static_cast<std::size_t>(end - text.begin()) + 1 : 0;
+}
+
+}  // namespace
+
+std::string holeFor(std::string_view what) {
+    std::string name(kHoleMark);
+    std::ranges::copy_if(what, std::back_inserter(name), base::isNameCharacter);
+    return name;
+}
+
+bool hasHole(std::string_view text) { return text.find(kHoleMark) != std::string_view::npos; }
+
+std::optional<TemplateTag> findTemplateTag(std::string_view text, std::size_t from) {
+    for (std::size_t at = text.find_first_of("{<", from); at != std::string_view::npos;
+         at = text.find_first_of("{<", at + 1)) {
+        const std::string_view rest = text.substr(at, kLongestTag);
+        for (const TagForm& form : kTagForms) {
+            if (!rest.starts_with(form.open)) continue;
+            const std::size_t close = rest.find(form.close, form.open.size());
+            // `{{1, 2}, {3}}` is a list of lists.
+            if (close == std::string_view::npos || (form.open == "{{" && rest.find('}') < close)) continue;
+            return TemplateTag{base::Span::of(at, at + close + form.close.size()), form.isValue};
+        }
+        // `${name}` is more likely a macro with the wrong brackets.
+        const std::size_t length = at > 0 && text[at - 1] == '$' ? 0 : formatFieldLength(rest);
+        if (length > 0) return TemplateTag{base::Span::of(at, at + length), true};
+    }
+    return std::nullopt;
+}
+
+}  // namespace holdcheck::readers

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/mapped_text.h"
+
+namespace holdcheck::readers {
+
+// A hole is a value that the file alone does not decide. Tolerant reading writes an attribute name in its place, so
+// that the expression around it still parses.
+
+/// The name that stands for `what`, such as a macro's name or a template's placeholder.
+std::string holeFor(std::string_view what);
+/// Whether a name, a string or any other text holds a hole.
+bool hasHole(std::string_view text);
+
+/// A tag of a Jinja, ERB or `{name}` template.
+struct TemplateTag {
+    base::Span span;
+    bool isValue = false;  ///< Otherwise it is control flow or a comment, and writes nothing.
+};
+
+std::optional<TemplateTag> findTemplateTag(std::string_view text, std::size_t from);
+
+}  // namespace holdcheck::readers

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "base/source.h"
+#include "base/text.h"
+
+namespace holdcheck::readers {
+
+/// A file that a DAG names, relative to the DAG's folder.
+struct DagFile {
+    std::string name;
+    base::Location place;
+};
+
+/// What a DAG file says about submit descriptions. Its graph is passed over.
+struct Dag {
+    std::vector<base::Location> descriptions;  ///< Those written in the DAG itself.
+    std::vector<DagFile> submitFiles;
+    std::vector<DagFile> dags;  ///< Included, spliced or run as nodes.
+    /// Set by `VARS` for any node, or by DAGMan for all.
+    std::unordered_set<std::string, base::NameHash, base::NameEqual> macros;
+    std::vector<std::string> attributes;  ///< Set by `VARS` as `+Attr` or `My.Attr`.
+};
+
+Dag readDag(const base::SourcePtr& source);
+
+}  // namespace holdcheck::readers

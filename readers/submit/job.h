@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grammar/expression.h"
+
+namespace holdcheck::readers {
+
+struct JobAttribute {
+    std::string name;
+    grammar::ExpressionPtr expression;
+    base::Location statement;  ///< The name of the command that set it; none for a default.
+};
+
+/// What a user says about one job. The schedd adds counters, dates and usage to these.
+struct Job {
+    int cluster = 1;
+    int proc = 0;
+    std::vector<JobAttribute> attributes;  ///< No name is repeated.
+
+    /// Null if absent.
+    const JobAttribute* find(std::string_view name) const;
+    /// Adds the attribute, or replaces the one of that name.
+    void set(JobAttribute attribute);
+};
+
+}  // namespace holdcheck::readers

@@ -1,0 +1,1 @@
+holdcheck_library(tester PUBLIC holdcheck_simulator PRIVATE deps::yaml)

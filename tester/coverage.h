@@ -1,0 +1,65 @@
+#pragma once
+
+#include <map>
+#include <tuple>
+#include <unordered_map>
+
+#include "simulator/simulate.h"
+
+namespace holdcheck::tester {
+
+/// A comparison, or another operand of `&&`, `||`, `!` or a conditional, where it was written.
+struct CoveredCondition {
+    std::string file;
+    base::Location place;
+    bool seenTrue = false;
+    bool seenFalse = false;
+    bool seenUndefined = false;
+    bool seenError = false;
+
+    bool isCovered() const { return seenTrue && seenFalse; }
+};
+
+/// What all tests together saw of the conditions of their policies.
+class Coverage {
+public:
+    /// By file and position.
+    std::vector<CoveredCondition> conditions() const;
+
+private:
+    friend class CoverageWatcher;
+    /// All the conditions of a built-in template have one place; the last member tells them apart.
+    using Key = std::tuple<std::string, std::uint32_t, std::uint32_t, std::string>;
+
+    std::map<Key, CoveredCondition> conditions_;
+};
+
+/// Adds the conditions of one policy to a Coverage, and records what its runs see.
+class CoverageWatcher : public simulator::Watcher {
+public:
+    enum class Pace { Skipping, EveryCheck };
+
+    CoverageWatcher(Coverage& coverage, const policy::Policy& policy, Pace pace);
+
+    void evaluated(base::Seconds time, const policy::RulePtr& rule, const evaluator::Outcome& outcome,
+                   const policy::Check& check) override;
+    bool skipsQuietChecks() const override { return pace_ == Pace::Skipping || !mayLearnWhileRunning(); }
+    bool mayLearnWhileRunning() const;
+    /// Records the schedd's passes over a job that it leaves alone for good, which the simulator jumps over.
+    void finished(const simulator::Run& run);
+
+private:
+    using ConditionList = std::vector<CoveredCondition*>;
+
+    void record(const policy::Rule& rule, const evaluator::Ad& ad, const evaluator::Context& context);
+    bool mayLearnFrom(const policy::Rule& rule) const;
+
+    const policy::Policy& policy_;
+    Pace pace_;
+    std::unordered_map<const grammar::Node*, CoveredCondition*> byNode_;
+    std::unordered_map<const grammar::Expression*, ConditionList> ofRule_;
+    ConditionList ofAttributes_;
+    std::unordered_map<const policy::Rule*, std::string> lastTypes_;
+};
+
+}  // namespace holdcheck::tester

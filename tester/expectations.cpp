@@ -1,0 +1,268 @@
+#include "tester/expectations.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "evaluator/interpreter.h"
+#include "simulator/conditions.h"
+#include "simulator/report/summary.h"
+
+namespace holdcheck::tester {
+namespace {
+
+using base::formatClock;
+using base::Seconds;
+using policy::Role;
+using simulator::Ending;
+using simulator::Event;
+using simulator::Run;
+using MaybeMismatch = std::optional<Mismatch>;
+
+constexpr const char* kSayHowFar = "to check only the time before that, add `until`";
+
+std::vector<Role> rolesBehind(TestedEvent event) {
+    switch (event) {
+    case TestedEvent::Held: return {Role::Hold};
+    case TestedEvent::Released: return {Role::Release};
+    case TestedEvent::Removed: return {Role::Remove};
+    case TestedEvent::Evicted: return {Role::Vacate};
+    default: return {};
+    }
+}
+
+std::string timesText(double count) { return count == 1 ? "once" : fmt::format("{} times", count); }
+
+std::string howOften(std::string_view event, double low, double high) {
+    if (high == 0) return fmt::format("never {}", event);
+    if (low == high) return fmt::format("{} {}", event, timesText(low));
+    if (high == Interval::kOpen) return low == 1 ? std::string(event) : fmt::format("{} at least {} times", event, low);
+    return low == 0 ? fmt::format("{} at most {}", event, timesText(high))
+                    : fmt::format("{} {} to {} times", event, low, high);
+}
+
+/// The last time at which the rules could have brought about an event of this kind.
+Seconds lastChanceOf(TestedEvent event, const Run& run) {
+    const bool isLeftAlone = run.ending == Ending::Stranded || run.ending == Ending::NeverStarts;
+    if (event != TestedEvent::Released && event != TestedEvent::Removed && !run.events.empty() &&
+        run.status != htcondor::JobStatus::Running)
+        return std::max<Seconds>(run.events.back().time - 1, 0);
+    return isLeftAlone ? run.last->time : std::max<Seconds>(run.endTime - 1, 0);
+}
+
+class ExpectationJudge {
+public:
+    ExpectationJudge(const TestCase& test, const Run& run, const RunUntil& runUntil)
+        : test_(test), run_(run), runUntil_(runUntil) {}
+
+    MaybeMismatch operator()(const EventExpectation& expected) const {
+        const Event::Kind kind = eventKindOf(expected.event);
+        const std::string_view name = kTestedEventNames.at(static_cast<std::size_t>(expected.event));
+        std::size_t seen = 0;
+        for (const Event& event : run_.events) {
+            if (event.kind != kind) continue;
+            if (seen < expected.patterns.size()) {
+                const std::string subject =
+                    expected.patterns.size() > 1 ? fmt::format("{} (number {})", name, seen + 1) : std::string(name);
+                if (MaybeMismatch mismatch = compare(expected.patterns[seen], event, subject)) {
+                    if (mismatch->time) mismatch->roles = rolesBehind(expected.event);
+                    return mismatch;
+                }
+            }
+            ++seen;
+        }
+        const auto count = static_cast<double>(seen);
+        Mismatch mismatch{.expected = howOften(name, expected.times.low, expected.times.high),
+                          .actual = howOften(name, count, count)};
+        if (seen > 0)
+            mismatch.actual += fmt::format(", {}at {}", seen > 1 ? "first " : "", formatClock(run_.first(kind)->time));
+        if (count < expected.times.low) {
+            mismatch.roles = rolesBehind(expected.event);
+            mismatch.time = lastChanceOf(expected.event, run_);
+            if (seen < expected.patterns.size())
+                mismatch.time = std::min(*mismatch.time, dueTime(expected.patterns[seen]));
+        }
+        if (!expected.times.contains(count)) return mismatch;
+        const bool endsTheJob = kind == Event::Kind::Complete || kind == Event::Kind::Remove;
+        if (expected.times.high == Interval::kOpen || (endsTheJob && seen > 0)) return std::nullopt;
+        return doubtAbout(mismatch.expected, seen > 0);
+    }
+
+    MaybeMismatch operator()(const VerdictExpectation& expected) const {
+        const std::vector<std::string_view> kinds = kindsFound(expected.verdict);
+        const auto describe = [&](bool found, std::string_view kind) {
+            return fmt::format("{}: {}", expected.verdict, !found ? "never" : kind.empty() ? "true" : kind);
+        };
+        const std::string wanted = describe(expected.found, expected.kind ? expected.kind->text : "");
+        const bool matches = expected.kind ? std::ranges::count(kinds, expected.kind->text) > 0 : !kinds.empty();
+        if (matches != expected.found)
+            return Mismatch{.expected = wanted, .actual = describe(!kinds.empty(), kinds.empty() ? "" : kinds.front())};
+        return expected.found ? std::nullopt : doubtAbout(wanted, false);
+    }
+
+    MaybeMismatch operator()(const StateExpectation& expected) const {
+        const std::optional<Run> shorter = expected.time ? std::optional(runUntil_(*expected.time)) : std::nullopt;
+        const Run& run = shorter ? *shorter : run_;
+        const std::string subject =
+            expected.expression ? fmt::format("`{}` is ", expected.expression->text.text()) : "";
+        const std::string when = expected.time ? " at " + formatClock(*expected.time) : " at the end";
+        const auto* exact = std::get_if<evaluator::Value>(&expected.value);
+        Mismatch mismatch{
+            .place = expected.wanted.place,
+            .expected = subject + (expected.expression && exact ? print(*exact) : expected.wanted.text) + when};
+        if (run.ending == Ending::Unknown || run.ending == Ending::Loop) {
+            mismatch.actual = run.ending == Ending::Loop ? "the job loops, so there is no end" : unknownFrom(run);
+            return mismatch;
+        }
+        mismatch.time = expected.time.value_or(run.last->time);
+        if (!expected.expression) {
+            mismatch.actual = nameOf(run.status);
+            if (expected.wanted.text != "running") mismatch.roles = {Role::Hold, Role::Release, Role::Remove};
+            return mismatch.actual == expected.wanted.text ? std::nullopt : MaybeMismatch(mismatch);
+        }
+        const simulator::Moment moment = momentAt(run, *mismatch.time);
+        const evaluator::Value value = evaluator::evaluate(expected.expression, moment.ad, moment.context);
+        if (isWanted(value, expected)) return std::nullopt;
+        mismatch.actual = subject + print(value);
+        mismatch.expression = expected.expression;
+        return mismatch;
+    }
+
+private:
+    static std::string unknownFrom(const Run& run) {
+        return fmt::format("unknown, because the trace ends at {}", formatClock(run.endTime));
+    }
+
+    static bool isWanted(const evaluator::Value& value, const StateExpectation& expected) {
+        const auto isAmount = [](const evaluator::Value& v) {
+            return v.isNumber() && v.type() != evaluator::Type::Boolean;
+        };
+        if (const auto* range = std::get_if<Interval>(&expected.value))
+            return isAmount(value) && range->contains(value.number());
+        const auto& wanted = std::get<evaluator::Value>(expected.value);
+        if (value.type() != wanted.type())
+            return isAmount(value) && isAmount(wanted) && value.number() == wanted.number();
+        return print(value) == print(wanted);
+    }
+
+    /// When the event should have come at the latest, as far as the pattern says.
+    Seconds dueTime(const EventPattern& pattern) const {
+        if (pattern.at && pattern.at->high != Interval::kOpen) return static_cast<Seconds>(pattern.at->high);
+        const Event* start = run_.first(Event::Kind::Execute);
+        if (start == nullptr || !pattern.runTime || pattern.runTime->high == Interval::kOpen) return simulator::kNever;
+        return start->time + static_cast<Seconds>(pattern.runTime->high);
+    }
+
+    std::optional<Seconds> heldFor(const Event& event) const {
+        const Event* before = &event == run_.events.data() ? nullptr : &event - 1;
+        if (before != nullptr && before->kind == Event::Kind::Hold) return event.time - before->time;
+        const bool wasSubmittedOnHold =
+            before == nullptr &&
+            (event.kind == Event::Kind::Release || (event.moment && event.moment->status == htcondor::JobStatus::Held));
+        return wasSubmittedOnHold ? std::optional(event.time) : std::nullopt;
+    }
+
+    MaybeMismatch compare(const EventPattern& pattern, const Event& event, const std::string& subject) const {
+        struct Detail {
+            const std::optional<Interval>& wanted;
+            std::optional<Seconds> actual;
+            std::string_view phrase;
+            bool isTime;
+        };
+        for (const Detail& detail :
+             {Detail{pattern.code, event.reason.code, "with code", false},
+              Detail{pattern.subcode, event.reason.subcode, "with subcode", false},
+              Detail{pattern.exitCode, event.exitCode, "with exit code", false},
+              Detail{pattern.at, event.time, "at", true}, Detail{pattern.runTime, event.runTime, "at run time", true},
+              Detail{pattern.heldFor, heldFor(event), "after a hold of", true}}) {
+            const auto actual = static_cast<double>(detail.actual.value_or(0));
+            if (!detail.wanted || (detail.actual && detail.wanted->contains(actual))) continue;
+            const std::string text = !detail.actual  ? "(none)"
+                                     : detail.isTime ? base::formatDuration(*detail.actual)
+                                                     : std::to_string(*detail.actual);
+            Mismatch mismatch{detail.wanted->written.place,
+                              fmt::format("{} {} {}", subject, detail.phrase, detail.wanted->written.text),
+                              fmt::format("{} {} {}", subject, detail.phrase, text)};
+            if (detail.isTime && detail.actual && actual > detail.wanted->high)
+                mismatch.time = event.time - static_cast<Seconds>(actual - detail.wanted->high);
+            return mismatch;
+        }
+        if (!pattern.reason || event.reason.text.find(pattern.reason->text) != std::string::npos) return std::nullopt;
+        return Mismatch{pattern.reason->place, fmt::format("{} with `{}` in the reason", subject, pattern.reason->text),
+                        fmt::format("{} with the reason `{}`", subject, event.reason.text)};
+    }
+
+    /// An empty name for a verdict that has no kinds.
+    std::vector<std::string_view> kindsFound(const std::string& verdict) const {
+        std::vector<std::string_view> kinds;
+        if (verdict == "hazard") {
+            for (const simulator::Hazard& hazard : run_.hazards) kinds.push_back(nameOf(hazard.kind));
+        } else if (verdict == "premature") {
+            for (const Event& event : run_.events) {
+                if (event.premature) kinds.push_back(nameOf(event.premature->kind));
+            }
+        } else if (std::ranges::count(simulator::verdictsOf(run_), verdict) > 0) {
+            kinds.emplace_back();
+        }
+        return kinds;
+    }
+
+    /// Why the run does not show that there is no more of something, if it does not.
+    MaybeMismatch doubtAbout(const std::string& expected, bool mayRecur) const {
+        if (run_.ending == Ending::Unknown)
+            return Mismatch{.expected = expected, .actual = unknownFrom(run_), .help = kSayHowFar};
+        if (run_.ending == Ending::Loop && (mayRecur || !run_.loopIsProved))
+            return Mismatch{
+                .expected = expected,
+                .actual = fmt::format("unknown, because the job is still looping at {}", formatClock(run_.endTime)),
+                .help = "to check only the time up to some point, add `until`"};
+        if (run_.first(Event::Kind::Execute) == nullptr && !expectsNoStart())
+            return Mismatch{.expected = expected,
+                            .actual = "untested, because the job never ran",
+                            .help = "if that is what the test is about, also expect `started: never`"};
+        return std::nullopt;
+    }
+
+    bool expectsNoStart() const {
+        return std::ranges::any_of(test_.expectations, [](const auto& expectation) {
+            const auto* expected = std::get_if<EventExpectation>(&expectation->of);
+            return expected != nullptr && expected->event == TestedEvent::Started && expected->times.high == 0;
+        });
+    }
+
+    const TestCase& test_;
+    const Run& run_;
+    const RunUntil& runUntil_;
+};
+
+}  // namespace
+
+std::vector<Mismatch> mismatchesOf(const TestCase& test, const Run& run, const RunUntil& runUntil) {
+    std::vector<Mismatch> mismatches;
+    const ExpectationJudge judge(test, run, runUntil);
+    for (const auto& expectation : test.expectations) {
+        MaybeMismatch mismatch = std::visit(judge, expectation->of);
+        if (!mismatch) continue;
+        // One cause that leaves many expectations in doubt is said once.
+        if (!mismatch->help.empty() && std::ranges::count(mismatches, mismatch->help, &Mismatch::help) > 0) continue;
+        if (!mismatch->place) mismatch->place = expectation->place;
+        mismatches.push_back(std::move(*mismatch));
+    }
+    return mismatches;
+}
+
+Event::Kind eventKindOf(TestedEvent event) {
+    using enum Event::Kind;
+    constexpr std::array kKinds{Execute, Hold, Release, Remove, Requeue, Vacate, Complete};
+    static_assert(kKinds.size() == kTestedEventNames.size());
+    return kKinds.at(static_cast<std::size_t>(event));
+}
+
+simulator::Moment momentAt(const Run& runUntilThen, Seconds time) {
+    simulator::Moment moment = *runUntilThen.last;
+    moment.context.now += time - moment.time;
+    moment.time = time;
+    return moment;
+}
+
+}  // namespace holdcheck::tester

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+
+#include "simulator/run.h"
+#include "tester/files/test_case.h"
+
+namespace holdcheck::tester {
+
+/// An expectation that a run does not meet.
+struct Mismatch {
+    base::Location place;
+    std::string expected;
+    std::string actual;
+    std::string help;
+
+    // Where to look for the values that decided it, if the run's own findings do not show them.
+    std::optional<base::Seconds> time;
+    std::vector<policy::Role> roles;
+    grammar::ExpressionPtr expression;
+};
+
+/// Runs the same job again, up to a time.
+using RunUntil = std::function<simulator::Run(base::Seconds)>;
+
+/// What is wrong, in the order written. An expectation is met only if the run shows it; one that ends too soon fails.
+std::vector<Mismatch> mismatchesOf(const TestCase& test, const simulator::Run& run, const RunUntil& runUntil);
+
+simulator::Event::Kind eventKindOf(TestedEvent event);
+
+/// The job at `time`, even if it has left the queue by then.
+simulator::Moment momentAt(const simulator::Run& runUntilThen, base::Seconds time);
+
+}  // namespace holdcheck::tester

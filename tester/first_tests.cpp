@@ -1,0 +1,205 @@
+#include "tester/first_tests.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "policy/policy_loader.h"
+#include "simulator/report/summary.h"
+#include "simulator/workloads.h"
+#include "tester/files/test_file.h"
+#include "tester/run_test.h"
+
+namespace holdcheck::tester {
+namespace {
+
+using base::formatDuration;
+using simulator::Event;
+
+struct FirstScenario {
+    std::string name;
+    std::string settings;
+    bool always = false;  ///< Otherwise it is kept only if a rule acts on it.
+};
+
+std::vector<FirstScenario> firstScenarios() {
+    std::vector<FirstScenario> scenarios;
+    for (const simulator::WorkloadInfo& info : simulator::allWorkloads()) {
+        scenarios.push_back({fmt::format("the {} workload", info.name),
+                             fmt::format("workload: {}  # {}.", info.name, info.summary), true});
+    }
+    const auto stoppedBy = [](std::string_view row) {
+        return fmt::format(
+            "trace:\n      - {{time: 0, ResidentSetSize: 1000}}\n      - {{time: 10m, RemoteUserCpu: 600, {}}}", row);
+    };
+    const std::string thenSucceeds = "\n      - {attempt: 2, time: 10m, RemoteUserCpu: 600}";
+    scenarios.insert(scenarios.end(), {{"a job that runs for 30 days", "workload: busy:duration=30d"},
+                                       {"a job that writes 100 GiB", "workload: busy:disk=100G"},
+                                       {"a job that never starts", "workload: busy\n    start-delay: never"},
+                                       {"a job that its owner holds", stoppedBy("event: hold") + thenSucceeds},
+                                       {"a job whose transfer fails once",
+                                        stoppedBy("event: hold, HoldReasonCode: 13") + thenSucceeds}});
+    return scenarios;
+}
+
+/// Text that YAML reads back as it is.
+std::string yamlText(std::string_view text) {
+    const auto isPlain = [](char c) { return base::isNameCharacter(c) || c == '.' || c == '/' || c == '-'; };
+    if (!text.empty() && std::ranges::all_of(text, isPlain) && text != "-" && !base::sameName(text, "null"))
+        return std::string(text);
+    std::string quoted = "\"";
+    for (const char c : text) {
+        if (c == '"' || c == '\\') quoted += '\\';
+        quoted += static_cast<unsigned char>(c) < ' ' ? fmt::format("\\x{:02x}", c) : std::string(1, c);
+    }
+    return quoted + '"';
+}
+
+std::string yamlList(const std::vector<std::string>& items) {
+    std::string text;
+    for (const std::string& item : items) text += (text.empty() ? "" : ", ") + yamlText(item);
+    return items.size() == 1 ? text : "[" + text + "]";
+}
+
+std::string firstTestsHeading(const FirstTestsRequest& request, const readers::ReadOptions& options) {
+    std::string text =
+        "# What the policy did when `holdcheck init` wrote this file. Check that it is what you meant,\n"
+        "# then add the jobs that you care about. A time can be a range, such as `at: 5m..6m`.\nversion: 1\n";
+    if (!request.submit.empty()) text += fmt::format("submit: {}\n", yamlText(request.submit));
+    if (!request.config.empty()) text += fmt::format("config: {}\n", yamlList(request.config));
+    std::vector<std::string> versions;
+    std::ranges::transform(request.releases, std::back_inserter(versions), &htcondor::Release::text);
+    text += fmt::format("htcondor: {}\n", yamlList(versions));
+    if (!options.defines.empty()) text += "macros:\n";
+    for (const auto& [name, value] : options.defines)
+        text += fmt::format("  {}: {}\n", yamlText(name), yamlText(value));
+    return text + "\ntests:";
+}
+
+std::string eventAsExpected(const Event& first, long count, bool countIsKnown) {
+    std::string text = "at: " + formatDuration(first.time);
+    if (first.kind == Event::Kind::Hold)
+        text += fmt::format(", code: {}, subcode: {}", first.reason.code, first.reason.subcode);
+    if (countIsKnown && first.kind != Event::Kind::Complete && first.kind != Event::Kind::Remove)
+        text += fmt::format(", times: {}", count);
+    return "{" + text + "}";
+}
+
+/// The entries of `expect` that describe the run.
+std::vector<std::string> runAsExpected(const simulator::Run& run) {
+    using enum TestedEvent;
+    const bool isOpen = run.ending == simulator::Ending::Loop || run.ending == simulator::Ending::Unknown;
+    std::vector<std::string> lines;
+    if (run.first(Event::Kind::Execute) == nullptr && (!isOpen || run.loopIsProved))
+        lines.emplace_back("started: never");
+    for (const TestedEvent event : {Held, Released, Requeued, Evicted, Removed, Completed}) {
+        const std::string_view name = kTestedEventNames.at(static_cast<std::size_t>(event));
+        if (const Event* first = run.first(eventKindOf(event))) {
+            lines.push_back(fmt::format("{}: {}", name, eventAsExpected(*first, run.count(first->kind), !isOpen)));
+        } else if (event == Held && !isOpen) {
+            lines.emplace_back("held: never");
+        }
+    }
+    if (run.ending == simulator::Ending::Stranded) lines.emplace_back("stranded: true");
+    if (run.loops) lines.emplace_back("loop: true  # Probably a fault.");
+    if (const Event* premature = run.firstPremature()) {
+        lines.push_back(fmt::format("premature: {}  # Probably a fault.", nameOf(premature->premature->kind)));
+    } else if (!isOpen && run.first(Event::Kind::Hold) != nullptr) {
+        lines.emplace_back("premature: never");
+    }
+    return lines;
+}
+
+class FirstTestsWriter {
+public:
+    FirstTestsWriter(const FirstTestsRequest& request, const readers::ReadOptions& options)
+        : request_(request), heading_(firstTestsHeading(request, options)), inputs_(withoutMacros(options)) {}
+
+    FirstTests write() && {
+        result_.text = heading_;
+        for (const FirstScenario& scenario : firstScenarios()) add(scenario);
+        if (!hasPolicy_) return {.warnings = inputs_.warnings()};
+        Coverage coverage;
+        const std::vector<TestCase> cases = casesOf(result_.text);
+        for (const TestCase& test : cases) {
+            if (runTest(test, inputs_, &coverage))
+                throw std::logic_error("`init` wrote a test that fails: " + test.name);
+        }
+        for (const TestCase& test : cases) completeCoverage(test, inputs_, coverage);
+        result_.count = cases.size();
+        result_.conditions = coverage.conditions();
+        result_.warnings.insert(result_.warnings.begin(), inputs_.warnings().begin(), inputs_.warnings().end());
+        return std::move(result_);
+    }
+
+private:
+    struct Outcome {
+        std::vector<std::string> expected;
+        std::vector<std::string> releases;
+    };
+
+    static readers::ReadOptions withoutMacros(readers::ReadOptions options) {
+        options.defines.clear();
+        return options;
+    }
+
+    std::vector<TestCase> casesOf(const std::string& text) const {
+        return readTestFile(base::makeSource(request_.testFile, text), *inputs_.options().files);
+    }
+
+    void add(const FirstScenario& scenario) {
+        const std::string start = fmt::format("\n  - name: {}\n    {}\n", scenario.name, scenario.settings);
+        std::vector<Outcome> outcomes;
+        bool isWorthKeeping = scenario.always;
+        for (const TestCase& test : casesOf(heading_ + start + "    expect: {started: true}\n")) {
+            const PreparedTest prepared = inputs_.prepare(test);
+            const simulator::Run run = prepared.simulator->run(*prepared.trace, prepared.conditions);
+            isWorthKeeping |= std::ranges::any_of(run.events, [](const Event& event) { return event.rule != nullptr; });
+            hasPolicy_ |= !policy::isEmpty(prepared.simulator->policy());
+            warnAbout(run, scenario.name);
+            const std::vector<std::string> expected = runAsExpected(run);
+            auto same = std::ranges::find(outcomes, expected, &Outcome::expected);
+            if (same == outcomes.end()) same = outcomes.insert(same, {expected});
+            same->releases.push_back(test.release.text());
+        }
+        if (!isWorthKeeping) return;
+        for (const Outcome& outcome : outcomes) {
+            result_.text += start;
+            if (outcomes.size() > 1) result_.text += fmt::format("    htcondor: {}\n", yamlList(outcome.releases));
+            result_.text += "    expect:\n";
+            for (const std::string& line : outcome.expected) result_.text += "      " + line + "\n";
+        }
+    }
+
+    /// One warning for each kind of fault, with the first job that shows it.
+    void warnAbout(const simulator::Run& run, const std::string& job) {
+        const auto warn = [&](const char* rule, const char* message, const policy::RulePtr& cause) {
+            if (std::ranges::count(result_.warnings, rule, &base::Diagnostic::rule) > 0) return;
+            base::Diagnostic warning(message);
+            if (cause) warning.label(cause->expression()->text.locateAll());
+            result_.warnings.push_back(
+                warning.as(base::Severity::Warning, rule)
+                    .note(fmt::format("on {}, {}: {}", run.release.text(), job, simulator::outcomeOf(run)))
+                    .help("the tests record this as it is; `holdcheck simulate` shows the cause"));
+        };
+        if (const Event* premature = run.firstPremature())
+            warn("premature", "the policy acts prematurely", premature->rule);
+        if (run.loops) warn("loop", "the policy restarts a job without end", run.events.back().rule);
+        if (!run.blind.empty()) warn("blind", "a rule of the policy can never be evaluated", run.blind.front());
+    }
+
+    const FirstTestsRequest& request_;
+    std::string heading_;
+    TestInputs inputs_;
+    FirstTests result_;
+    bool hasPolicy_ = false;
+};
+
+}  // namespace
+
+FirstTests writeFirstTests(const FirstTestsRequest& request, const readers::ReadOptions& options) {
+    return FirstTestsWriter(request, options).write();
+}
+
+}  // namespace holdcheck::tester

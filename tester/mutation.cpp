@@ -1,0 +1,88 @@
+#include "tester/mutation.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "base/limits.h"
+#include "tester/policy_parts.h"
+#include "tester/run_test.h"
+
+namespace holdcheck::tester {
+namespace {
+
+using TestList = std::vector<const TestCase*>;
+
+/// The files as they would be with one mutant in place.
+class MutatedFiles : public base::Files {
+public:
+    MutatedFiles(const base::Files& real, const Mutant& mutant)
+        : real_(real), path_(normalPath(mutant.place.source->name())), text_(mutant.place.source->text()) {
+        text_.replace(mutant.place.span.begin, mutant.place.span.size(), mutant.replacement);
+    }
+
+    base::SourcePtr read(const std::string& path) const override {
+        return normalPath(path) == path_ ? base::makeSource(path, text_) : real_.read(path);
+    }
+    bool exists(const std::string& path) const override { return real_.exists(path); }
+    bool isFolder(const std::string& path) const override { return real_.isFolder(path); }
+    std::vector<std::string> list(const std::string& folder) const override { return real_.list(folder); }
+    std::string resolve(const std::string& name, const base::Location& place) const override {
+        return real_.resolve(name, place);
+    }
+
+private:
+    const base::Files& real_;
+    std::string path_;
+    std::string text_;
+};
+
+enum class MutantFate { Killed, Survived, Invalid };
+
+/// Moves a test that kills the mutant to the front, as it is likely to kill the next one too.
+MutantFate fateOfMutant(TestList& tests, TestInputs& inputs) {
+    const auto notices = [&](const TestCase* test) {
+        try {
+            return !stillPasses(*test, inputs);
+        } catch (const base::LimitError&) {
+            return true;
+        }
+    };
+    try {
+        const auto killer = std::ranges::find_if(tests, notices);
+        if (killer == tests.end()) return MutantFate::Survived;
+        std::rotate(tests.begin(), killer, killer + 1);
+        return MutantFate::Killed;
+    } catch (const base::InputError&) {
+        return MutantFate::Invalid;
+    }
+}
+
+}  // namespace
+
+MutationResult mutate(const std::vector<TestCase>& tests, const readers::ReadOptions& options,
+                      const std::function<void(std::size_t, std::size_t)>& progress) {
+    TestInputs inputs(options);
+    std::map<std::tuple<std::string, std::uint32_t, std::uint32_t, std::string>, Mutant> mutants;
+    std::map<std::string, TestList> testsOfFile;
+    for (const TestCase& test : tests) {
+        for (const Mutant& mutant : mutantsOf(inputs.simulatorFor(test)->policy())) {
+            const std::string file = normalPath(mutant.place.source->name());
+            mutants.try_emplace({file, mutant.place.span.begin, mutant.place.span.end, mutant.replacement}, mutant);
+            TestList& readers = testsOfFile[file];
+            if (readers.empty() || readers.back() != &test) readers.push_back(&test);
+        }
+    }
+    MutationResult result;
+    std::size_t done = 0;
+    for (const auto& [key, mutant] : mutants) {
+        progress(done++, mutants.size());
+        const MutatedFiles files(*options.files, mutant);
+        inputs.useFiles(files);
+        const MutantFate fate = fateOfMutant(testsOfFile[std::get<0>(key)], inputs);
+        if (fate != MutantFate::Invalid) ++result.tried;
+        if (fate == MutantFate::Survived) result.survivors.push_back(mutant);
+    }
+    return result;
+}
+
+}  // namespace holdcheck::tester

@@ -1,0 +1,105 @@
+#include "tester/run_test.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "policy/policy_loader.h"
+#include "simulator/report/findings.h"
+#include "simulator/report/labels.h"
+#include "simulator/sweep.h"
+#include "tester/names.h"
+
+namespace holdcheck::tester {
+namespace {
+
+using base::Diagnostic;
+using simulator::Conditions;
+
+RunUntil replayOf(const PreparedTest& prepared, const Conditions& conditions) {
+    return [&prepared, conditions](base::Seconds time) {
+        Conditions shorter = conditions;
+        shorter.until = time;
+        return prepared.simulator->run(*prepared.trace, shorter);
+    };
+}
+
+void addValuesBehind(const Mismatch& mismatch, const RunUntil& replay, std::vector<Diagnostic>& evidence) {
+    if (!mismatch.time || (mismatch.roles.empty() && !mismatch.expression)) return;
+    const simulator::Run run = replay(*mismatch.time);
+    const simulator::Moment moment = momentAt(run, *mismatch.time);
+    const auto add = [&](Diagnostic finding) {
+        finding.message += " at " + base::formatClock(moment.time);
+        if (std::ranges::count(evidence, finding.message, &Diagnostic::message) == 0)
+            evidence.push_back(std::move(finding));
+    };
+    for (const policy::RulePtr& rule : run.lastRules) {
+        if (std::ranges::count(mismatch.roles, rule->role) > 0) add(simulator::explainRule(*rule, moment));
+    }
+    if (!mismatch.expression || mismatch.expression->root.operands.empty()) return;
+    const evaluator::Step step = evaluator::explain(mismatch.expression, moment.ad, moment.context);
+    Diagnostic finding(fmt::format("the expression is {}", simulator::briefly(step.value)));
+    simulator::labelDecidingClauses(finding.as(base::Severity::Note), step);
+    add(std::move(finding));
+}
+
+struct FailedTiming {
+    TestFailure failure;
+    RunUntil replay;
+};
+
+std::optional<FailedTiming> firstFailedTiming(const TestCase& test, const PreparedTest& prepared,
+                                              CoverageWatcher* watcher) {
+    const std::vector<Conditions> timings =
+        test.sweep ? simulator::sweepConditions(prepared.conditions, prepared.simulator->policy().pool())
+                   : std::vector{prepared.conditions};
+    for (const Conditions& conditions : timings) {
+        simulator::Run run = prepared.simulator->run(*prepared.trace, conditions, watcher);
+        if (watcher != nullptr) watcher->finished(run);
+        RunUntil replay = replayOf(prepared, conditions);
+        std::vector<Mismatch> mismatches = mismatchesOf(test, run, replay);
+        if (mismatches.empty()) continue;
+        const std::string timing = &conditions == &timings.front() ? "" : simulator::flagsFor(conditions);
+        return FailedTiming{{std::move(mismatches), std::move(run), timing}, std::move(replay)};
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<TestFailure> runTest(const TestCase& test, TestInputs& inputs, Coverage* coverage) {
+    const PreparedTest prepared = inputs.prepare(test);
+    const policy::Policy& policy = prepared.simulator->policy();
+    checkTestNames(test, policy, *prepared.trace);
+    std::optional<CoverageWatcher> watcher;
+    if (coverage != nullptr) watcher.emplace(*coverage, policy, CoverageWatcher::Pace::Skipping);
+    std::optional<FailedTiming> failed = firstFailedTiming(test, prepared, watcher ? &*watcher : nullptr);
+    if (policy::isEmpty(policy))
+        inputs.warn({Diagnostic("there is no policy expression to test")
+                         .as(base::Severity::Warning, "no-policy")
+                         .label(test.place)});
+    if (!failed) return std::nullopt;
+
+    TestFailure& failure = failed->failure;
+    for (const Mismatch& mismatch : failure.mismatches) addValuesBehind(mismatch, failed->replay, failure.evidence);
+    std::ranges::move(simulator::findingsOf(failure.run, {}, simulator::AttributeHint::TestKey),
+                      std::back_inserter(failure.evidence));
+    return std::move(failure);
+}
+
+void completeCoverage(const TestCase& test, TestInputs& inputs, Coverage& coverage) {
+    const PreparedTest prepared = inputs.prepare(test);
+    CoverageWatcher watcher(coverage, prepared.simulator->policy(), CoverageWatcher::Pace::EveryCheck);
+    try {
+        if (watcher.mayLearnWhileRunning()) firstFailedTiming(test, prepared, &watcher);
+    } catch (const base::LimitError&) {
+        return;  // Too long to step through; what was seen on the way still counts.
+    }
+}
+
+bool stillPasses(const TestCase& test, TestInputs& inputs) {
+    return !firstFailedTiming(test, inputs.prepare(test), nullptr);
+}
+
+}  // namespace holdcheck::tester

@@ -1,0 +1,137 @@
+#include "backtester/backtest.h"
+
+#include <fmt/core.h>
+
+#include "backtester/thresholds.h"
+#include "grammar/parser.h"
+#include "tests/support/catch.h"
+#include "tests/support/workspace.h"
+
+namespace holdcheck::backtester {
+namespace {
+
+/// A job of one core and 1000 MiB that ran for two hours and succeeded, but for what `lines` says.
+std::string historyRecord(int cluster, std::string_view lines = "") {
+    return fmt::format(
+        "ClusterId = {}\nProcId = 0\nOwner = \"ana\"\nJobStatus = 4\nExitCode = 0\nQDate = 1700000000\nRequestCpus = "
+        "1\nRequestMemory = 1000\n"
+        "RemoteWallClockTime = 7200.0\nRemoteUserCpu = 7200.0\nResidentSetSize = 500000\n{}{}*** Offset = 0\n",
+        cluster, lines, lines.empty() ? "" : "\n");
+}
+
+Scenario scenarioOfConfig(const std::string& text) {
+    return {readers::Config::read(
+        {base::makeSource("pool.conf",
+                          "CGROUP_MEMORY_LIMIT_POLICY = none\nage = (time() - JobCurrentStartDate)\n" + text)},
+        {})};
+}
+
+BacktestReport backtestOf(const std::string& history, const std::string& config,
+                          const std::optional<std::string>& old = {}) {
+    const tests::Workspace workspace;
+    BacktestRequest request{.files = {workspace.write("history", history)}, .proposed = scenarioOfConfig(config)};
+    if (old) request.old = scenarioOfConfig(*old);
+    request.groupings.push_back(grammar::parseOrThrow(base::MappedText::generated("Owner"), {}));
+    return backtest(request);
+}
+
+std::string measuresIn(const Tally& tally) {
+    std::string text;
+    for (std::size_t measure = indexOf(Measure::Held); measure < kMeasures.size(); ++measure)
+        if (tally.counts[measure].jobs > 0)
+            text += fmt::format("{}{}", text.empty() ? "" : " ", kMeasures[measure].name);
+    return text;
+}
+
+constexpr const char* kHourLimit = "SYSTEM_PERIODIC_HOLD = JobStatus == 2 && $(age) > 3600\n";
+
+}  // namespace
+
+TEST_CASE("a backtest replays the job's whole life, in every shape that matters") {
+    const std::string lowCpu =
+        "SYSTEM_PERIODIC_HOLD = JobStatus == 2 && $(age) > 1800 && RemoteUserCpu < 0.2 * $(age)\n";
+    const std::string overMemory = "SYSTEM_PERIODIC_HOLD = JobStatus == 2 && MemoryUsage > RequestMemory";
+    const auto [config, lines, measures] = GENERATE_COPY(table<std::string, std::string, std::string>({
+        {kHourLimit, "", "held stranded"},
+        {kHourLimit, "RemoteWallClockTime = 3000.0", ""},
+        {kHourLimit, "RemoteWallClockTime = 3000.0\nJobStatus = 3", "cut-short"},
+        {kHourLimit, "PeriodicRelease = true", "held released looping"},
+        {"SYSTEM_PERIODIC_REMOVE = Project == \"x\" && $(age) > 60", "Project = Alias\nAlias = \"x\"", "removed"},
+        {lowCpu, "", ""},
+        {lowCpu + "SYSTEM_PERIODIC_REMOVE = JobStatus == 2 && $(age) > 7000", "RemoteUserCpu = 3600.0", "uncertain"},
+        {"SYSTEM_PERIODIC_HOLD = $(age) > 3000 && RemoteUserCpu < 60 && MemoryUsage < 100", "RemoteUserCpu = 3600.0",
+         "maybe-affected uncertain"},
+        {lowCpu, "RemoteUserCpu = 3600.0", "maybe-affected uncertain"},
+        {lowCpu, "RemoteUserCpu = 10.0", "held stranded"},
+        {overMemory, "ResidentSetSize = 2000000", "held stranded"},
+        {overMemory + " && $(age) < 600", "ResidentSetSize = 2000000", "maybe-affected uncertain"},
+        {"SYSTEM_PERIODIC_HOLD = JobStatus == 2 && $(age) > 100 && RemoteUserCpu < 0.5 * $(age)", "",
+         "held stranded premature"},
+        {"SYSTEM_PERIODIC_REMOVE = time() - QDate > 3600",
+         "JobStatus = 3\nNumJobStarts = 0\nEnteredCurrentStatus = 1700000500", ""},
+        {"SYSTEM_PERIODIC_REMOVE = time() - QDate > 3600",
+         "JobStatus = 3\nNumJobStarts = 0\nEnteredCurrentStatus = 1700005000", "removed"},
+        {"", "JobStatus = 3\nLastJobStatus = 5\nLastHoldReasonCode = 1\nRemoveReason = \"via condor_rm\"", ""},
+        {"CGROUP_MEMORY_LIMIT_POLICY = hard", "ResidentSetSize = 2000000", "held stranded"},
+    }));
+    CAPTURE(config, lines);
+    CHECK(measuresIn(backtestOf(historyRecord(1, lines), config).proposed.total) == measures);
+}
+
+TEST_CASE("a backtest counts successes, core-hours and changes") {
+    const std::string history = historyRecord(1, "RequestCpus = 4") + historyRecord(2, "ExitCode = 1\nOwner = \"bo\"") +
+                                historyRecord(3, "RemoteWallClockTime = 60.0");
+    const BacktestReport report = backtestOf(history, kHourLimit, "SYSTEM_PERIODIC_REMOVE = Owner == \"bo\"");
+    const Tally& total = report.proposed.total;
+    CHECK(total[Measure::Held].jobs == 2);
+    CHECK(total[Measure::Held].succeeded == 1);
+    CHECK(total[Measure::NewlyAffected].jobs == 1);
+    CHECK(total.coreSeconds == 5 * 7200 + 60);
+    CHECK(total.leastLost / 3600 == 5);
+    CHECK(report.changes.size() == 2);
+    CHECK(report.changes.at({Fate::Removed, Fate::Held}).examples.at(0).id == "2.0");
+    CHECK((*report.proposed.by.at(0).find("ana"))[Measure::Replayed].jobs == 2);
+    CHECK(report.proposed.byRule.ranked().at(0).first == "SYSTEM_PERIODIC_HOLD");
+
+    const auto isMet = [&](std::string_view text) { return Threshold::parse(text).isPassedBy(report); };
+    for (const char* met : {"held", "held>1", "held > 66%", "succeeded", "core-hours-lost>5", "changed>1"})
+        CHECK(isMet(met));
+    for (const char* unmet : {"looping", "held>2", "held>67%", "succeeded>1", "core-hours-lost>6", "skipped"})
+        CHECK_FALSE(isMet(unmet));
+    for (const char* wrong : {"hold", "held>", "held>-1", "held<3"})
+        CHECK_THROWS_AS(Threshold::parse(wrong), base::InputError);
+}
+
+TEST_CASE("a backtest skips, counts and locates damaged records") {
+    const BacktestReport report =
+        backtestOf(historyRecord(1) + historyRecord(2, "?") + historyRecord(3) + "ClusterId = 4\n", kHourLimit);
+    CHECK(report.proposed.total[Measure::Replayed].jobs == 2);
+    REQUIRE(report.skipped == 2);
+    CHECK(report.firstSkipped[0].cause.location().line() == 24);
+    CHECK(report.firstSkipped[1].cause.location().line() == 38);
+    CHECK_THROWS_AS(backtestOf("", kHourLimit), base::InputError);
+    CHECK_THROWS_AS(backtestOf(historyRecord(1, "EpochWriteDate = 5"), kHourLimit), base::InputError);
+}
+
+TEST_CASE("groups are bounded, and the same however they were shared out") {
+    constexpr std::size_t kNames = Groups::kMostGroups + 50;
+    Groups whole;
+    std::array<Groups, 2> parts;
+    JobOutcome outcome;
+    outcome.set(Measure::Replayed);
+    for (std::size_t job = 0; job < kNames + 100; ++job) {
+        const std::string name = std::to_string(job * 7919 % kNames);
+        whole.add(name, {}, outcome);
+        parts.at(job % 1000 == 0 ? 0 : 1).add(name, {}, outcome);
+    }
+    parts[0].merge(parts[1]);
+    const auto jobsOf = [](const Groups& groups) {
+        std::vector<std::pair<std::string, std::int64_t>> jobs{{"", groups.others()[Measure::Replayed].jobs}};
+        for (const auto& [name, tally] : groups.ranked()) jobs.emplace_back(name, (*tally)[Measure::Replayed].jobs);
+        return jobs;
+    };
+    CHECK(whole.ranked().size() == Groups::kMostGroups);
+    CHECK((jobsOf(parts[0]) == jobsOf(whole)));
+}
+
+}  // namespace holdcheck::backtester
