@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/assumption.h"
 #include "evaluator/explanation.h"
 #include "policy/decision.h"
 
@@ -133,6 +134,7 @@ struct Run {
     MomentPtr last;                  ///< What a policy would see at the end.
     policy::Rules lastRules;         ///< Those that apply at `last`.
     std::vector<std::string> notes;  ///< What was assumed.
+    base::Assumptions assumptions;
 
     long count(Event::Kind kind) const;
     /// The first such event; null if there is none.
