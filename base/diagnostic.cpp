@@ -27,6 +27,11 @@ Diagnostic& Diagnostic::help(std::string text) {
     return *this;
 }
 
+Diagnostic& Diagnostic::hint(std::string purpose, std::string option, std::string value) {
+    hints.push_back({std::move(purpose), std::move(option), std::move(value)});
+    return *this;
+}
+
 Diagnostic& Diagnostic::fix(Location location, std::string replacement, FixSafety safety) {
     if (location) fixes.push_back({std::move(location), std::move(replacement), safety});
     return *this;

@@ -25,6 +25,13 @@ struct Fix {
     FixSafety safety = FixSafety::ChangesBehaviour;
 };
 
+/// Advice to give a command one more input. Each front end says how that is done there.
+struct Hint {
+    std::string purpose;  ///< Such as `to let holdcheck read it`.
+    std::string option;   ///< As the command line names it, less the dashes; `define` for a macro.
+    std::string value;    ///< Empty if the user must choose, or if it takes none.
+};
+
 /// Something to tell the user, as data; cli/render/ gives it layout and colour.
 struct Diagnostic {
     Severity severity = Severity::Error;
@@ -33,6 +40,7 @@ struct Diagnostic {
     std::vector<Label> labels;  ///< The first is the place reported; the others give context.
     std::vector<std::string> notes;
     std::vector<std::string> helps;
+    std::vector<Hint> hints;
     std::vector<Fix> fixes;
 
     Diagnostic() = default;
@@ -43,6 +51,7 @@ struct Diagnostic {
     Diagnostic& label(Location location, std::string text = {});
     Diagnostic& note(std::string text);
     Diagnostic& help(std::string text);
+    Diagnostic& hint(std::string purpose, std::string option, std::string value = {});
     Diagnostic& fix(Location location, std::string replacement, FixSafety safety);
 
     Location location() const { return labels.empty() ? Location{} : labels.front().location; }

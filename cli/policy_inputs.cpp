@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "base/limits.h"
 #include "base/text.h"
@@ -12,14 +11,13 @@
 namespace holdcheck::cli {
 namespace {
 
-std::vector<std::string> rootsNamedBy(const Arguments& arguments, std::vector<std::string> paths) {
-    std::ranges::copy(arguments.values("--config"), std::back_inserter(paths));
-    std::erase_if(paths, [](const std::string& path) {
-        std::error_code ignored;
-        return !std::filesystem::is_directory(path, ignored);
-    });
-    std::ranges::copy(arguments.values("--allow-path"), std::back_inserter(paths));
-    return paths;
+commands::PoolRequest silentPoolRequestOf(const Arguments& arguments) {
+    return {.releases = arguments.has("--htcondor") ? releasesOf(arguments) : std::vector<htcondor::Release>(),
+            .configPaths = arguments.values("--config"),
+            .macros = arguments.assignments("-D"),
+            .useEnvironment = arguments.has("--allow-env"),
+            .accepted = arguments.values("--assume"),
+            .allowedPaths = arguments.values("--allow-path")};
 }
 
 }  // namespace
@@ -43,7 +41,14 @@ std::vector<Option> withPolicyOptions(std::vector<Option> options) {
     options.push_back({"-D", "NAME=VALUE", "Set a macro; repeatable", true});
     options.push_back({"--allow-path", "PATH", "Let inputs name files under PATH too; repeatable", true});
     options.push_back({"--allow-env", "", "Let $ENV() read the environment, whose values may then be shown"});
+    options.push_back({"--assume", "NAME", "Accept an assumption, or all of its kind; repeatable", true});
     return options;
+}
+
+commands::PoolRequest poolRequestOf(const Arguments& arguments, Console& console) {
+    commands::PoolRequest request = silentPoolRequestOf(arguments);
+    request.onNote = [&console](const base::Diagnostic& note) { console.complain(note); };
+    return request;
 }
 
 htcondor::Release releaseOf(const Arguments& arguments) {
@@ -88,14 +93,6 @@ void Complainer::complain(const std::vector<base::Diagnostic>& notes) {
 }
 
 PolicyInputs::PolicyInputs(const Arguments& arguments, const std::vector<std::string>& paths)
-    : arguments_(arguments), files_(rootsNamedBy(arguments, paths)) {}
-
-readers::ReadOptions PolicyInputs::options(const htcondor::Release& release) const {
-    return {&files_, release, arguments_.assignments("-D"), arguments_.has("--allow-env")};
-}
-
-readers::Config PolicyInputs::config(const htcondor::Release& release) const {
-    return readers::Config::read(arguments_.values("--config"), options(release));
-}
+    : PoolInputs(silentPoolRequestOf(arguments), paths) {}
 
 }  // namespace holdcheck::cli

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "readers/config/config.h"
+#include "commands/pool_request.h"
 
 namespace holdcheck::cli {
 
@@ -12,8 +12,11 @@ Option releaseOption();
 /// `--htcondor` as a comma list.
 Option releasesOption();
 Option formatOption(std::vector<std::string> formats);
-/// `options`, followed by `--config`, `-D`, `--allow-path` and `--allow-env`.
+/// `options`, followed by `--config`, `-D`, `--allow-path`, `--allow-env` and `--assume`.
 std::vector<Option> withPolicyOptions(std::vector<Option> options);
+
+/// What `--htcondor` and withPolicyOptions() ask for. Remarks about the inputs go to standard error.
+commands::PoolRequest poolRequestOf(const Arguments& arguments, Console& console);
 
 htcondor::Release releaseOf(const Arguments& arguments);
 std::vector<htcondor::Release> releasesOf(const Arguments& arguments);
@@ -40,18 +43,9 @@ private:
 };
 
 /// What withPolicyOptions() asked for, ready to read files with.
-class PolicyInputs {
+class PolicyInputs : public commands::PoolInputs {
 public:
-    /// Folders among `paths`, and among the `--config` ones, become roots.
     explicit PolicyInputs(const Arguments& arguments, const std::vector<std::string>& paths = {});
-
-    const base::Files& files() const { return files_; }
-    readers::ReadOptions options(const htcondor::Release& release) const;
-    readers::Config config(const htcondor::Release& release) const;
-
-private:
-    const Arguments& arguments_;
-    base::DiskFiles files_;
 };
 
 }  // namespace holdcheck::cli

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "commands/assumed.h"
 
 namespace holdcheck::cli {
 
@@ -30,11 +31,14 @@ using Diagnostics = std::vector<base::Diagnostic>;
 /// `sarif`, `junit`, `github`, `gitlab` and `line`.
 const std::vector<std::string>& ciFormatNames();
 
-/// Findings in one of ciFormatNames(). SARIF describes those of `rules` that fired.
+/// Findings in one of ciFormatNames(). SARIF describes those of `rules` that fired. Assumptions follow as
+/// findings; in JUnit, only one that blocks the gate is a failure.
 std::string renderFindingsForCi(const std::string& format, const Diagnostics& findings,
-                                const std::vector<RuleDescription>& rules);
+                                const std::vector<RuleDescription>& rules,
+                                const commands::Assumed& assumed = commands::Assumed());
 
 /// Tests in one of ciFormatNames(). JUnit lists them all; in the others, each that failed or errored is a finding.
-std::string renderTestsForCi(const std::string& format, const std::vector<TestReport>& tests);
+std::string renderTestsForCi(const std::string& format, const std::vector<TestReport>& tests,
+                             const commands::Assumed& assumed = commands::Assumed());
 
 }  // namespace holdcheck::cli

@@ -4,6 +4,7 @@
 
 #include "cli/render/diagnostic_text.h"
 #include "cli/render/excerpts.h"
+#include "cli/render/hints.h"
 #include "cli/render/terminal.h"
 
 namespace holdcheck::cli {
@@ -56,7 +57,8 @@ Html diagnosticHtml(const base::Diagnostic& diagnostic) {
     Html body = tag("p", tag("span.badge", diagnostic.rule.empty() ? nameOf(diagnostic.severity) : diagnostic.rule) +
                              " " + tag("strong", prose(shortened(diagnostic.message, kLongestRemarkOnAPage))));
     for (Excerpt& excerpt : excerptsOf(diagnostic)) body += excerptHtml(excerpt);
-    for (const auto& [kind, remarks] : {std::pair("note", &diagnostic.notes), std::pair("help", &diagnostic.helps)}) {
+    const std::vector<std::string> helps = helpsOf(diagnostic);
+    for (const auto& [kind, remarks] : {std::pair("note", &diagnostic.notes), std::pair("help", &helps)}) {
         for (const std::string& remark : *remarks)
             body += tag("p.remark", tag("b", kind) + tag("span", prose(shortened(remark, kLongestRemarkOnAPage))));
     }

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "cli/render/excerpts.h"
+#include "cli/render/hints.h"
 
 namespace holdcheck::cli {
 namespace {
@@ -128,7 +129,7 @@ std::string renderDiagnostic(const base::Diagnostic& diagnostic, const Style& st
         }
     };
     addRemarks("note:", diagnostic.notes);
-    addRemarks("help:", diagnostic.helps);
+    addRemarks("help:", helpsOf(diagnostic));
     return text;
 }
 

@@ -1,5 +1,7 @@
 #include "cli/render/json.h"
 
+#include "cli/render/hints.h"
+
 namespace holdcheck::cli {
 
 std::string renderJson(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
@@ -28,7 +30,7 @@ Json toJson(const base::Diagnostic& diagnostic) {
         object["labels"].push_back(std::move(entry));
     }
     object["notes"] = diagnostic.notes;
-    object["help"] = diagnostic.helps;
+    object["help"] = helpsOf(diagnostic);
     return object;
 }
 

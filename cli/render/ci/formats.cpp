@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "cli/render/diagnostic_text.h"
+#include "cli/render/hints.h"
 
 namespace holdcheck::cli {
 namespace {
@@ -20,14 +21,14 @@ std::string renderLinePerFinding(const Diagnostics& findings) {
     return lines;
 }
 
-std::vector<TestReport> findingsAsTests(const Diagnostics& findings) {
+std::vector<TestReport> findingsAsTests(const Diagnostics& findings, base::Severity leastToFail) {
     std::vector<TestReport> tests;
     for (const base::Diagnostic& finding : findings) {
         const base::Location place = finding.location();
         // CI services merge cases of one name, so the name has the position.
         const std::string position = place ? fmt::format(" at {}:{}", place.line(), place.column()) : "";
-        // A note does not fail the command, so it must not fail the report.
-        const bool fails = finding.severity != base::Severity::Note;
+        // What does not fail the command must not fail the report.
+        const bool fails = finding.severity >= leastToFail;
         tests.push_back({.suite = place ? checkoutPathOf(place) : "holdcheck",
                          .name = ruleNameOf(finding) + position,
                          .place = place,
@@ -35,8 +36,16 @@ std::vector<TestReport> findingsAsTests(const Diagnostics& findings) {
                          .message = finding.message,
                          .detail = renderDiagnostic(finding, {})});
     }
-    if (tests.empty()) tests.push_back({.suite = "holdcheck", .name = "no findings"});
     return tests;
+}
+
+std::string renderJunitWith(std::vector<TestReport> tests, const commands::Assumed& assumed) {
+    std::vector<TestReport> cases = findingsAsTests(assumed.diagnostics(), base::Severity::Error);
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+        cases[i].name = "assumes " + assumed.entries()[i].assumption.name();
+        tests.push_back(std::move(cases[i]));
+    }
+    return renderJunit(tests);
 }
 
 Diagnostics testsAsFindings(const std::vector<TestReport>& tests) {
@@ -73,7 +82,7 @@ std::string fullMessageOf(const base::Diagnostic& finding) {
     if (!finding.labels.empty() && !finding.labels.front().text.empty())
         text += "\n" + printable(finding.labels.front().text);
     for (const std::string& note : finding.notes) text += "\nnote: " + printableLines(note);
-    for (const std::string& help : finding.helps) text += "\nhelp: " + printableLines(help);
+    for (const std::string& help : helpsOf(finding)) text += "\nhelp: " + printableLines(help);
     return text;
 }
 
@@ -90,20 +99,28 @@ const std::vector<std::string>& ciFormatNames() {
 }
 
 std::string renderFindingsForCi(const std::string& format, const Diagnostics& findings,
-                                const std::vector<RuleDescription>& rules) {
-    if (format == "sarif") return renderSarif(findings, rules);
-    if (format == "junit") return renderJunit(findingsAsTests(findings));
-    if (format == "github") return renderGithub(findings);
-    if (format == "gitlab") return renderGitlab(findings);
-    if (format == "line") return renderLinePerFinding(findings);
+                                const std::vector<RuleDescription>& rules, const commands::Assumed& assumed) {
+    if (format == "junit") {
+        std::vector<TestReport> tests = findingsAsTests(findings, base::Severity::Warning);
+        if (tests.empty()) tests.push_back({.suite = "holdcheck", .name = "no findings"});
+        return renderJunitWith(std::move(tests), assumed);
+    }
+    Diagnostics all = findings;
+    for (base::Diagnostic& assumption : assumed.diagnostics()) all.push_back(std::move(assumption));
+    if (format == "sarif") return renderSarif(all, rules);
+    if (format == "github") return renderGithub(all);
+    if (format == "gitlab") return renderGitlab(all);
+    if (format == "line") return renderLinePerFinding(all);
     throw std::invalid_argument("not a CI format: " + format);
 }
 
-std::string renderTestsForCi(const std::string& format, const std::vector<TestReport>& tests) {
-    if (format == "junit") return renderJunit(tests);
+std::string renderTestsForCi(const std::string& format, const std::vector<TestReport>& tests,
+                             const commands::Assumed& assumed) {
+    if (format == "junit") return renderJunitWith(tests, assumed);
     return renderFindingsForCi(format, testsAsFindings(tests),
                                {{"test-failed", base::Severity::Error, "a policy does not do what its test expects"},
-                                {"test-errored", base::Severity::Error, "a policy test could not be run"}});
+                                {"test-errored", base::Severity::Error, "a policy test could not be run"}},
+                               assumed);
 }
 
 }  // namespace holdcheck::cli

@@ -1,0 +1,1 @@
+holdcheck_library(commands PUBLIC holdcheck_linter holdcheck_explainer holdcheck_backtester holdcheck_tester)

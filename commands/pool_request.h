@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/files.h"
+#include "readers/config/config.h"
+
+namespace holdcheck::commands {
+
+/// Names, each with the text of its value.
+using Assignments = std::vector<std::pair<std::string, std::string>>;
+
+/// The part of a request that all commands share: which pool, and how to read files.
+struct PoolRequest {
+    std::vector<htcondor::Release> releases;  ///< Empty if the caller named none.
+    std::vector<std::string> configPaths;     ///< Files and config.d folders.
+    Assignments macros;                       ///< No file can change these.
+    bool useEnvironment = false;              ///< Whether `$ENV()` may read it.
+    std::vector<std::string> accepted;        ///< Assumptions, by name or by kind.
+    std::vector<std::string> allowedPaths;    ///< Inputs may name files under these, beside their own root.
+    /// In place of the disk; `allowedPaths` then has no effect.
+    std::shared_ptr<const base::Files> files;
+    /// Hears remarks about the inputs as they arise, so that they are not lost if the command then fails.
+    std::function<void(const base::Diagnostic&)> onNote;
+};
+
+/// A PoolRequest, ready to read files with. What is read with options() must not outlive it.
+class PoolInputs {
+public:
+    /// Folders among `paths`, and among the configuration's, become roots.
+    explicit PoolInputs(PoolRequest request, const std::vector<std::string>& paths = {});
+
+    const PoolRequest& request() const { return request_; }
+    /// Those named, or else the default one.
+    std::vector<htcondor::Release> releases() const;
+    htcondor::Release release() const { return releases().front(); }
+
+    const base::Files& files() const { return *request_.files; }
+    readers::ReadOptions options(const htcondor::Release& release) const;
+    readers::Config config(const htcondor::Release& release) const;
+
+    /// Passes remarks on, but not those that an earlier call made: inputs are read again for each release.
+    void say(const std::vector<base::Diagnostic>& notes);
+
+private:
+    PoolRequest request_;
+    std::set<std::string> said_;
+};
+
+}  // namespace holdcheck::commands
