@@ -12,16 +12,16 @@ namespace holdcheck::linter {
 namespace {
 
 struct Pass {
-    const Rule* rule;
+    const LintRule* rule;
     Stage stage;
-    void (*run)(Context&);
+    void (*run)(LintContext&);
 };
 
 const std::vector<Pass>& passesByStage() {
     static const std::vector<Pass> kOrdered = [] {
         std::vector<Pass> passes;
-        for (const Rule& rule : allRules()) {
-            const Check& check = rule.check();
+        for (const LintRule& rule : allRules()) {
+            const RuleCheck& check = rule.check();
             if (check.run != nullptr) passes.push_back({&rule, check.stage, check.run});
             if (check.runOnLeftovers != nullptr) passes.push_back({&rule, Stage::Leftovers, check.runOnLeftovers});
         }
@@ -33,7 +33,7 @@ const std::vector<Pass>& passesByStage() {
 
 }  // namespace
 
-Provenance Context::provenanceOf(std::string_view attribute) const {
+Provenance LintContext::provenanceOf(std::string_view attribute) const {
     const auto isThis = [&](const std::string& name) { return base::sameName(name, attribute); };
     if (readers::hasHole(attribute)) return Provenance::Hole;
     if (htcondor::findAttribute(attribute) != nullptr) return Provenance::HTCondor;
@@ -42,25 +42,25 @@ Provenance Context::provenanceOf(std::string_view attribute) const {
     return htcondor::findAttributePattern(attribute) != nullptr ? Provenance::HTCondor : Provenance::Unknown;
 }
 
-void Context::report(base::Diagnostic diagnostic, std::optional<base::Severity> severity,
+void LintContext::report(base::Diagnostic diagnostic, std::optional<base::Severity> severity,
                      std::optional<Witness> witness) {
     base::kProblemsPerFile.check(findings_.size() + 1, diagnostic.location());
     diagnostic.as(severity.value_or(rule_->severity()), std::string(rule_->name()));
     findings_.push_back({std::move(diagnostic), std::move(witness)});
 }
 
-void Context::blame(const Policy& policy, const grammar::Node& node) {
+void LintContext::blame(const PolicyExpression& policy, const grammar::Node& node) {
     blamed_.emplace(policy.expression.get(), node.span);
 }
 
-bool Context::isBlamed(const Policy& policy, const grammar::Node& node) const {
+bool LintContext::isBlamed(const PolicyExpression& policy, const grammar::Node& node) const {
     const auto [begin, end] = blamed_.equal_range(policy.expression.get());
     return std::any_of(begin, end, [&](const auto& entry) {
         return entry.second.contains(node.span) || node.span.contains(entry.second);
     });
 }
 
-std::vector<Finding> Context::runChecks() {
+std::vector<Finding> LintContext::runChecks() {
     for (const Pass& pass : passesByStage()) {
         rule_ = pass.rule;
         try {

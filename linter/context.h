@@ -22,19 +22,19 @@ enum class Provenance {
 };
 
 /// What a rule's check is given.
-class Context {
+class LintContext {
 public:
-    explicit Context(const Subject& subject) : subject_(subject) {}
+    explicit LintContext(const Subject& subject) : subject_(subject) {}
 
     const Subject& subject() const { return subject_; }
     const htcondor::Release& release() const { return subject_.release; }
-    const std::vector<Policy>& policies() const { return subject_.policies; }
+    const std::vector<PolicyExpression>& policies() const { return subject_.policies; }
     Provenance provenanceOf(std::string_view attribute) const;
 
     /// Calls `visit(policy, node)` on every node of every policy.
     template <class Visitor>
     void forEachNode(const Visitor& visit) const {
-        for (const Policy& policy : policies())
+        for (const PolicyExpression& policy : policies())
             grammar::forEachNode(policy.root(), [&](const grammar::Node& node) { visit(policy, node); });
     }
 
@@ -43,10 +43,10 @@ public:
                 std::optional<Witness> witness = {});
 
     /// Marks a node as the cause of something reported, so that later checks can keep quiet about its effects.
-    void blame(const Policy& policy, const grammar::Node& node);
+    void blame(const PolicyExpression& policy, const grammar::Node& node);
     /// Whether a blamed node lies in `node` or around it.
-    bool isBlamed(const Policy& policy, const grammar::Node& node) const;
-    bool isBlamed(const Policy& policy) const { return isBlamed(policy, policy.root()); }
+    bool isBlamed(const PolicyExpression& policy, const grammar::Node& node) const;
+    bool isBlamed(const PolicyExpression& policy) const { return isBlamed(policy, policy.root()); }
 
     /// The same for a whole setting.
     void blame(const readers::Definition& definition) { blamedSettings_.insert(&definition); }
@@ -65,7 +65,7 @@ public:
 
 private:
     const Subject& subject_;
-    const Rule* rule_ = nullptr;
+    const LintRule* rule_ = nullptr;
     std::vector<Finding> findings_;
     std::multimap<const grammar::Expression*, base::Span> blamed_;
     std::set<const readers::Definition*> blamedSettings_;

@@ -26,9 +26,9 @@ constexpr std::size_t kJobsJudgedPerQueueLine = 4;
 /// What tells apart two jobs that rules could judge differently: their policies, and the constants that those read.
 class Variant {
 public:
-    Variant(const readers::Job& job, const std::vector<Policy>& policies) {
+    Variant(const readers::Job& job, const std::vector<PolicyExpression>& policies) {
         base::NameMap<bool> read;
-        for (const Policy& policy : policies) {
+        for (const PolicyExpression& policy : policies) {
             add(policy.attribute, *policy.expression, policy.statement);
             for (const AttributeUse& use : attributesIn(policy.root())) read.emplace(use.name, true);
         }
@@ -112,7 +112,7 @@ struct Judge::Reading {
     }
 
     void check(const Subject& subject) {
-        std::ranges::move(Context(subject).runChecks(), std::back_inserter(findings));
+        std::ranges::move(LintContext(subject).runChecks(), std::back_inserter(findings));
     }
 
     void addProblems() {
@@ -165,13 +165,13 @@ LintResult Judge::judge(const Unit& unit) {
 
 void Judge::judgeSubmitFile(Reading& reading) {
     reading.texts = {reading.unit.text};
-    const Pool& pool = poolFor(reading.configPaths, reading.options);
+    const SitePool& pool = poolFor(reading.configPaths, reading.options);
     for (const base::Diagnostic& problem : pool.problems) {
         if (problem.severity == base::Severity::Error) reading.problems.add(problem);
     }
 
     readers::SubmitReader reader(pool.config, reading.options, reading.problems);
-    std::vector<std::pair<readers::Job, std::vector<Policy>>> jobs;
+    std::vector<std::pair<readers::Job, std::vector<PolicyExpression>>> jobs;
     std::set<Variant> seen;
     const Variant* lastJudged = nullptr;
     std::size_t queueLine = 0;
@@ -179,7 +179,7 @@ void Judge::judgeSubmitFile(Reading& reading) {
     std::size_t judged = 0;
     reader.read(reading.unit.text, [&](readers::Job job) {
         if (std::exchange(queueLine, reader.queuedAt().size()) != reader.queuedAt().size()) read = judged = 0;
-        std::vector<Policy> policies = policiesOfJob(job);
+        std::vector<PolicyExpression> policies = policiesOfJob(job);
         Variant variant(job, policies);
         const bool isNew = !seen.contains(variant);
         if (isNew && judged == kJobsJudgedPerQueueLine) {
@@ -231,13 +231,13 @@ void Judge::judgeConfig(Reading& reading) {
     reading.check(subject);
 }
 
-const Pool& Judge::poolFor(const std::vector<std::string>& paths, const readers::ReadOptions& options) {
+const SitePool& Judge::poolFor(const std::vector<std::string>& paths, const readers::ReadOptions& options) {
     const std::lock_guard lock(mutex_);
     const std::pair key(paths, options.release.version());
     if (const auto known = pools_.find(key); known != pools_.end()) return known->second;
     readers::ReadOptions poolOptions = options;
     poolOptions.isSupplied = nullptr;
-    Pool pool{readers::Config::read(paths, poolOptions)};
+    SitePool pool{readers::Config::read(paths, poolOptions)};
     readers::Problems problems(true);
     for (const base::Diagnostic& problem : pool.config.notes()) problems.add(problem);
     pool.policies = policiesOfConfig(pool.config, problems);

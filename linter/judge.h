@@ -9,7 +9,7 @@
 namespace holdcheck::linter {
 
 /// The configuration that submit files are judged with.
-struct Pool {
+struct SitePool {
     readers::Config config;
     ConfigPolicies policies;
     std::vector<base::Diagnostic> problems;
@@ -28,11 +28,11 @@ private:
 
     void judgeSubmitFile(Reading& reading);
     void judgeConfig(Reading& reading);
-    const Pool& poolFor(const std::vector<std::string>& paths, const readers::ReadOptions& options);
+    const SitePool& poolFor(const std::vector<std::string>& paths, const readers::ReadOptions& options);
 
     const LintOptions& options_;
     std::mutex mutex_;
-    std::map<std::pair<std::vector<std::string>, htcondor::Version>, Pool> pools_;
+    std::map<std::pair<std::vector<std::string>, htcondor::Version>, SitePool> pools_;
 };
 
 }  // namespace holdcheck::linter

@@ -2,7 +2,7 @@
 
 namespace holdcheck::linter {
 
-MacroUses::MacroUses(Context& context) : macros_(*context.subject().macros) {
+MacroUses::MacroUses(LintContext& context) : macros_(*context.subject().macros) {
     using Origin = readers::Definition::Origin;
     readers::MacroScanner scanner;
     for (const readers::Definition& definition : macros_.table().definitions()) {

@@ -7,10 +7,10 @@
 
 namespace holdcheck::linter {
 
-/// Which definitions refer to which macros; for Context::shared().
+/// Which definitions refer to which macros; for LintContext::shared().
 class MacroUses {
 public:
-    explicit MacroUses(Context& context);
+    explicit MacroUses(LintContext& context);
 
     /// The definitions whose values name the macro, its own excepted.
     const std::vector<const readers::Definition*>& of(std::string_view name) const;

@@ -54,16 +54,16 @@ base::NameMap<PolicyKind> kindsOfJobAttributes() {
 
 }  // namespace
 
-base::Location Policy::locate(base::Span span) const {
+base::Location PolicyExpression::locate(base::Span span) const {
     const base::Location written = expression->text.locate(span);
     return written ? written : statement;
 }
 
-std::string_view Policy::textOf(const grammar::Node& node) const {
+std::string_view PolicyExpression::textOf(const grammar::Node& node) const {
     return readers::partOf(expression->text.text(), node.span);
 }
 
-base::Diagnostic& offerFix(base::Diagnostic& diagnostic, const Policy& policy, base::Span span,
+base::Diagnostic& offerFix(base::Diagnostic& diagnostic, const PolicyExpression& policy, base::Span span,
                            std::string replacement) {
     const base::Location place = policy.locate(span);
     if (!place || place.text() != readers::partOf(policy.expression->text.text(), span)) return diagnostic;

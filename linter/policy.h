@@ -37,7 +37,7 @@ struct PolicyKind {
 };
 
 /// One expression to judge. It may hold holes: see readers/macros/holes.h.
-struct Policy {
+struct PolicyExpression {
     std::string name;       ///< As the user wrote it, for messages: `periodic_hold`, `+PeriodicHold`.
     std::string attribute;  ///< The job attribute, or the knob less any daemon prefix.
     Scope scope = Scope::Job;
@@ -58,7 +58,7 @@ struct Policy {
 };
 
 /// Adds a fix that may change behaviour, if `span` stands in a file just as it does in the expression.
-base::Diagnostic& offerFix(base::Diagnostic& diagnostic, const Policy& policy, base::Span span,
+base::Diagnostic& offerFix(base::Diagnostic& diagnostic, const PolicyExpression& policy, base::Span span,
                            std::string replacement);
 
 /// What a job attribute decides; nothing if it is no part of policy.

@@ -10,20 +10,20 @@ namespace holdcheck::linter {
 
 #include "rule_checks.inc"
 
-std::string Rule::summary() const {
+std::string LintRule::summary() const {
     const std::size_t begin = page_.find("\n\n") + 2;
     std::string text(page_.substr(begin, page_.find("\n\n", begin) - begin));
     std::ranges::replace(text, '\n', ' ');
     return text;
 }
 
-base::Severity Rule::severity() const {
+base::Severity LintRule::severity() const {
     constexpr std::string_view kLabel = "\nSeverity: ";
     const std::string_view rest = page_.substr(page_.find(kLabel) + kLabel.size());
     return parseSeverity(rest.substr(0, rest.find_first_of(" ,.;\n"))).value();
 }
 
-std::vector<Example> Rule::examples() const {
+std::vector<Example> LintRule::examples() const {
     std::vector<Example> examples;
     for (std::size_t open = page_.find("\n```"); open != std::string_view::npos;) {
         const std::size_t body = page_.find('\n', open + 1) + 1;
@@ -40,21 +40,21 @@ std::vector<Example> Rule::examples() const {
     return examples;
 }
 
-const std::vector<Rule>& allRules() {
-    static const std::vector<Rule> kRules{
+const std::vector<LintRule>& allRules() {
+    static const std::vector<LintRule> kRules{
 #include "rule_list.inc"
     };
     return kRules;
 }
 
-const Rule* findRule(std::string_view name) {
-    const auto found = std::ranges::find(allRules(), name, &Rule::name);
+const LintRule* findRule(std::string_view name) {
+    const auto found = std::ranges::find(allRules(), name, &LintRule::name);
     return found == allRules().end() ? nullptr : &*found;
 }
 
 base::Diagnostic noSuchRule(std::string_view name) {
     std::vector<std::string_view> names;
-    for (const Rule& rule : allRules()) names.push_back(rule.name());
+    for (const LintRule& rule : allRules()) names.push_back(rule.name());
     const auto meant = base::closestName(name, names);
     return base::Diagnostic(fmt::format("there is no rule `{}`", name))
         .help(meant ? fmt::format("did you mean `{}`?", *meant) : "`holdcheck rule` lists them");

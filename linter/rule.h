@@ -11,9 +11,9 @@
 namespace holdcheck::linter {
 
 // A rule is a page, docs/rules/some-name.md, which gives its summary, severity, explanation and examples.
-// Its code, unless the readers raise it, is linter/rules/some_name.cpp, which defines `Check someNameCheck()`.
+// Its code, unless the readers raise it, is linter/rules/some_name.cpp, which defines `RuleCheck someNameCheck()`.
 
-class Context;
+class LintContext;
 
 /// Checks run stage by stage, so that a cause is blamed before its effects are looked for.
 enum class Stage {
@@ -26,10 +26,10 @@ enum class Stage {
     Last,       ///< Whether the other checks could do their work.
 };
 
-struct Check {
+struct RuleCheck {
     Stage stage = Stage::Names;
-    void (*run)(Context&) = nullptr;             ///< Called once for each job, configuration and release.
-    void (*runOnLeftovers)(Context&) = nullptr;  ///< Likewise, at Stage::Leftovers.
+    void (*run)(LintContext&) = nullptr;             ///< Called once for each job, configuration and release.
+    void (*runOnLeftovers)(LintContext&) = nullptr;  ///< Likewise, at Stage::Leftovers.
 };
 
 /// A fenced block of a rule's page, marked `submit` or `config` and perhaps with a release, as in `submit 8.8`.
@@ -40,14 +40,14 @@ struct Example {
     std::string text;
 };
 
-class Rule {
+class LintRule {
 public:
     /// The page starts `# name`, a paragraph of summary, then `Severity: error`, `warning` or `note`.
-    Rule(std::string_view name, std::string_view page, Check check) : name_(name), page_(page), check_(check) {}
+    LintRule(std::string_view name, std::string_view page, RuleCheck check) : name_(name), page_(page), check_(check) {}
 
     std::string_view name() const { return name_; }
     std::string_view page() const { return page_; }
-    const Check& check() const { return check_; }
+    const RuleCheck& check() const { return check_; }
     /// On one line.
     std::string summary() const;
     /// That of its findings, unless the check says otherwise.
@@ -57,13 +57,13 @@ public:
 private:
     std::string_view name_;
     std::string_view page_;
-    Check check_;
+    RuleCheck check_;
 };
 
 /// In order of name.
-const std::vector<Rule>& allRules();
+const std::vector<LintRule>& allRules();
 /// Null if there is none.
-const Rule* findRule(std::string_view name);
+const LintRule* findRule(std::string_view name);
 /// The complaint about a name that is no rule's, with a suggestion.
 base::Diagnostic noSuchRule(std::string_view name);
 

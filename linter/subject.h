@@ -18,9 +18,9 @@ struct Subject {
     /// For a configuration, the job of a submit file that asks for nothing.
     readers::Job job;
     /// Those that the subject's own files set. Any that HTCondor would skip, or that cannot be parsed, are left out.
-    std::vector<Policy> policies;
+    std::vector<PolicyExpression> policies;
     /// For a submit file, those of the configuration: they act on the job, but are not under judgement.
-    std::vector<Policy> poolPolicies;
+    std::vector<PolicyExpression> poolPolicies;
     /// Attributes that jobs may have beyond HTCondor's and `job`'s: from the settings, transforms or a DAG.
     std::vector<std::string> siteAttributes;
 

@@ -52,12 +52,12 @@ const UnitOfMeasure* unitNamedBy(std::string_view name) {
     return found == kUnitsOfMeasure.end() ? nullptr : &found->first;
 }
 
-std::optional<Measure> measureIn(const UnitOfMeasure* unit, const base::Location& place) {
-    return unit == nullptr ? std::nullopt : std::optional(Measure{unit, unit->size, place});
+std::optional<Measurement> measureIn(const UnitOfMeasure* unit, const base::Location& place) {
+    return unit == nullptr ? std::nullopt : std::optional(Measurement{unit, unit->size, place});
 }
 
 /// A macro that is just a number, and whose name gives its unit.
-std::optional<Measure> measureOfMacro(const Policy& policy, const grammar::Node& literal) {
+std::optional<Measurement> measureOfMacro(const PolicyExpression& policy, const grammar::Node& literal) {
     const auto& expansions = policy.expression->text.expansions();
     auto macro = std::ranges::partition_point(
         expansions, [&](const auto& expansion) { return expansion.span.begin < literal.span.begin; });
@@ -71,20 +71,20 @@ std::optional<Measure> measureOfMacro(const Policy& policy, const grammar::Node&
     return std::nullopt;
 }
 
-std::optional<Measure> measureOfProduct(const Policy& policy, const grammar::Node& node) {
+std::optional<Measurement> measureOfProduct(const PolicyExpression& policy, const grammar::Node& node) {
     auto left = measureOf(policy, node.operands[0]);
     auto right = measureOf(policy, node.operands[1]);
     if (left.has_value() == right.has_value() || (right && node.op == grammar::Op::Divide)) return std::nullopt;
     const auto factor = constantNumber(node.operands[left ? 1 : 0]);
     if (!factor || *factor <= 0) return std::nullopt;
-    Measure measure = left ? *left : *right;
+    Measurement measure = left ? *left : *right;
     measure.scale = node.op == grammar::Op::Divide ? measure.scale * *factor : measure.scale / *factor;
     return measure;
 }
 
 }  // namespace
 
-std::optional<Measure> measureOfAttribute(std::string_view name, const base::Location& place) {
+std::optional<Measurement> measureOfAttribute(std::string_view name, const base::Location& place) {
     const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
     if (info == nullptr) return measureIn(readers::hasHole(name) ? nullptr : unitNamedBy(name), place);
     const std::string_view unit = info->unit == "s" || info->unit == "epoch s" ? "seconds" : info->unit;
@@ -92,7 +92,7 @@ std::optional<Measure> measureOfAttribute(std::string_view name, const base::Loc
     return measureIn(found == kUnitsOfMeasure.end() ? nullptr : &found->first, place);
 }
 
-std::optional<Measure> measureOf(const Policy& policy, const grammar::Node& node) {
+std::optional<Measurement> measureOf(const PolicyExpression& policy, const grammar::Node& node) {
     const grammar::Node& bare = node.bare();
     if (bare.kind == grammar::Kind::Literal) return measureOfMacro(policy, bare);
     if (const auto use = asAttribute(bare)) {

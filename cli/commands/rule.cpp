@@ -14,7 +14,7 @@ int runRule(const Arguments& arguments, Console& console) {
         console.write(asJson ? renderRulesAsJson(linter::allRules()) : renderRuleList(console.style()));
         return kExitFine;
     }
-    const linter::Rule* rule = linter::findRule(arguments.value("NAME"));
+    const linter::LintRule* rule = linter::findRule(arguments.value("NAME"));
     if (rule == nullptr) throw base::InputError(linter::noSuchRule(arguments.value("NAME")));
     console.write(asJson ? renderRulesAsJson({*rule}) : renderRulePage(*rule, console.style()));
     return kExitFine;

@@ -74,7 +74,7 @@ std::string lintResultForCi(const linter::LintResult& result, const std::string&
     Diagnostics diagnostics;
     for (const linter::Finding& finding : result.findings) diagnostics.push_back(withWitnessNotes(finding));
     std::vector<RuleDescription> rules;
-    for (const linter::Rule& rule : linter::allRules())
+    for (const linter::LintRule& rule : linter::allRules())
         rules.push_back({std::string(rule.name()), rule.severity(), rule.summary(), std::string(rule.page())});
     return renderFindingsForCi(format, diagnostics, rules);
 }
@@ -110,13 +110,13 @@ std::string renderFixDiffs(const linter::LintResult& result, const Style& style,
 
 std::string renderRuleList(const Style& style) {
     std::vector<std::vector<Cell>> rows;
-    for (const linter::Rule& rule : linter::allRules())
+    for (const linter::LintRule& rule : linter::allRules())
         rows.push_back(
             {{std::string(rule.name()), Ink::Bold}, {std::string(nameOf(rule.severity()))}, {rule.summary()}});
     return renderTable(rows, style);
 }
 
-std::string renderRulePage(const linter::Rule& rule, const Style& style) {
+std::string renderRulePage(const linter::LintRule& rule, const Style& style) {
     std::string text;
     bool inExample = false;
     for (const std::string_view line : reportLines(rule.page())) {
@@ -131,9 +131,9 @@ std::string renderRulePage(const linter::Rule& rule, const Style& style) {
     return text;
 }
 
-std::string renderRulesAsJson(const std::vector<linter::Rule>& rules) {
+std::string renderRulesAsJson(const std::vector<linter::LintRule>& rules) {
     Json list = Json::array();
-    for (const linter::Rule& rule : rules)
+    for (const linter::LintRule& rule : rules)
         list.push_back({{"name", rule.name()},
                         {"severity", nameOf(rule.severity())},
                         {"summary", rule.summary()},

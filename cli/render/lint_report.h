@@ -14,7 +14,7 @@ std::string renderLintResult(const linter::LintResult& result, const std::string
 std::string renderFixDiffs(const linter::LintResult& result, const Style& style, bool forTerminal);
 
 std::string renderRuleList(const Style& style);
-std::string renderRulePage(const linter::Rule& rule, const Style& style);
-std::string renderRulesAsJson(const std::vector<linter::Rule>& rules);
+std::string renderRulePage(const linter::LintRule& rule, const Style& style);
+std::string renderRulesAsJson(const std::vector<linter::LintRule>& rules);
 
 }  // namespace holdcheck::cli

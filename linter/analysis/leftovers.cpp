@@ -13,7 +13,7 @@ using evaluator::Step;
 
 bool isMissingAttribute(const Step* step) { return step->cause == evaluator::Cause::MissingAttribute; }
 
-void reportLeftover(Scene& scene, const Sighting& sighting, const Step& born, const simulator::Hazard& hazard) {
+void reportLeftover(PolicyGroup& group, const Sighting& sighting, const Step& born, const simulator::Hazard& hazard) {
     const bool isBlind = std::ranges::count(sighting.trial.run.blind, hazard.rule) > 0;
     // The policy may work once the attribute is there, as `NumHolds` is after the first hold.
     const bool mayPass = !isBlind || std::ranges::any_of(evaluator::decidingSteps(born), isMissingAttribute);
@@ -23,33 +23,33 @@ void reportLeftover(Scene& scene, const Sighting& sighting, const Step& born, co
     diagnostic.label(sighting.locate(born), evaluator::summarise(born.cause))
         .note(hazard.heldJob ? "this release then holds the job, with code 5" : "so the policy never takes effect");
     simulator::adviseOnBirth(diagnostic, born, sighting.moment);
-    scene.search().report(sighting, born, std::move(diagnostic), base::Severity::Error);
+    group.search().report(sighting, born, std::move(diagnostic), base::Severity::Error);
 }
 
 }  // namespace
 
-void reportLeftovers(Scene& scene, std::initializer_list<evaluator::Cause> causes) {
-    const auto mayFail = [&](const Policy* policy) {
+void reportLeftovers(PolicyGroup& group, std::initializer_list<evaluator::Cause> causes) {
+    const auto mayFail = [&](const PolicyExpression* policy) {
         return (policy->role == Role::Condition || policy->role == Role::Seconds) &&
-               scene.reach().overall(policy->root()).error && !scene.context().isBlamed(*policy);
+               group.reach().overall(policy->root()).error && !group.context().isBlamed(*policy);
     };
-    if (std::ranges::none_of(scene.policies(), mayFail)) return;
-    Search& search = scene.search();
-    if (search.trials(Trouble::None).empty()) return;
-    Trial& healthy = *search.trials(Trouble::None).front();
+    if (std::ranges::none_of(group.policies(), mayFail)) return;
+    Search& search = group.search();
+    if (search.trials(ProbeKind::None).empty()) return;
+    Trial& healthy = *search.trials(ProbeKind::None).front();
     for (const simulator::Hazard& hazard : search.detail(healthy).hazards) {
         const std::optional<Sighting> sighting = search.sight(healthy, hazard.rule, *hazard.moment);
         const Step* born = sighting ? evaluator::birthplace(sighting->step) : nullptr;
-        if (born != nullptr && std::ranges::count(causes, born->cause) > 0 && !restsOnUnseenAttribute(scene, *born))
-            reportLeftover(scene, *sighting, *born, hazard);
+        if (born != nullptr && std::ranges::count(causes, born->cause) > 0 && !restsOnUnseenAttribute(group, *born))
+            reportLeftover(group, *sighting, *born, hazard);
     }
 }
 
-bool restsOnUnseenAttribute(Scene& scene, const Step& step) {
+bool restsOnUnseenAttribute(PolicyGroup& group, const Step& step) {
     return std::ranges::any_of(evaluator::decidingSteps(step), [&](const Step* inner) {
         if (!isMissingAttribute(inner)) return false;
-        const Provenance provenance = scene.context().provenanceOf(inner->node->name);
-        return provenance == Provenance::Site || (provenance == Provenance::Unknown && scene.subject().isIncomplete);
+        const Provenance provenance = group.context().provenanceOf(inner->node->name);
+        return provenance == Provenance::Site || (provenance == Provenance::Unknown && group.subject().isIncomplete);
     });
 }
 

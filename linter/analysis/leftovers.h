@@ -6,9 +6,9 @@ namespace holdcheck::linter {
 
 /// Reports the policies that have no value for a healthy job, for one of these causes, and that nothing is to blame
 /// for yet. The proofs cannot see into lists, nested ads and cycles, but a run can.
-void reportLeftovers(Scene& scene, std::initializer_list<evaluator::Cause> causes);
+void reportLeftovers(PolicyGroup& group, std::initializer_list<evaluator::Cause> causes);
 
 /// Whether the step rests on an attribute that real jobs may have, but that the simulated ones lack.
-bool restsOnUnseenAttribute(Scene& scene, const evaluator::Step& step);
+bool restsOnUnseenAttribute(PolicyGroup& group, const evaluator::Step& step);
 
 }  // namespace holdcheck::linter

@@ -25,22 +25,22 @@ simulator::Conditions slowRestarts(Seconds wait = kWaitForMachine) {
 }
 
 template <class Visitor>
-void forEachThreshold(Scene& scene, const Visitor& visit) {
-    for (const Policy* policy : scene.policies()) {
+void forEachConstantTest(PolicyGroup& group, const Visitor& visit) {
+    for (const PolicyExpression* policy : group.policies()) {
         if (policy->role != Role::Condition) continue;
         grammar::forEachNode(policy->root(), [&](const Node& node) {
-            if (const std::optional<Threshold> threshold =
-                    evaluator::isAnyComparison(node.op) ? asThreshold(node) : std::nullopt)
+            if (const std::optional<ConstantTest> threshold =
+                    evaluator::isAnyComparison(node.op) ? asConstantTest(node) : std::nullopt)
                 visit(*threshold);
         });
     }
 }
 
 /// In MiB: twice the highest figure that such an attribute is compared with, or than the job has asked for.
-std::int64_t sizeBeyondLimits(Scene& scene, AttributeTest isSize, std::int64_t requested) {
+std::int64_t sizeBeyondLimits(PolicyGroup& group, AttributeTest isSize, std::int64_t requested) {
     constexpr double kLargestSize = 1e8;
     auto highest = static_cast<double>(requested);
-    forEachThreshold(scene, [&](const Threshold& threshold) {
+    forEachConstantTest(group, [&](const ConstantTest& threshold) {
         const htcondor::AttributeInfo* info = catalogued(*threshold.subject);
         if (info != nullptr && isSize(*info))
             highest = std::max(highest, threshold.constant / (info->unit == "KiB" ? 1024 : 1));
@@ -48,20 +48,20 @@ std::int64_t sizeBeyondLimits(Scene& scene, AttributeTest isSize, std::int64_t r
     return std::llround(std::clamp(2 * highest, 2.0, kLargestSize));
 }
 
-std::vector<Probe> healthyProbes(Scene& scene) {
+std::vector<Probe> healthyProbes(PolicyGroup& group) {
     std::vector<Probe> probes{{"a healthy job", "busy"},
                               {"a healthy job that waits for a machine", "short", {.startDelays = {kWaitForMachine}}}};
-    if (scene.find("PREEMPT") != nullptr)
+    if (group.find("PREEMPT") != nullptr)
         probes.push_back({.job = "a healthy job", .workload = "busy:duration=90", .facesStartd = true});
     return probes;
 }
 
-std::vector<Probe> failingProbes(Scene& scene) {
+std::vector<Probe> failingProbes(PolicyGroup& group) {
     constexpr std::size_t kMostAimedCodes = 3;
     std::vector<Probe> probes{{"a job that exits with code 1", "crashes", slowRestarts()},
                               {"a job that a signal kills", "killed", slowRestarts()}};
     std::vector<int> codes;
-    forEachThreshold(scene, [&](const Threshold& threshold) {
+    forEachConstantTest(group, [&](const ConstantTest& threshold) {
         if (!namesAttribute(*threshold.subject, "ExitCode") || threshold.constant <= 1 || threshold.constant >= 255)
             return;
         const int code = static_cast<int>(threshold.constant) + (threshold.op == Op::Greater ? 1 : 0);
@@ -73,18 +73,18 @@ std::vector<Probe> failingProbes(Scene& scene) {
     return probes;
 }
 
-std::vector<Probe> memoryProbes(Scene& scene, const policy::Policy& policy, const simulator::SlotSize& slot,
+std::vector<Probe> memoryProbes(PolicyGroup& group, const policy::Policy& policy, const simulator::SlotSize& slot,
                                 std::optional<Seconds> timeLimit) {
-    const std::int64_t peak = sizeBeyondLimits(scene, isMemoryUse, slot.memory());
+    const std::int64_t peak = sizeBeyondLimits(group, isMemoryUse, slot.memory());
     const Seconds duration = std::clamp(timeLimit.value_or(base::kDay) / 2, base::kMinute, base::kHour);
     const Probe leak{fmt::format("a job that needs {} MiB", peak),
                      fmt::format("memory-leak:peak={},duration={}", peak, formatDuration(duration)), slowRestarts()};
     // Whether a pool enforces the limit is rarely in the files at hand, so both are tried.
     constexpr const char* kLimitKnob = "CGROUP_MEMORY_LIMIT_POLICY";
-    const bool isDecided = scene.subject().config.isSet(kLimitKnob, readers::Daemon::Starter);
+    const bool isDecided = group.subject().config.isSet(kLimitKnob, readers::Daemon::Starter);
     std::vector<Probe> probes;
     for (const bool limitsMemory : {true, false}) {
-        const bool matters = limitsMemory ? !scene.conditions({Action::Release}).empty() : scene.anyReads(isMemoryUse);
+        const bool matters = limitsMemory ? !group.conditions({Action::Release}).empty() : group.anyReads(isMemoryUse);
         const bool differs = limitsMemory != policy.pool().limitsMemory;
         if (!matters || (differs && isDecided)) continue;
         probes.push_back(leak);
@@ -95,7 +95,7 @@ std::vector<Probe> memoryProbes(Scene& scene, const policy::Policy& policy, cons
 
 /// A value of the attribute on one side of `comparison` that makes it true.
 std::optional<Value> valueSatisfying(const Node& comparison, const Node& other) {
-    if (const std::optional<Threshold> threshold = asThreshold(comparison)) {
+    if (const std::optional<ConstantTest> threshold = asConstantTest(comparison)) {
         if (threshold->op == Op::NotEqual || threshold->op == Op::IsNot || std::abs(threshold->constant) > 1e9)
             return std::nullopt;
         return Value::ofInteger(std::llround(threshold->constant) + (threshold->op == Op::Greater ? 1
@@ -109,7 +109,7 @@ std::optional<Value> valueSatisfying(const Node& comparison, const Node& other) 
 
 class AttributeAim {
 public:
-    explicit AttributeAim(Scene& scene) : scene_(scene) {}
+    explicit AttributeAim(PolicyGroup& group) : group_(group) {}
 
     void satisfy(const Node& clause) {
         set(clause, Value::ofBoolean(true));
@@ -135,22 +135,22 @@ private:
         if (!use || values.size() == kMostAimedAttributes || base::sameName(use->name, "JobUniverse")) return;
         const htcondor::AttributeInfo* info = catalogued(node);
         const bool isFree =
-            info != nullptr ? describesJob(*info) : scene_.context().provenanceOf(use->name) != Provenance::Hole;
+            info != nullptr ? describesJob(*info) : group_.context().provenanceOf(use->name) != Provenance::Hole;
         const auto isSame = [&](const auto& entry) { return base::sameName(entry.first, use->name); };
-        if (isFree && scene_.find(use->name) == nullptr && std::ranges::none_of(values, isSame))
+        if (isFree && group_.find(use->name) == nullptr && std::ranges::none_of(values, isSame))
             values.emplace_back(use->name, value);
     }
 
-    Scene& scene_;
+    PolicyGroup& group_;
 };
 
 }  // namespace
 
-AttributeValues aimedAttributes(Scene& scene) {
-    if (scene.knowsJob()) return {};
-    AttributeAim aim(scene);
-    for (const Policy* policy :
-         scene.conditions({Action::Hold, Action::Release, Action::Remove, Action::Vacate, Action::ExitHold})) {
+AttributeValues aimedAttributes(PolicyGroup& group) {
+    if (group.knowsJob()) return {};
+    AttributeAim aim(group);
+    for (const PolicyExpression* policy :
+         group.conditions({Action::Hold, Action::Release, Action::Remove, Action::Vacate, Action::ExitHold})) {
         for (const Node* clause : positiveClauses(policy->root())) aim.satisfy(*clause);
     }
     return std::move(aim.values);
@@ -167,35 +167,35 @@ Seconds roundedUpDuration(Seconds seconds) {
     return (seconds / unit + 1) * unit;
 }
 
-std::vector<Probe> probesFor(Trouble trouble, Scene& scene, const policy::Policy& policy,
+std::vector<Probe> probesFor(ProbeKind kind, PolicyGroup& group, const policy::Policy& policy,
                              std::optional<Seconds> timeLimit) {
     const simulator::SlotSize slot =
         simulator::slotFor(policy.submitted(), {policy.release()}).value_or(simulator::SlotSize{});
-    switch (trouble) {
-    case Trouble::None: return healthyProbes(scene);
-    case Trouble::Overrun: {
+    switch (kind) {
+    case ProbeKind::None: return healthyProbes(group);
+    case ProbeKind::Overrun: {
         std::vector<Probe> probes;
         if (timeLimit) {
             const std::string duration = formatDuration(roundedUpDuration(*timeLimit * 3 / 2));
             probes.push_back({"a job that needs " + duration, "busy:duration=" + duration, slowRestarts()});
         }
-        if (!scene.conditions({Action::Release}).empty() && !scene.conditions({Action::Hold}).empty())
+        if (!group.conditions({Action::Release}).empty() && !group.conditions({Action::Hold}).empty())
             probes.push_back(unmatchedProbe());
         return probes;
     }
-    case Trouble::Idleness:
-        if (!scene.anyReads(isCpuFigure)) return {};
+    case ProbeKind::Idleness:
+        if (!group.anyReads(isCpuFigure)) return {};
         return {{"a job that uses no CPU", "sleeping:duration=1d", slowRestarts()}};
-    case Trouble::Failure: return failingProbes(scene);
-    case Trouble::Memory: return memoryProbes(scene, policy, slot, timeLimit);
-    case Trouble::Disk: {
-        if (!scene.anyReads(isDiskUse)) return {};
-        const std::int64_t size = sizeBeyondLimits(scene, isDiskUse, slot.disk() / 1024);
+    case ProbeKind::Failure: return failingProbes(group);
+    case ProbeKind::Memory: return memoryProbes(group, policy, slot, timeLimit);
+    case ProbeKind::Disk: {
+        if (!group.anyReads(isDiskUse)) return {};
+        const std::int64_t size = sizeBeyondLimits(group, isDiskUse, slot.disk() / 1024);
         return {
             {fmt::format("a job that needs {} MiB of disk", size), fmt::format("busy:disk={}", size), slowRestarts()}};
     }
-    case Trouble::Eviction: {
-        if (!scene.anyReads([](const htcondor::AttributeInfo& info) { return info.lifetime == "per attempt"; }))
+    case ProbeKind::Eviction: {
+        if (!group.anyReads([](const htcondor::AttributeInfo& info) { return info.lifetime == "per attempt"; }))
             return {};
         const Seconds limit = timeLimit.value_or(8 * base::kHour);
         return {{.job = "a healthy job that is evicted once",

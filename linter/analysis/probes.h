@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "linter/analysis/scene.h"
+#include "linter/analysis/policy_group.h"
 #include "policy/policy.h"
 #include "simulator/conditions.h"
 
@@ -12,7 +12,7 @@ namespace holdcheck::linter {
 using base::Seconds;
 using AttributeValues = std::vector<std::pair<std::string, evaluator::Value>>;
 
-/// One job to try a scene's policies on, in terms that `holdcheck simulate` takes.
+/// One job to try a group's policies on, in terms that `holdcheck simulate` takes.
 struct Probe {
     std::string job;       ///< In words: "a job that exits with code 1".
     std::string workload;  ///< As for `--workload`.
@@ -25,7 +25,7 @@ struct Probe {
 };
 
 /// The kinds of job that rules ask to see.
-enum class Trouble {
+enum class ProbeKind {
     None,      ///< A healthy job, started at once or after a wait.
     Overrun,   ///< It runs or waits past the policies' limit on time.
     Idleness,  ///< It uses no CPU.
@@ -37,10 +37,10 @@ enum class Trouble {
 
 /// What makes a job one that a pool's policies are about: `WantGPU = true` for `WantGPU && ...`, and so on.
 /// Empty where the files describe the job.
-AttributeValues aimedAttributes(Scene& scene);
+AttributeValues aimedAttributes(PolicyGroup& group);
 
 /// The probes of one kind, sized by the constants in the policies. `timeLimit` is when they stop a busy job, if ever.
-std::vector<Probe> probesFor(Trouble trouble, Scene& scene, const policy::Policy& policy,
+std::vector<Probe> probesFor(ProbeKind kind, PolicyGroup& group, const policy::Policy& policy,
                              std::optional<Seconds> timeLimit);
 
 /// A whole number of days, hours or minutes, not far above `seconds`.

@@ -87,14 +87,14 @@ Op mirrored(Op op) {
     }
 }
 
-std::optional<Threshold> asThreshold(const Node& node) {
+std::optional<ConstantTest> asConstantTest(const Node& node) {
     const Node& bare = node.bare();
     if (!evaluator::isAnyComparison(bare.op)) return std::nullopt;
     const std::optional<double> left = constantNumber(bare.operands[0]);
     const std::optional<double> right = constantNumber(bare.operands[1]);
     if (left.has_value() == right.has_value()) return std::nullopt;
-    return right ? Threshold{&bare.operands[0].bare(), bare.op, *right}
-                 : Threshold{&bare.operands[1].bare(), mirrored(bare.op), *left};
+    return right ? ConstantTest{&bare.operands[0].bare(), bare.op, *right}
+                 : ConstantTest{&bare.operands[1].bare(), mirrored(bare.op), *left};
 }
 
 std::vector<const Node*> chainOperands(const Node& node, Op op) {

@@ -36,12 +36,12 @@ const grammar::Node* findAttributeIn(const grammar::Node& node, AttributeTest te
 const grammar::Node* findAttributeIn(const grammar::Node& node, std::string_view attribute);
 
 /// `subject op constant`, turned round if the constant was written first.
-struct Threshold {
+struct ConstantTest {
     const grammar::Node* subject;
     grammar::Op op;
     double constant;
 };
-std::optional<Threshold> asThreshold(const grammar::Node& node);
+std::optional<ConstantTest> asConstantTest(const grammar::Node& node);
 /// The operator that says the same with its operands swapped.
 grammar::Op mirrored(grammar::Op op);
 

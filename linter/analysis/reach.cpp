@@ -31,8 +31,8 @@ Bounds storedSubcodes(const Bounds& values) {
 
 }  // namespace
 
-Reach::Reach(Scene& scene) : scene_(scene), states_(scene) {
-    for (const Policy* policy : scene.policies()) {
+Reachability::Reachability(PolicyGroup& group) : group_(group), states_(group) {
+    for (const PolicyExpression* policy : group.policies()) {
         if (policy->scope == Scope::Startd) visit(*policy, Phase::Running, states_.atStartd());
     }
     for (const Phase phase : kPhases) {
@@ -44,7 +44,7 @@ Reach::Reach(Scene& scene) : scene_(scene), states_(scene) {
     const auto isCode = [](const htcondor::AttributeInfo& info) {
         return info.name.starts_with("HoldReason") && info.type == "int";
     };
-    if (scene.anyReads(isCode)) {
+    if (group.anyReads(isCode)) {
         for (const HoldCause& cause : holdCauses_) {
             evaluator::AbstractAd state = held;
             states_.assume(state, cause);
@@ -54,18 +54,18 @@ Reach::Reach(Scene& scene) : scene_(scene), states_(scene) {
     } else {
         visitAll(Phase::Held, held);
     }
-    for (const Policy* policy : givenUp_)
+    for (const PolicyExpression* policy : givenUp_)
         grammar::forEachNode(policy->root(), [&](const grammar::Node& node) { nodes_.erase(&node); });
 }
 
-void Reach::visitAll(Phase phase, const evaluator::AbstractAd& state, std::int64_t code) {
-    for (const Policy* policy : scene_.policies()) {
-        if (policy->scope != Scope::Startd && isEvaluatedIn(*policy, phase, scene_.subject().release, code))
+void Reachability::visitAll(Phase phase, const evaluator::AbstractAd& state, std::int64_t code) {
+    for (const PolicyExpression* policy : group_.policies()) {
+        if (policy->scope != Scope::Startd && isEvaluatedIn(*policy, phase, group_.subject().release, code))
             visit(*policy, phase, state);
     }
 }
 
-void Reach::visit(const Policy& policy, Phase phase, const evaluator::AbstractAd& state) {
+void Reachability::visit(const PolicyExpression& policy, Phase phase, const evaluator::AbstractAd& state) {
     if (std::ranges::count(givenUp_, &policy) > 0) return;
     std::size_t& effort = effort_[&policy];
     const auto note = [&](const grammar::ExpressionPtr& /*expression*/, const grammar::Node& node,
@@ -80,29 +80,29 @@ void Reach::visit(const Policy& policy, Phase phase, const evaluator::AbstractAd
     const auto matched = policy.role == Role::Request
                              ? std::optional(evaluator::AbstractAd{state.ad, state.assumed, state.now, true})
                              : std::nullopt;
-    if (bound(states_.compiled(policy), matched ? *matched : state, scene_.subject().release, note).gaveUp ||
+    if (bound(states_.compiled(policy), matched ? *matched : state, group_.subject().release, note).gaveUp ||
         effort > base::kAnalysisEffort.value)
         givenUp_.push_back(&policy);
 }
 
-const NodeBounds& Reach::of(const grammar::Node& node) const {
+const NodeBounds& Reachability::of(const grammar::Node& node) const {
     static const NodeBounds kUnreached;
     const auto found = nodes_.find(&node.bare());
     return found == nodes_.end() ? kUnreached : found->second;
 }
 
-Bounds Reach::ask(const Policy& policy, const evaluator::AbstractAd& state) const {
+Bounds Reachability::ask(const PolicyExpression& policy, const evaluator::AbstractAd& state) const {
     if (std::ranges::count(givenUp_, &policy) > 0) return Bounds::anything();
-    return bound(states_.compiled(policy), state, scene_.subject().release).bounds;
+    return bound(states_.compiled(policy), state, group_.subject().release).bounds;
 }
 
-void Reach::findOwnHolds() {
-    for (const Policy* hold : scene_.conditions({Action::Hold, Action::ExitHold})) {
+void Reachability::findOwnHolds() {
+    for (const PolicyExpression* hold : group_.conditions({Action::Hold, Action::ExitHold})) {
         if (hold->root().bare().literal == grammar::Literal(false)) continue;
-        const Policy* subcode = scene_.companionOf(*hold, Role::Subcode);
+        const PolicyExpression* subcode = group_.companionOf(*hold, Role::Subcode);
         const int code = hold->scope == Scope::System ? hold_code::kSystemPolicy : hold_code::kJobPolicy;
-        const bool varies = subcode != nullptr && (scene_.variesByJob(*subcode->expression, subcode->root()) ||
-                                                   scene_.context().isBlamed(*subcode));
+        const bool varies = subcode != nullptr && (group_.variesByJob(*subcode->expression, subcode->root()) ||
+                                                   group_.context().isBlamed(*subcode));
         ownHolds_.push_back({{code, code},
                              varies               ? anySubcode()
                              : subcode != nullptr ? storedSubcodes(overall(subcode->root()))
@@ -111,23 +111,23 @@ void Reach::findOwnHolds() {
     }
 }
 
-std::optional<evaluator::Value> Reach::reasonOf(const HoldCause& cause) const {
-    const Policy* reason = cause.policy != nullptr ? scene_.companionOf(*cause.policy, Role::Reason) : nullptr;
-    if (reason == nullptr || scene_.variesByJob(*reason->expression, reason->root()) ||
-        readers::hasHole(reason->expression->text.text()) || scene_.context().isBlamed(*reason))
+std::optional<evaluator::Value> Reachability::reasonOf(const HoldCause& cause) const {
+    const PolicyExpression* reason = cause.policy != nullptr ? group_.companionOf(*cause.policy, Role::Reason) : nullptr;
+    if (reason == nullptr || group_.variesByJob(*reason->expression, reason->root()) ||
+        readers::hasHole(reason->expression->text.text()) || group_.context().isBlamed(*reason))
         return std::nullopt;
     const std::optional<evaluator::Value> text = overall(reason->root()).only();
     // In place of an empty reason, HTCondor gives its own.
     return text && text->isString() && !text->string().empty() ? text : std::nullopt;
 }
 
-bool Reach::canBeHeldWith(int code) const {
-    const htcondor::Release& release = scene_.subject().release;
+bool Reachability::canBeHeldWith(int code) const {
+    const htcondor::Release& release = group_.subject().release;
     const auto mayHave = [&](std::string_view attribute) {
         const auto isIt = [&](const std::string& name) { return base::sameName(name, attribute); };
-        const readers::JobAttribute* own = scene_.job().find(attribute);
-        return !scene_.knowsJob() || !scene_.isReadable() ||
-               std::ranges::any_of(scene_.subject().siteAttributes, isIt) ||
+        const readers::JobAttribute* own = group_.job().find(attribute);
+        return !group_.knowsJob() || !group_.isReadable() ||
+               std::ranges::any_of(group_.subject().siteAttributes, isIt) ||
                (own != nullptr && own->expression->root.literal != grammar::Literal(false));
     };
     switch (code) {
@@ -141,8 +141,8 @@ bool Reach::canBeHeldWith(int code) const {
     }
 }
 
-void Reach::findHoldCauses() {
-    const bool hasResourceSubcodes = scene_.subject().release.has(Behaviour::ResourceSubcodes);
+void Reachability::findHoldCauses() {
+    const bool hasResourceSubcodes = group_.subject().release.has(Behaviour::ResourceSubcodes);
     bool continuesRun = false;
     for (const htcondor::HoldCodeInfo& info : htcondor::holdCodes()) {
         const bool mayContinue = std::exchange(continuesRun, false);
@@ -150,7 +150,7 @@ void Reach::findHoldCauses() {
         const auto isOwn = [&](const HoldCause& cause) { return cause.codes.low == code; };
         const auto add = [&](const Bounds& subcodes) { holdCauses_.push_back({{code, code}, subcodes}); };
         if (info.isVacateCode() || !canBeHeldWith(code)) continue;
-        if (scene_.isReadable() && std::ranges::any_of(ownHolds_, isOwn)) {
+        if (group_.isReadable() && std::ranges::any_of(ownHolds_, isOwn)) {
             std::ranges::copy_if(ownHolds_, std::back_inserter(holdCauses_), isOwn);
         } else if (code == hold_code::kOutOfResources) {
             // The machine may run an older release than the access point.
@@ -168,14 +168,14 @@ void Reach::findHoldCauses() {
     }
 }
 
-std::string explainNeverTrue(Scene& scene, const Policy& policy, const grammar::Node& clause) {
+std::string explainNeverTrue(PolicyGroup& group, const PolicyExpression& policy, const grammar::Node& clause) {
     if (const grammar::Node* reason = findAttributeIn(clause, "HoldReason")) {
-        if (const std::optional<evaluator::Value> text = scene.reach().overall(*reason).only())
+        if (const std::optional<evaluator::Value> text = group.reach().overall(*reason).only())
             return "where this is evaluated, `HoldReason` is " + print(*text);
     }
-    const std::optional<Threshold> test = asThreshold(clause);
+    const std::optional<ConstantTest> test = asConstantTest(clause);
     if (!test) return "no state that the job can be in, and that passes the tests before it, makes this true";
-    const NodeBounds& subject = scene.reach().of(*test->subject);
+    const NodeBounds& subject = group.reach().of(*test->subject);
     if (namesAttribute(*test->subject, "JobStatus")) {
         std::vector<std::string> statuses;
         for (const Phase phase : kPhases) {

@@ -15,52 +15,52 @@ struct NodeBounds {
     bool isReachedIn(Phase phase) const { return !in(phase).empty(); }
 };
 
-/// The bounds of every node of a scene's policies, over all the states in which HTCondor evaluates them.
-class Reach {
+/// The bounds of every node of a group's policies, over all the states in which HTCondor evaluates them.
+class Reachability {
 public:
-    explicit Reach(Scene& scene);
+    explicit Reachability(PolicyGroup& group);
 
     const JobStates& states() const { return states_; }
     const NodeBounds& of(const grammar::Node& node) const;
     const evaluator::Bounds& overall(const grammar::Node& node) const { return of(node).overall; }
     /// The policy's bounds in one state.
-    evaluator::Bounds ask(const Policy& policy, const evaluator::AbstractAd& state) const;
+    evaluator::Bounds ask(const PolicyExpression& policy, const evaluator::AbstractAd& state) const;
 
     /// Every way in which the job can be held.
     const std::vector<HoldCause>& holdCauses() const { return holdCauses_; }
-    /// Those of them that the scene's own policies bring about.
+    /// Those of them that the group's own policies bring about.
     const std::vector<HoldCause>& ownHolds() const { return ownHolds_; }
     /// The `HoldReason` of such a hold, if the files fix it.
     std::optional<evaluator::Value> reasonOf(const HoldCause& cause) const;
     /// The policies that were too much work. Nothing is claimed about their nodes.
-    const std::vector<const Policy*>& givenUp() const { return givenUp_; }
+    const std::vector<const PolicyExpression*>& givenUp() const { return givenUp_; }
 
 private:
-    void visit(const Policy& policy, Phase phase, const evaluator::AbstractAd& state);
+    void visit(const PolicyExpression& policy, Phase phase, const evaluator::AbstractAd& state);
     void visitAll(Phase phase, const evaluator::AbstractAd& state, std::int64_t code = 0);
     void findOwnHolds();
     void findHoldCauses();
     bool canBeHeldWith(int code) const;
 
-    Scene& scene_;
+    PolicyGroup& group_;
     JobStates states_;
     std::unordered_map<const grammar::Node*, NodeBounds> nodes_;
     std::vector<HoldCause> holdCauses_;
     std::vector<HoldCause> ownHolds_;
-    std::map<const Policy*, std::size_t> effort_;  ///< Nodes visited, over all states.
-    std::vector<const Policy*> givenUp_;
+    std::map<const PolicyExpression*, std::size_t> effort_;  ///< Nodes visited, over all states.
+    std::vector<const PolicyExpression*> givenUp_;
 };
 
 /// Why a clause that is reached cannot be true, in a sentence.
-std::string explainNeverTrue(Scene& scene, const Policy& policy, const grammar::Node& clause);
+std::string explainNeverTrue(PolicyGroup& group, const PolicyExpression& policy, const grammar::Node& clause);
 
 /// Calls `visit(policy, node)` on each node that is reached, and that has no part in a cause already blamed.
 template <class Visitor>
-void forEachReachedNode(Scene& scene, const Visitor& visit) {
-    for (const Policy* policy : scene.policies()) {
+void forEachReachedNode(PolicyGroup& group, const Visitor& visit) {
+    for (const PolicyExpression* policy : group.policies()) {
         grammar::forEachNode(policy->root(), [&](const grammar::Node& node) {
-            const bool isReached = node.kind != grammar::Kind::Parentheses && !scene.reach().overall(node).empty();
-            if (isReached && !scene.context().isBlamed(*policy, node)) visit(*policy, node);
+            const bool isReached = node.kind != grammar::Kind::Parentheses && !group.reach().overall(node).empty();
+            if (isReached && !group.context().isBlamed(*policy, node)) visit(*policy, node);
         });
     }
 }

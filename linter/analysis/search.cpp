@@ -18,10 +18,10 @@ using simulator::Event;
 constexpr int kRestartsWatched = 6;
 
 /// A release without requests of its own sizes them by the executable, which says nothing of an ordinary job.
-AttributeValues ordinaryRequests(Scene& scene) {
-    const bool followsUsage = !scene.subject().release.has(htcondor::Behaviour::ConstantDefaultRequests);
+AttributeValues ordinaryRequests(PolicyGroup& group) {
+    const bool followsUsage = !group.subject().release.has(htcondor::Behaviour::ConstantDefaultRequests);
     const auto isSize = [](const htcondor::AttributeInfo& info) { return info.unit == "MiB" || info.unit == "KiB"; };
-    if (scene.knowsJob() || !followsUsage || !scene.anyReads(isSize)) return {};
+    if (group.knowsJob() || !followsUsage || !group.anyReads(isSize)) return {};
     return {{"RequestMemory", evaluator::Value::ofInteger(128)},
             {"RequestDisk", evaluator::Value::ofInteger(std::int64_t{1} << 20)}};
 }
@@ -98,8 +98,8 @@ simulator::Run Search::run(simulator::Simulator& simulator, const readers::Trace
     return result;
 }
 
-Search::Search(Scene& scene) : scene_(scene), jobKinds_{ordinaryRequests(scene)} {
-    AttributeValues aimed = aimedAttributes(scene);
+Search::Search(PolicyGroup& group) : group_(group), jobKinds_{ordinaryRequests(group)} {
+    AttributeValues aimed = aimedAttributes(group);
     if (aimed.empty()) return;
     aimed.insert(aimed.begin(), jobKinds_.front().begin(), jobKinds_.front().end());
     jobKinds_.push_back(std::move(aimed));
@@ -109,7 +109,7 @@ simulator::Simulator* Search::simulatorFor(const Probe& probe) {
     const auto [entry, isNew] = simulators_.try_emplace(settingsOf(probe));
     if (isNew && !failure_) {
         try {
-            entry->second.emplace(policyFor(scene_, probe));
+            entry->second.emplace(policyFor(group_, probe));
         } catch (const base::InputError& error) {
             failure_ = error.diagnostic();
         }
@@ -118,16 +118,16 @@ simulator::Simulator* Search::simulatorFor(const Probe& probe) {
 }
 
 const policy::Policy* Search::simulated() {
-    const auto acts = [](const Policy* policy) {
+    const auto acts = [](const PolicyExpression* policy) {
         return policy->role != Role::Request || policy->root().kind != grammar::Kind::Literal;
     };
-    if (std::ranges::none_of(scene_.policies(), acts)) return nullptr;
+    if (std::ranges::none_of(group_.policies(), acts)) return nullptr;
     const simulator::Simulator* simulator = simulatorFor({.attributes = jobKinds_.front()});
     return simulator != nullptr ? &simulator->policy() : nullptr;
 }
 
 Trial* Search::attempt(Probe probe) {
-    if (!probe.facesStartd && scene_.subject().config.isSet("PREEMPT", readers::Daemon::Startd))
+    if (!probe.facesStartd && group_.subject().config.isSet("PREEMPT", readers::Daemon::Startd))
         probe.knobs["STARTD.PREEMPT"] = "false";
     simulator::Simulator* simulator = simulatorFor(probe);
     if (simulator == nullptr) return nullptr;
@@ -148,8 +148,8 @@ std::optional<Seconds> Search::timeLimit(const AttributeValues& attributes) {
     const auto [entry, isNew] = timeLimits_.try_emplace(&attributes);
     if (!isNew) return entry->second;
     const auto isTime = [](const htcondor::AttributeInfo& info) { return isDate(info) || isDuration(info); };
-    const auto isLimit = [](const Policy* policy) { return policy->role == Role::Seconds; };
-    if (!scene_.anyReads(isTime) && std::ranges::none_of(scene_.policies(), isLimit)) return std::nullopt;
+    const auto isLimit = [](const PolicyExpression* policy) { return policy->role == Role::Seconds; };
+    if (!group_.anyReads(isTime) && std::ranges::none_of(group_.policies(), isLimit)) return std::nullopt;
     const Trial* scout = attempt(
         {.workload = "busy:duration=100d", .conditions = {.mostRestarts = 1, .horizon = 0}, .attributes = attributes});
     if (scout == nullptr) return std::nullopt;
@@ -159,14 +159,14 @@ std::optional<Seconds> Search::timeLimit(const AttributeValues& attributes) {
     return entry->second;
 }
 
-const std::vector<Trial*>& Search::trials(Trouble trouble) {
-    const auto [entry, isNew] = trials_.try_emplace(trouble);
+const std::vector<Trial*>& Search::trials(ProbeKind kind) {
+    const auto [entry, isNew] = trials_.try_emplace(kind);
     for (const AttributeValues& attributes : jobKinds_) {
         if (!isNew || simulated() == nullptr) break;
-        const std::optional<Seconds> limit = trouble == Trouble::None ? std::nullopt : timeLimit(attributes);
+        const std::optional<Seconds> limit = kind == ProbeKind::None ? std::nullopt : timeLimit(attributes);
         const simulator::Simulator* simulator = simulatorFor({.attributes = attributes});
         if (simulator == nullptr) break;
-        for (Probe& probe : probesFor(trouble, scene_, simulator->policy(), limit)) {
+        for (Probe& probe : probesFor(kind, group_, simulator->policy(), limit)) {
             probe.attributes = attributes;
             probe.isAimed = &attributes != &jobKinds_.front();
             if (Trial* trial = attempt(std::move(probe))) entry->second.push_back(trial);
@@ -187,9 +187,9 @@ void Search::watch(const Trial& trial, simulator::Watcher& watcher) {
     run(*simulators_.at(settingsOf(trial.probe)), trial.trace, trial.probe.conditions, &watcher);
 }
 
-const Policy* Search::policyOf(const policy::RulePtr& rule) const {
+const PolicyExpression* Search::policyOf(const policy::RulePtr& rule) const {
     if (!rule) return nullptr;
-    for (const Policy* policy : scene_.policies()) {
+    for (const PolicyExpression* policy : group_.policies()) {
         if (!rule->system && policy->expression == rule->expression()) return policy;
         if (rule->system && base::sameName(policy->attribute, rule->name) &&
             policy->expression->text.text() == rule->expression()->text.text())
@@ -199,22 +199,22 @@ const Policy* Search::policyOf(const policy::RulePtr& rule) const {
 }
 
 /// The simulator parses a knob for itself, so its nodes match the policy's by place and not by address.
-const Policy& Search::ownerOf(const Step& step, const Policy& outermost) const {
-    const auto owner = std::ranges::find(scene_.policies(), step.expression, &Policy::expression);
-    return owner != scene_.policies().end() ? **owner : outermost;
+const PolicyExpression& Search::ownerOf(const Step& step, const PolicyExpression& outermost) const {
+    const auto owner = std::ranges::find(group_.policies(), step.expression, &PolicyExpression::expression);
+    return owner != group_.policies().end() ? **owner : outermost;
 }
 
 std::optional<Sighting> Search::sight(Trial& trial, const policy::RulePtr& rule, const simulator::Moment& moment) {
-    const Policy* policy = policyOf(rule);
+    const PolicyExpression* policy = policyOf(rule);
     if (policy == nullptr) return std::nullopt;
     Meter meter(work_);
     Sighting sighting{trial, *policy, moment, moment.explain(*rule)};
     meter.count();
     for (const Step* step : evaluator::decidingSteps(sighting.step)) {
         const bool isLeaf = step->node->operands.empty() || asAttribute(*step->node);
-        const Policy& owner = ownerOf(*step, *policy);
+        const PolicyExpression& owner = ownerOf(*step, *policy);
         if (!isLeaf || (&owner == policy && step->expression != rule->expression())) continue;
-        if (readers::hasHole(owner.textOf(*step->node)) || scene_.context().isBlamed(owner, *step->node))
+        if (readers::hasHole(owner.textOf(*step->node)) || group_.context().isBlamed(owner, *step->node))
             return std::nullopt;
     }
     return sighting;
@@ -228,27 +228,27 @@ std::optional<Sighting> Search::sight(Trial& trial, std::size_t event) {
 }
 
 void Search::forEachFiring(Trial& trial, const EventTest& wanted, const Visitor& visit) {
-    std::vector<const Policy*> seen{nullptr};
+    std::vector<const PolicyExpression*> seen{nullptr};
     for (std::size_t i = 0; i < trial.run.events.size(); ++i) {
         if (!trial.run.events[i].rule || !wanted(trial.run.events[i])) continue;
-        const Policy* policy = policyOf(trial.run.events[i].rule);
+        const PolicyExpression* policy = policyOf(trial.run.events[i].rule);
         if (std::ranges::count(seen, policy) > 0) continue;
         seen.push_back(policy);
         if (const std::optional<Sighting> sighting = sight(trial, i)) visit(*sighting);
     }
 }
 
-void Search::forEachFiring(std::span<const Trouble> troubles, const EventTest& wanted, const Visitor& visit) {
-    for (const Trouble trouble : troubles) {
-        for (Trial* trial : trials(trouble)) forEachFiring(*trial, wanted, visit);
+void Search::forEachFiring(std::span<const ProbeKind> kinds, const EventTest& wanted, const Visitor& visit) {
+    for (const ProbeKind kind : kinds) {
+        for (Trial* trial : trials(kind)) forEachFiring(*trial, wanted, visit);
     }
 }
 
 void Search::report(const Sighting& sighting, const Step& cause, base::Diagnostic diagnostic, base::Severity severity) {
-    const Policy& owner = ownerOf(cause, sighting.policy);
+    const PolicyExpression& owner = ownerOf(cause, sighting.policy);
     const bool isWritten = &owner != &sighting.policy || cause.expression == sighting.step.expression;
-    reportCause(scene_, owner, isWritten ? *cause.node : owner.root(), std::move(diagnostic), severity,
-                witnessOf(scene_, sighting.trial));
+    reportCause(group_, owner, isWritten ? *cause.node : owner.root(), std::move(diagnostic), severity,
+                witnessOf(group_, sighting.trial));
 }
 
 std::string_view verbOf(const Event& event) {

@@ -19,7 +19,7 @@ struct Trial {
 /// A policy under judgement as it was evaluated at one moment of a trial.
 struct Sighting {
     Trial& trial;
-    const Policy& policy;
+    const PolicyExpression& policy;
     const simulator::Moment& moment;
     evaluator::Step step;
     const simulator::Event* event = nullptr;  ///< What it led to, if anything.
@@ -32,21 +32,21 @@ struct Sighting {
     base::Location locate(const evaluator::Step& inner) const;
 };
 
-inline constexpr std::array kEveryTrouble{Trouble::Overrun, Trouble::None, Trouble::Idleness, Trouble::Failure,
-                                          Trouble::Memory,  Trouble::Disk, Trouble::Eviction};
+inline constexpr std::array kEveryProbeKind{ProbeKind::Overrun, ProbeKind::None, ProbeKind::Idleness, ProbeKind::Failure,
+                                          ProbeKind::Memory,  ProbeKind::Disk, ProbeKind::Eviction};
 
-/// Looks for jobs that a scene's policies harm. Each probe is simulated once, when a rule first asks for it.
+/// Looks for jobs that a group's policies harm. Each probe is simulated once, when a rule first asks for it.
 /// Past kSearchWork, a new probe ends in failure(), and a closer look at an old one throws LimitError.
 class Search {
 public:
-    explicit Search(Scene& scene);
+    explicit Search(PolicyGroup& group);
 
     /// Why the policies could not be simulated, or not to the end.
     const std::optional<base::Diagnostic>& failure() const { return failure_; }
     /// Null if there is nothing to simulate.
     const policy::Policy* simulated();
 
-    const std::vector<Trial*>& trials(Trouble trouble);
+    const std::vector<Trial*>& trials(ProbeKind kind);
     /// Null if the probe cannot be simulated.
     Trial* attempt(Probe probe);
     /// The run with its hazards, moments and final ad.
@@ -55,7 +55,7 @@ public:
     void watch(const Trial& trial, simulator::Watcher& watcher);
 
     /// Null if the rule is not one of those under judgement.
-    const Policy* policyOf(const policy::RulePtr& rule) const;
+    const PolicyExpression* policyOf(const policy::RulePtr& rule) const;
     /// Nothing if what decided the rule is a hole, or is already to blame for something.
     std::optional<Sighting> sight(Trial& trial, const policy::RulePtr& rule, const simulator::Moment& moment);
     /// The same for the trial's event of that number.
@@ -65,7 +65,7 @@ public:
     using Visitor = std::function<void(const Sighting&)>;
     /// Visits the first event of the trial that each policy caused and that is `wanted`.
     void forEachFiring(Trial& trial, const EventTest& wanted, const Visitor& visit);
-    void forEachFiring(std::span<const Trouble> troubles, const EventTest& wanted, const Visitor& visit);
+    void forEachFiring(std::span<const ProbeKind> kinds, const EventTest& wanted, const Visitor& visit);
 
     /// Reports with the sighting's trial as the witness, and blames `cause`, one of its steps.
     void report(const Sighting& sighting, const evaluator::Step& cause, base::Diagnostic diagnostic,
@@ -78,13 +78,13 @@ private:
                        const simulator::Conditions& conditions, simulator::Watcher* watcher = nullptr);
     simulator::Simulator* simulatorFor(const Probe& probe);
     std::optional<Seconds> timeLimit(const AttributeValues& attributes);
-    const Policy& ownerOf(const evaluator::Step& step, const Policy& outermost) const;
+    const PolicyExpression& ownerOf(const evaluator::Step& step, const PolicyExpression& outermost) const;
 
-    Scene& scene_;
+    PolicyGroup& group_;
     std::vector<AttributeValues> jobKinds_;
     std::map<std::string, std::optional<simulator::Simulator>> simulators_;  ///< By settingsOf() the probe.
     std::deque<Trial> all_;
-    std::map<Trouble, std::vector<Trial*>> trials_;
+    std::map<ProbeKind, std::vector<Trial*>> trials_;
     std::map<const AttributeValues*, std::optional<Seconds>> timeLimits_;
     std::optional<base::Diagnostic> failure_;
     std::size_t work_ = 0;  ///< Towards kSearchWork.

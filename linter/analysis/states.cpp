@@ -49,14 +49,14 @@ policy::Role simulatedRole(Action action) {
 
 }  // namespace
 
-JobStates::JobStates(Scene& scene)
-    : scene_(scene), model_(PhaseModel::of(scene.subject().release)), clock_{kSomeDay, kSomeDay} {
+JobStates::JobStates(PolicyGroup& group)
+    : group_(group), model_(PhaseModel::of(group.subject().release)), clock_{kSomeDay, kSomeDay} {
     const auto compile = [&](const grammar::ExpressionPtr& expression) {
         if (policy::tellsTimesApart(expression->root)) clock_ = kAnyDay;
-        return evaluator::Compiled::compile(expression, job_, scene.subject().release);
+        return evaluator::Compiled::compile(expression, job_, group.subject().release);
     };
-    std::vector<const Policy*> onJob;
-    for (const Policy* policy : scene.policies()) {
+    std::vector<const PolicyExpression*> onJob;
+    for (const PolicyExpression* policy : group.policies()) {
         if (policy->scope == Scope::Startd) {
             compileForStartd(*policy);
         } else {
@@ -64,20 +64,20 @@ JobStates::JobStates(Scene& scene)
             onJob.push_back(policy);
         }
     }
-    for (const std::string_view name : scene.readBy(onJob)) {
+    for (const std::string_view name : group.readBy(onJob)) {
         if (base::sameName(name, "CurrentTime")) continue;
         if (isFixed(name)) {
-            job_.set(name, compile(scene.job().find(name)->expression));
+            job_.set(name, compile(group.job().find(name)->expression));
         } else {
             open_.push_back(job_.slot(name));
         }
     }
 }
 
-void JobStates::compileForStartd(const Policy& policy) {
+void JobStates::compileForStartd(const PolicyExpression& policy) {
     const auto copy = std::make_shared<grammar::Expression>(*policy.expression);
     foldTargetIntoSlot(copy->root, policy.root(), written_);
-    compiled_[&policy] = evaluator::Compiled::compile(copy, slot_, scene_.subject().release);
+    compiled_[&policy] = evaluator::Compiled::compile(copy, slot_, group_.subject().release);
     for (const AttributeUse& use : attributesIn(copy->root)) {
         const evaluator::Slot slot = slot_.slot(use.name);
         if (std::ranges::count(slotNames_, slot) == 0) slotNames_.push_back(slot);
@@ -90,17 +90,17 @@ const Node& JobStates::written(const Node& node) const {
 }
 
 bool JobStates::isFixed(std::string_view attribute) const {
-    const readers::JobAttribute* own = scene_.job().find(attribute);
+    const readers::JobAttribute* own = group_.job().find(attribute);
     if (own == nullptr || !own->statement) return false;
     const Node& root = own->expression->root;
-    if (root.kind == grammar::Kind::Literal && scene_.subject().queuedAt.size() > 1) return false;
-    if (scene_.variesByJob(*own->expression, root) || readers::hasHole(own->expression->text.text())) return false;
+    if (root.kind == grammar::Kind::Literal && group_.subject().queuedAt.size() > 1) return false;
+    if (group_.variesByJob(*own->expression, root) || readers::hasHole(own->expression->text.text())) return false;
     if (base::startsWithName(attribute, "Request"))
-        return root.kind == grammar::Kind::Literal && scene_.job().find("TransformOnEvict") == nullptr;
+        return root.kind == grammar::Kind::Literal && group_.job().find("TransformOnEvict") == nullptr;
     const htcondor::AttributeInfo* info = htcondor::findAttribute(attribute);
     if (info != nullptr) return describesJob(*info);
     // A job that may use condor_chirp can change any attribute of its own.
-    return !base::startsWithName(attribute, "Chirp") && !scene_.jobHasTrue("WantIOProxy");
+    return !base::startsWithName(attribute, "Chirp") && !group_.jobHasTrue("WantIOProxy");
 }
 
 Bounds JobStates::boundsOf(std::string_view attribute, Phase phase, Clock now) const {
@@ -110,12 +110,12 @@ Bounds JobStates::boundsOf(std::string_view attribute, Phase phase, Clock now) c
         unknown.undefined = !readers::hasHole(attribute);
         return unknown;
     }
-    if (info->name.starts_with("Committed") && scene_.jobCheckpoints()) return catalogueBounds(*info);
+    if (info->name.starts_with("Committed") && group_.jobCheckpoints()) return catalogueBounds(*info);
     Bounds bounds = model_.boundsOf(*info, phase, now);
-    const readers::JobAttribute* own = scene_.job().find(attribute);
+    const readers::JobAttribute* own = group_.job().find(attribute);
     if (own == nullptr || !own->statement || info->name == "JobStatus" || info->name.starts_with("HoldReason"))
         return bounds;
-    if (!info->existsIn(scene_.subject().release)) return Bounds::anything();
+    if (!info->existsIn(group_.subject().release)) return Bounds::anything();
     if (!info->name.starts_with("Request")) return join(bounds, catalogueBounds(*info));
     // The shadow is given the request's value; the queue keeps the user's expression.
     const bool isPlain = isInShadow(phase) || own->expression->root.kind == grammar::Kind::Literal;
@@ -147,7 +147,7 @@ void JobStates::assume(AbstractAd& state, const HoldCause& cause) const {
     assume(state, "HoldReasonSubCode", cause.subcodes);
 }
 
-bool isEvaluatedIn(const Policy& policy, Phase phase, const htcondor::Release& release, std::int64_t code) {
+bool isEvaluatedIn(const PolicyExpression& policy, Phase phase, const htcondor::Release& release, std::int64_t code) {
     // `leave_in_queue` also sees removed jobs, which are not modelled.
     if (policy.role == Role::Helper || policy.action == Action::LeaveInQueue) return false;
     if (policy.role == Role::Request) return statusIn(phase) == htcondor::JobStatus::Idle;

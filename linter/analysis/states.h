@@ -4,7 +4,7 @@
 
 #include "evaluator/abstract.h"
 #include "linter/analysis/phases.h"
-#include "linter/analysis/scene.h"
+#include "linter/analysis/policy_group.h"
 
 namespace holdcheck::linter {
 
@@ -12,16 +12,16 @@ namespace holdcheck::linter {
 struct HoldCause {
     evaluator::Range<std::int64_t> codes;
     evaluator::Bounds subcodes;
-    const Policy* policy = nullptr;  ///< The condition that brings them about, if it is one of the scene's.
+    const PolicyExpression* policy = nullptr;  ///< The condition that brings them about, if it is one of the group's.
 };
 
-/// The job states that a scene's policies can meet, as abstract ads. What the files fix is exact, what HTCondor
+/// The job states that a group's policies can meet, as abstract ads. What the files fix is exact, what HTCondor
 /// maintains is as the phase allows, and the rest is unknown.
 class JobStates {
 public:
-    explicit JobStates(Scene& scene);
+    explicit JobStates(PolicyGroup& group);
 
-    const evaluator::Compiled& compiled(const Policy& policy) const { return *compiled_.at(&policy); }
+    const evaluator::Compiled& compiled(const PolicyExpression& policy) const { return *compiled_.at(&policy); }
     /// The node that was written, for a node of a compiled policy.
     const grammar::Node& written(const grammar::Node& node) const;
 
@@ -40,21 +40,21 @@ public:
     bool isFixed(std::string_view attribute) const;
 
 private:
-    void compileForStartd(const Policy& policy);
+    void compileForStartd(const PolicyExpression& policy);
     evaluator::Bounds boundsOf(std::string_view attribute, Phase phase, Clock now) const;
 
-    Scene& scene_;
+    PolicyGroup& group_;
     const PhaseModel& model_;
     evaluator::Ad job_;
     std::vector<evaluator::Slot> open_;  ///< Of job_: read, and not fixed.
     evaluator::Ad slot_;
     std::vector<evaluator::Slot> slotNames_;
-    std::map<const Policy*, evaluator::CompiledPtr> compiled_;
+    std::map<const PolicyExpression*, evaluator::CompiledPtr> compiled_;
     std::unordered_map<const grammar::Node*, const grammar::Node*> written_;
     Clock clock_;
 };
 
 /// Whether the policy is judged in the phase, as HTCondor evaluates it there, for a job held with `code` if it is held.
-bool isEvaluatedIn(const Policy& policy, Phase phase, const htcondor::Release& release, std::int64_t code = 0);
+bool isEvaluatedIn(const PolicyExpression& policy, Phase phase, const htcondor::Release& release, std::int64_t code = 0);
 
 }  // namespace holdcheck::linter

@@ -21,31 +21,31 @@ bool mentionsHole(const readers::JobAttribute& attribute) {
 }
 
 /// Whether `simulate` reads from the files just what the linter did.
-bool filesCanBeSimulated(const Scene& scene) {
-    const auto hasHole = [](const Policy& policy) { return readers::hasHole(policy.expression->text.text()); };
+bool filesCanBeSimulated(const PolicyGroup& group) {
+    const auto hasHole = [](const PolicyExpression& policy) { return readers::hasHole(policy.expression->text.text()); };
     const auto isTemplate = [](const readers::Definition& definition) {
         return readers::hasHole(definition.value.text());
     };
-    const Subject& subject = scene.subject();
-    return !subject.simulateCommand.empty() && scene.isReadable() && std::ranges::none_of(subject.policies, hasHole) &&
-           std::ranges::none_of(scene.job().attributes, mentionsHole) &&
+    const Subject& subject = group.subject();
+    return !subject.simulateCommand.empty() && group.isReadable() && std::ranges::none_of(subject.policies, hasHole) &&
+           std::ranges::none_of(group.job().attributes, mentionsHole) &&
            std::ranges::none_of(subject.macros->table().definitions(), isTemplate);
 }
 
 /// The policies as flags, for input that is no file or that `simulate` would refuse.
-std::string commandWithoutFiles(const Scene& scene) {
-    const Subject& subject = scene.subject();
+std::string commandWithoutFiles(const PolicyGroup& group) {
+    const Subject& subject = group.subject();
     std::string command = "holdcheck simulate";
-    for (const readers::JobAttribute& attribute : scene.job().attributes) {
-        const auto isRead = [&](const Policy* policy) {
+    for (const readers::JobAttribute& attribute : group.job().attributes) {
+        const auto isRead = [&](const PolicyExpression* policy) {
             return findAttributeIn(policy->root(), attribute.name) != nullptr;
         };
-        const bool matters = scene.find(attribute.name) != nullptr ||
-                             (attribute.statement && std::ranges::any_of(scene.policies(), isRead));
+        const bool matters = group.find(attribute.name) != nullptr ||
+                             (attribute.statement && std::ranges::any_of(group.policies(), isRead));
         if (matters) command += assignmentFlag("--set", attribute.name, grammar::print(attribute.expression->root));
     }
     std::map<std::string_view, std::string> tags;
-    for (const Policy& policy : subject.isSubmitFile ? subject.poolPolicies : subject.policies) {
+    for (const PolicyExpression& policy : subject.isSubmitFile ? subject.poolPolicies : subject.policies) {
         if (policy.scope != Scope::System && policy.scope != Scope::Startd) continue;
         command += assignmentFlag("-D", policy.attribute, grammar::print(policy.root()));
         if (!policy.tag.empty() && policy.role == Role::Condition)
@@ -55,10 +55,10 @@ std::string commandWithoutFiles(const Scene& scene) {
     return subject.release == htcondor::Release() ? command : command + " --htcondor " + subject.release.text();
 }
 
-std::string commandWithFiles(const Scene& scene) {
-    std::string command = scene.subject().simulateCommand;
-    if (scene.job().proc != 0) command += fmt::format(" --proc {}", scene.job().proc);
-    for (const Policy* policy : scene.policies()) {
+std::string commandWithFiles(const PolicyGroup& group) {
+    std::string command = group.subject().simulateCommand;
+    if (group.job().proc != 0) command += fmt::format(" --proc {}", group.job().proc);
+    for (const PolicyExpression* policy : group.policies()) {
         if (policy->scope == Scope::Transform || policy->scope == Scope::Route)
             command += assignmentFlag("--set", policy->attribute, grammar::print(policy->root()));
     }
@@ -86,9 +86,9 @@ std::vector<std::string> shortTimeline(const simulator::Run& run) {
 
 }  // namespace
 
-policy::Policy policyFor(const Scene& scene, const Probe& probe) {
-    const Subject& subject = scene.subject();
-    readers::Job job = scene.job();
+policy::Policy policyFor(const PolicyGroup& group, const Probe& probe) {
+    const Subject& subject = group.subject();
+    readers::Job job = group.job();
     for (const auto& [name, value] : probe.attributes) {
         auto literal = std::make_shared<grammar::Expression>();
         literal->root.literal = evaluator::literalOf(value.view());
@@ -107,10 +107,10 @@ std::string settingsOf(const Probe& probe) {
     return flags;
 }
 
-Witness witnessOf(const Scene& scene, const Trial& trial) {
+Witness witnessOf(const PolicyGroup& group, const Trial& trial) {
     const Probe& probe = trial.probe;
     std::string command =
-        (filesCanBeSimulated(scene) ? commandWithFiles(scene) : commandWithoutFiles(scene)) + settingsOf(probe);
+        (filesCanBeSimulated(group) ? commandWithFiles(group) : commandWithoutFiles(group)) + settingsOf(probe);
     command += probe.isEvictedOnce ? " --trace witness.csv" : " --workload " + probe.workload;
     const std::string conditions = simulator::flagsFor(probe.conditions);
     if (!conditions.empty()) command += " " + conditions;

@@ -5,12 +5,12 @@
 // A probe twice over: as the simulator's input, and as the command line that gives the same.
 namespace holdcheck::linter {
 
-/// The scene's job and pool, with the probe's settings. Throws InputError.
-policy::Policy policyFor(const Scene& scene, const Probe& probe);
+/// The group's job and pool, with the probe's settings. Throws InputError.
+policy::Policy policyFor(const PolicyGroup& group, const Probe& probe);
 
 /// The flags for those settings, each after a space.
 std::string settingsOf(const Probe& probe);
 
-Witness witnessOf(const Scene& scene, const Trial& trial);
+Witness witnessOf(const PolicyGroup& group, const Trial& trial);
 
 }  // namespace holdcheck::linter

@@ -12,7 +12,7 @@ namespace {
 
 using readers::Daemon;
 
-Policy policyOfAttribute(const readers::JobAttribute& attribute, PolicyKind kind) {
+PolicyExpression policyOfAttribute(const readers::JobAttribute& attribute, PolicyKind kind) {
     const base::Location place = attribute.statement ? attribute.statement : attribute.expression->text.locateAll();
     const std::string_view written = attribute.statement ? attribute.statement.text() : attribute.name;
     return {std::string(written), attribute.name, Scope::Job, kind.action, kind.role, attribute.expression, place};
@@ -22,7 +22,7 @@ Policy policyOfAttribute(const readers::JobAttribute& attribute, PolicyKind kind
 class DaemonPolicies {
 public:
     DaemonPolicies(const readers::Config& config, Daemon daemon, readers::Problems& problems,
-                   std::vector<Policy>& policies)
+                   std::vector<PolicyExpression>& policies)
         : expander_(config.expander(daemon, problems)), daemon_(daemon), policies_(policies) {}
 
     void addSystemKnobs() {
@@ -43,7 +43,7 @@ public:
         if (base::trim(text.text()).empty()) return;
         // Only the shadow can find what the schedd found before it.
         const auto same =
-            daemon_ != Daemon::Shadow ? policies_.end() : std::ranges::find_if(policies_, [&](const Policy& policy) {
+            daemon_ != Daemon::Shadow ? policies_.end() : std::ranges::find_if(policies_, [&](const PolicyExpression& policy) {
                 return policy.attribute == knob && policy.expression->text.text() == text.text();
             });
         if (same != policies_.end()) {
@@ -72,13 +72,13 @@ private:
 
     readers::MacroExpander expander_;
     Daemon daemon_;
-    std::vector<Policy>& policies_;
+    std::vector<PolicyExpression>& policies_;
 };
 
 }  // namespace
 
-std::vector<Policy> policiesOfJob(const readers::Job& job) {
-    std::vector<Policy> policies;
+std::vector<PolicyExpression> policiesOfJob(const readers::Job& job) {
+    std::vector<PolicyExpression> policies;
     base::NameMap<const readers::JobAttribute*> others;
     for (const readers::JobAttribute& attribute : job.attributes) {
         const bool isWritten = attribute.statement || attribute.expression->text.locateAll();

@@ -10,10 +10,10 @@
 namespace holdcheck::linter {
 
 /// The policy that somebody wrote for the job, and the job's own attributes that it draws on.
-std::vector<Policy> policiesOfJob(const readers::Job& job);
+std::vector<PolicyExpression> policiesOfJob(const readers::Job& job);
 
 struct ConfigPolicies {
-    std::vector<Policy> policies;
+    std::vector<PolicyExpression> policies;
     std::vector<std::string> attributesSet;  ///< By transforms and routes.
 };
 

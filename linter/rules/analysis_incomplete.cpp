@@ -11,27 +11,27 @@ namespace {
 using base::Diagnostic;
 using base::Severity;
 
-void checkAnalysisIncomplete(Scene& scene) {
-    for (const Policy* policy : scene.reach().givenUp()) {
+void checkAnalysisIncomplete(PolicyGroup& group) {
+    for (const PolicyExpression* policy : group.reach().givenUp()) {
         Diagnostic diagnostic(
             fmt::format("`{}` is too involved to analyse, so faults in it may have been missed", policy->name));
-        scene.context().report(diagnostic.label(policy->statement)
+        group.context().report(diagnostic.label(policy->statement)
                                    .note(base::kAnalysisEffort.complaint())
                                    .help("split it into smaller policies"));
     }
-    for (const Trouble trouble : kEveryTrouble) scene.search().trials(trouble);
-    if (const std::optional<Diagnostic>& failure = scene.search().failure()) {
+    for (const ProbeKind kind : kEveryProbeKind) group.search().trials(kind);
+    if (const std::optional<Diagnostic>& failure = group.search().failure()) {
         Diagnostic diagnostic("the policies could not be simulated, so faults in them may have been missed");
-        diagnostic.label(failure->location() ? failure->location() : scene.policies().front()->statement)
+        diagnostic.label(failure->location() ? failure->location() : group.policies().front()->statement)
             .note(failure->message);
         // A hole in a template is no fault of the file.
         const bool isHole = failure->location() && readers::findTemplateTag(failure->location().text(), 0);
-        scene.context().report(std::move(diagnostic), isHole ? Severity::Note : Severity::Warning);
+        group.context().report(std::move(diagnostic), isHole ? Severity::Note : Severity::Warning);
     }
 }
 
 }  // namespace
 
-Check analysisIncompleteCheck() { return {Stage::Last, inEachScene<checkAnalysisIncomplete>}; }
+RuleCheck analysisIncompleteCheck() { return {Stage::Last, inEachGroup<checkAnalysisIncomplete>}; }
 
 }  // namespace holdcheck::linter

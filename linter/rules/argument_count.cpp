@@ -6,8 +6,8 @@
 namespace holdcheck::linter {
 namespace {
 
-void checkArgumentCount(Context& context) {
-    context.forEachNode([&](const Policy& policy, const grammar::Node& node) {
+void checkArgumentCount(LintContext& context) {
+    context.forEachNode([&](const PolicyExpression& policy, const grammar::Node& node) {
         const evaluator::Builtin* function =
             node.kind == grammar::Kind::Call ? evaluator::findBuiltin(node.name) : nullptr;
         if (function == nullptr || function->takes(node.operands.size())) return;
@@ -24,6 +24,6 @@ void checkArgumentCount(Context& context) {
 
 }  // namespace
 
-Check argumentCountCheck() { return {Stage::Names, checkArgumentCount}; }
+RuleCheck argumentCountCheck() { return {Stage::Names, checkArgumentCount}; }
 
 }  // namespace holdcheck::linter

@@ -11,11 +11,11 @@ using base::Diagnostic;
 using base::Severity;
 using simulator::Event;
 
-void reportHeldAfterCompletion(Scene& scene, Trial& trial, Severity severity) {
+void reportHeldAfterCompletion(PolicyGroup& group, Trial& trial, Severity severity) {
     const auto holdsCompletedJob = [](const Event& event) {
         return event.kind == Event::Kind::Hold && event.finished && !event.runTime;
     };
-    scene.search().forEachFiring(trial, holdsCompletedJob, [&](const Sighting& sighting) {
+    group.search().forEachFiring(trial, holdsCompletedJob, [&](const Sighting& sighting) {
         Diagnostic diagnostic(
             fmt::format("`{}` holds a job that has completed and is kept in the queue", sighting.policy.name));
         simulator::labelDecidingClauses(diagnostic, sighting.step);
@@ -23,28 +23,28 @@ void reportHeldAfterCompletion(Scene& scene, Trial& trial, Severity severity) {
             .note(fmt::format("releases before {} try hold policies on such jobs; if released, the job runs again",
                               firstReleaseWith(htcondor::Behaviour::CompletedJobsNotHeld)))
             .help("put `JobStatus != 4 &&` in front");
-        scene.search().report(sighting, sighting.step, std::move(diagnostic), severity);
+        group.search().report(sighting, sighting.step, std::move(diagnostic), severity);
     });
 }
 
-void checkCompletedJobHeld(Scene& scene) {
-    const auto mayHold = [&](const Policy* policy) {
-        return mayBeTrue(scene.reach().of(policy->root()).in(Phase::Completed));
+void checkCompletedJobHeld(PolicyGroup& group) {
+    const auto mayHold = [&](const PolicyExpression* policy) {
+        return mayBeTrue(group.reach().of(policy->root()).in(Phase::Completed));
     };
-    if (std::ranges::none_of(scene.conditions({Action::Hold}), mayHold)) return;
-    for (Trial* trial : scene.search().trials(Trouble::None)) {
-        reportHeldAfterCompletion(scene, *trial, Severity::Error);
-        if (scene.knowsJob()) continue;
+    if (std::ranges::none_of(group.conditions({Action::Hold}), mayHold)) return;
+    for (Trial* trial : group.search().trials(ProbeKind::None)) {
+        reportHeldAfterCompletion(group, *trial, Severity::Error);
+        if (group.knowsJob()) continue;
         // Few jobs ask to be kept, but every spooled one does.
         Probe kept = trial->probe;
         kept.attributes.emplace_back("LeaveJobInQueue", evaluator::Value::ofBoolean(true));
-        if (Trial* other = scene.search().attempt(std::move(kept)))
-            reportHeldAfterCompletion(scene, *other, Severity::Note);
+        if (Trial* other = group.search().attempt(std::move(kept)))
+            reportHeldAfterCompletion(group, *other, Severity::Note);
     }
 }
 
 }  // namespace
 
-Check completedJobHeldCheck() { return {Stage::Lifecycle, inEachScene<checkCompletedJobHeld>}; }
+RuleCheck completedJobHeldCheck() { return {Stage::Lifecycle, inEachGroup<checkCompletedJobHeld>}; }
 
 }  // namespace holdcheck::linter

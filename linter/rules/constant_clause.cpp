@@ -14,11 +14,11 @@ using grammar::Node;
 using grammar::Op;
 
 /// Whether a comparison of constants is how the author switches a part on and off, as in `$(LIMIT) > 0`.
-bool isMacroSwitch(Scene& scene, const Policy& policy, const Node& comparison) {
+bool isMacroSwitch(PolicyGroup& group, const PolicyExpression& policy, const Node& comparison) {
     bool hasMacro = false;
     for (const base::MappedText::Expansion& expansion : policy.expression->text.expansions()) {
         if (!comparison.span.contains(expansion.span) || expansion.span == comparison.span) continue;
-        if (isPolicySetting(expansion.macro, scene.subject().isSubmitFile)) return false;
+        if (isPolicySetting(expansion.macro, group.subject().isSubmitFile)) return false;
         hasMacro = true;
     }
     const auto isFlag = [](const Node& side) { return std::abs(constantNumber(side).value_or(0)) <= 1; };
@@ -33,37 +33,37 @@ bool readsNothing(const Node& node) {
     return !reads;
 }
 
-void reportConstant(Scene& scene, const Policy& policy, const Node& clause, std::string why,
+void reportConstant(PolicyGroup& group, const PolicyExpression& policy, const Node& clause, std::string why,
                     Severity severity = Severity::Warning) {
-    const bool isTrue = mayBeTrue(scene.reach().overall(clause));
+    const bool isTrue = mayBeTrue(group.reach().overall(clause));
     Diagnostic diagnostic(
         fmt::format("{} is {} true in `{}`", quoted(policy, clause), isTrue ? "always" : "never", policy.name));
     diagnostic.label(policy.locate(clause), readsNothing(clause) && clause.kind != grammar::Kind::Literal
                                                 ? fmt::format("this is `{}`", policy.textOf(clause))
                                                 : "");
-    reportCause(scene, policy, clause, std::move(diagnostic.note(std::move(why))), severity);
+    reportCause(group, policy, clause, std::move(diagnostic.note(std::move(why))), severity);
 }
 
-void checkWrittenConstant(Scene& scene, const Policy& policy, const Node& clause, bool standsAlone) {
-    if (evaluator::isAnyComparison(clause.op) && readsNothing(clause) && !isMacroSwitch(scene, policy, clause)) {
+void checkWrittenConstant(PolicyGroup& group, const PolicyExpression& policy, const Node& clause, bool standsAlone) {
+    if (evaluator::isAnyComparison(clause.op) && readsNothing(clause) && !isMacroSwitch(group, policy, clause)) {
         const bool isSubcode = base::lower(quoted(policy, clause)).find("subcode") != std::string::npos;
-        reportConstant(scene, policy, clause,
+        reportConstant(group, policy, clause,
                        isSubcode ? "a macro is pasted in as text; the subcode of the hold is `HoldReasonSubCode`"
                                  : "compare an attribute of the job; a macro is pasted in as text");
     } else if (!standsAlone && std::abs(constantNumber(clause).value_or(0)) > 1) {
-        reportConstant(scene, policy, clause,
+        reportConstant(group, policy, clause,
                        "a number other than 0 is true by itself; repeat the comparison for each value");
     }
 }
 
 /// `x != 1 || x != 2`.
-void checkUnequalPair(Scene& scene, const Policy& policy, const Node& first, const Node& second) {
+void checkUnequalPair(PolicyGroup& group, const PolicyExpression& policy, const Node& first, const Node& second) {
     const auto isUnequal = [](const Node& node) {
         return (node.op == Op::NotEqual || node.op == Op::IsNot) && !testedForUndefined(node) &&
                readsNothing(node.operands[1]) && !readsNothing(node.operands[0]);
     };
-    if (!isUnequal(first) || !isUnequal(second) || scene.reach().overall(first).empty() ||
-        scene.context().isBlamed(policy, second))
+    if (!isUnequal(first) || !isUnequal(second) || group.reach().overall(first).empty() ||
+        group.context().isBlamed(policy, second))
         return;
     const auto isSame = [&](std::size_t side) {
         return base::sameName(policy.textOf(first.operands[side]), policy.textOf(second.operands[side]));
@@ -74,60 +74,60 @@ void checkUnequalPair(Scene& scene, const Policy& policy, const Node& first, con
     diagnostic.label(policy.locate(second), "no value equals both")
         .label(policy.locate(first))
         .help("join them with `&&`");
-    reportCause(scene, policy, second, std::move(diagnostic), Severity::Warning);
+    reportCause(group, policy, second, std::move(diagnostic), Severity::Warning);
 }
 
-void checkDateAgainstLength(Scene& scene, const Policy& policy, const Node& clause) {
-    const std::optional<Threshold> test = asThreshold(clause);
+void checkDateAgainstLength(PolicyGroup& group, const PolicyExpression& policy, const Node& clause) {
+    const std::optional<ConstantTest> test = asConstantTest(clause);
     if (!test || test->constant <= 1 || !isOrdering(test->op)) return;
     const htcondor::AttributeInfo* info = catalogued(*test->subject);
     if (isClockReading(*test->subject) || (info != nullptr && isDate(*info)))
-        reportConstant(scene, policy, clause, "this is a date; subtract it from `time()` to get an age");
+        reportConstant(group, policy, clause, "this is a date; subtract it from `time()` to get an age");
 }
 
-void checkFalseClause(Scene& scene, const Policy& policy, const Node& clause, Op chain) {
-    const auto isFixed = [&](const AttributeUse& use) { return scene.reach().states().isFixed(use.name); };
+void checkFalseClause(PolicyGroup& group, const PolicyExpression& policy, const Node& clause, Op chain) {
+    const auto isFixed = [&](const AttributeUse& use) { return group.reach().states().isFixed(use.name); };
     const bool isSwitch = std::ranges::any_of(attributesIn(clause), isFixed);
     if (isSwitch || testedForUndefined(clause) || findAttributeIn(clause, "HoldReasonCode") != nullptr ||
-        !mayBeTrue(scene.reach().overall(policy.root())))
+        !mayBeTrue(group.reach().overall(policy.root())))
         return;
     // One dead value in a list of them costs nothing; a dead test takes those that it is joined with along.
     const bool isHarmless = chain == Op::Or && findAttributeIn(clause, "JobStatus") != nullptr;
-    reportConstant(scene, policy, clause, explainNeverTrue(scene, policy, clause),
+    reportConstant(group, policy, clause, explainNeverTrue(group, policy, clause),
                    isHarmless ? Severity::Note : Severity::Warning);
 }
 
-void checkClauses(Scene& scene, const Policy& policy, const Node& node, Op chain) {
+void checkClauses(PolicyGroup& group, const PolicyExpression& policy, const Node& node, Op chain) {
     if (evaluator::isLogical(node.op)) {
         const Node* before = nullptr;
         for (const Node* operand : chainOperands(node, node.op)) {
-            if (node.op == Op::Or && before != nullptr) checkUnequalPair(scene, policy, *before, *operand);
-            checkClauses(scene, policy, *operand, node.op);
+            if (node.op == Op::Or && before != nullptr) checkUnequalPair(group, policy, *before, *operand);
+            checkClauses(group, policy, *operand, node.op);
             before = operand;
         }
         return;
     }
-    const Bounds& bounds = scene.reach().overall(node);
-    if (bounds.empty() || (mayBeTrue(bounds) && mayBeFalse(bounds)) || scene.variesByJob(*policy.expression, node) ||
-        scene.context().isBlamed(policy, node))
+    const Bounds& bounds = group.reach().overall(node);
+    if (bounds.empty() || (mayBeTrue(bounds) && mayBeFalse(bounds)) || group.variesByJob(*policy.expression, node) ||
+        group.context().isBlamed(policy, node))
         return;
-    if (readsNothing(node)) return checkWrittenConstant(scene, policy, node, chain == Op::None);
+    if (readsNothing(node)) return checkWrittenConstant(group, policy, node, chain == Op::None);
     if (mayBeTrue(bounds)) {
-        if (chain != Op::None) checkDateAgainstLength(scene, policy, node);
+        if (chain != Op::None) checkDateAgainstLength(group, policy, node);
     } else if (policy.role == Role::Condition) {
-        checkFalseClause(scene, policy, node, chain);
+        checkFalseClause(group, policy, node, chain);
     }
 }
 
-void checkConstantClause(Scene& scene) {
-    for (const Policy* policy : scene.policies()) {
+void checkConstantClause(PolicyGroup& group) {
+    for (const PolicyExpression* policy : group.policies()) {
         if (policy->role == Role::Condition || policy->role == Role::Helper)
-            checkClauses(scene, *policy, policy->root().bare(), Op::None);
+            checkClauses(group, *policy, policy->root().bare(), Op::None);
     }
 }
 
 }  // namespace
 
-Check constantClauseCheck() { return {Stage::Outcomes, inEachScene<checkConstantClause>}; }
+RuleCheck constantClauseCheck() { return {Stage::Outcomes, inEachGroup<checkConstantClause>}; }
 
 }  // namespace holdcheck::linter

@@ -77,24 +77,24 @@ Trial* busiestJobStopped(Search& search, const Probe& idle, Seconds duration) {
     return busiest;
 }
 
-void checkJobsThatReportNothing(Scene& scene, const Probe& idle) {
-    const bool isDocker = scene.jobHasTrue("WantDocker");
+void checkJobsThatReportNothing(PolicyGroup& group, const Probe& idle) {
+    const bool isDocker = group.jobHasTrue("WantDocker");
     Probe probe{.job = isDocker ? "a busy Docker job that reports no usage" : "a busy interactive job",
                 .workload = "busy:duration=1d",
                 .attributes = idle.attributes};
     probe.conditions.faults.add(isDocker ? simulator::Fault::DockerNoUsage : simulator::Fault::UntrackedSession);
-    const bool isLikely = isDocker ? !scene.subject().release.has(htcondor::Behaviour::DockerSystemCpu)
-                                   : scene.jobHasTrue("InteractiveJob");
-    if (!isLikely && !isDocker && scene.knowsJob()) return;
-    if (Trial* trial = scene.search().attempt(std::move(probe)))
-        reportMisjudgedCpu(scene.search(), *trial, isLikely ? Severity::Warning : Severity::Note, "was never measured",
+    const bool isLikely = isDocker ? !group.subject().release.has(htcondor::Behaviour::DockerSystemCpu)
+                                   : group.jobHasTrue("InteractiveJob");
+    if (!isLikely && !isDocker && group.knowsJob()) return;
+    if (Trial* trial = group.search().attempt(std::move(probe)))
+        reportMisjudgedCpu(group.search(), *trial, isLikely ? Severity::Warning : Severity::Note, "was never measured",
                            "leave alone jobs that report nothing: `MemoryUsage =!= undefined && ...`");
 }
 
-void checkCpuRatioLag(Scene& scene) {
-    if (!scene.anyReads(isCpuTime)) return;
-    Search& search = scene.search();
-    for (const Trial* idle : search.trials(Trouble::Idleness)) {
+void checkCpuRatioLag(PolicyGroup& group) {
+    if (!group.anyReads(isCpuTime)) return;
+    Search& search = group.search();
+    for (const Trial* idle : search.trials(ProbeKind::Idleness)) {
         const Event* stop = firstStopOf(idle);
         if (stop == nullptr || search.simulated() == nullptr) continue;
         const Seconds interval = search.simulated()->pool().updateInterval;
@@ -102,21 +102,21 @@ void checkCpuRatioLag(Scene& scene) {
         const std::string help =
             fmt::format("usage arrives every {}, while the clock runs on; judge it only after {} or more of running",
                         base::formatDuration(interval), base::formatDuration(roundedUpDuration(warmUp)));
-        for (Trial* healthy : search.trials(Trouble::None))
+        for (Trial* healthy : search.trials(ProbeKind::None))
             reportMisjudgedCpu(search, *healthy, Severity::Error, "is out of date", help);
-        const Policy* policy = search.policyOf(stop->rule);
-        if (policy == nullptr || scene.context().isBlamed(*policy)) continue;
+        const PolicyExpression* policy = search.policyOf(stop->rule);
+        if (policy == nullptr || group.context().isBlamed(*policy)) continue;
         Trial* wronged =
             stop->runTime < warmUp
                 ? busiestJobStopped(search, idle->probe, roundedUpDuration(stop->runTime.value_or(0) + 2 * interval))
                 : nullptr;
         if (wronged != nullptr) reportMisjudgedCpu(search, *wronged, Severity::Warning, "is out of date", help);
-        checkJobsThatReportNothing(scene, idle->probe);
+        checkJobsThatReportNothing(group, idle->probe);
     }
 }
 
 }  // namespace
 
-Check cpuRatioLagCheck() { return {Stage::Outcomes, inEachScene<checkCpuRatioLag>}; }
+RuleCheck cpuRatioLagCheck() { return {Stage::Outcomes, inEachGroup<checkCpuRatioLag>}; }
 
 }  // namespace holdcheck::linter

@@ -20,17 +20,17 @@ const Node* lowCpusUsageIn(const Node& comparison) {
 }
 
 /// A job with no `CpusUsage` that the policy treats otherwise than it does with the figure.
-Trial* misjudgedWithoutFigure(Scene& scene, const Policy& policy) {
-    Search& search = scene.search();
+Trial* misjudgedWithoutFigure(PolicyGroup& group, const PolicyExpression& policy) {
+    Search& search = group.search();
     const auto isStopped = [&](const Trial& trial) {
         return std::ranges::any_of(trial.run.events,
                                    [&](const Event& event) { return search.policyOf(event.rule) == &policy; });
     };
-    for (Trial* healthy : search.trials(Trouble::None)) {
+    for (Trial* healthy : search.trials(ProbeKind::None)) {
         if (isStopped(*healthy) && healthy->run.firstPremature() != nullptr) return healthy;
     }
-    for (const Trouble trouble : {Trouble::Idleness, Trouble::None}) {
-        for (const Trial* measured : search.trials(trouble)) {
+    for (const ProbeKind kind : {ProbeKind::Idleness, ProbeKind::None}) {
+        for (const Trial* measured : search.trials(kind)) {
             Probe probe = measured->probe;
             probe.job += ", and whose `CpusUsage` never arrives";
             probe.conditions.faults.add(simulator::Fault::NoCpusUsage);
@@ -41,16 +41,16 @@ Trial* misjudgedWithoutFigure(Scene& scene, const Policy& policy) {
     return nullptr;
 }
 
-void checkCpusUsageWhileRunning(Scene& scene) {
-    for (const Policy* policy : scene.conditions({Action::Hold, Action::Remove, Action::Vacate, Action::ExitHold})) {
+void checkCpusUsageWhileRunning(PolicyGroup& group) {
+    for (const PolicyExpression* policy : group.conditions({Action::Hold, Action::Remove, Action::Vacate, Action::ExitHold})) {
         for (const Node* clause : positiveClauses(policy->root())) {
             const Node* usage = lowCpusUsageIn(*clause);
-            if (usage == nullptr || scene.context().isBlamed(*policy, *clause)) continue;
-            const NodeBounds& bounds = scene.reach().of(*usage);
+            if (usage == nullptr || group.context().isBlamed(*policy, *clause)) continue;
+            const NodeBounds& bounds = group.reach().of(*usage);
             if (!bounds.in(Phase::Running).reals && !bounds.in(Phase::ExitedByCode).reals) continue;
-            Trial* trial = misjudgedWithoutFigure(scene, *policy);
+            Trial* trial = misjudgedWithoutFigure(group, *policy);
             // Whoever tests that the figure is there knows that it may not be.
-            const bool isGuarded = !scene.reach().overall(*usage).undefined;
+            const bool isGuarded = !group.reach().overall(*usage).undefined;
             Diagnostic diagnostic(
                 fmt::format("`{}` judges a job by `CpusUsage`, which may be late or missing", policy->name));
             diagnostic.label(policy->locate(*usage), "one sample of recent use")
@@ -58,15 +58,15 @@ void checkCpusUsageWhileRunning(Scene& scene) {
                 .help(
                     "after an hour of running, divide `RemoteUserCpu + RemoteSysCpu` by the time since the job began "
                     "to execute");
-            reportCause(scene, *policy, *usage, std::move(diagnostic),
+            reportCause(group, *policy, *usage, std::move(diagnostic),
                         trial != nullptr && !isGuarded ? Severity::Warning : Severity::Note,
-                        trial != nullptr ? std::optional(witnessOf(scene, *trial)) : std::nullopt);
+                        trial != nullptr ? std::optional(witnessOf(group, *trial)) : std::nullopt);
         }
     }
 }
 
 }  // namespace
 
-Check cpusUsageWhileRunningCheck() { return {Stage::Values, inEachScene<checkCpusUsageWhileRunning>}; }
+RuleCheck cpusUsageWhileRunningCheck() { return {Stage::Values, inEachGroup<checkCpusUsageWhileRunning>}; }
 
 }  // namespace holdcheck::linter

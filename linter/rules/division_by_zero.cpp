@@ -17,7 +17,7 @@ using grammar::Node;
 using grammar::Op;
 using simulator::Event;
 
-bool mayDivideByZero(const Reach& reach, const Node& node) {
+bool mayDivideByZero(const Reachability& reach, const Node& node) {
     if (node.op != Op::Divide && node.op != Op::Modulo) return false;
     const Bounds& divisor = reach.overall(node.operands[1]);
     return mayBeFalse(divisor) && !isOpen(divisor);
@@ -30,23 +30,23 @@ const Step* zeroDivisionIn(const Step& root) {
     return nullptr;
 }
 
-void reportZeroDivision(Scene& scene, const Sighting& sighting, Severity severity, const std::string& consequence) {
+void reportZeroDivision(PolicyGroup& group, const Sighting& sighting, Severity severity, const std::string& consequence) {
     const Step* division = zeroDivisionIn(sighting.step);
-    if (division == nullptr || restsOnUnseenAttribute(scene, division->operands.back())) return;
+    if (division == nullptr || restsOnUnseenAttribute(group, division->operands.back())) return;
     Diagnostic diagnostic(fmt::format("`{}` divides by zero {} after submission", sighting.policy.name,
                                       base::formatDuration(sighting.moment.time)));
     simulator::labelBirth(diagnostic, sighting.step, *division);
     simulator::adviseOnBirth(diagnostic.note(consequence), *division, sighting.moment);
-    scene.search().report(sighting, *division, std::move(diagnostic), severity);
+    group.search().report(sighting, *division, std::move(diagnostic), severity);
 }
 
-void witnessZeroDivisions(Scene& scene, Trial& trial) {
-    Search& search = scene.search();
+void witnessZeroDivisions(PolicyGroup& group, Trial& trial) {
+    Search& search = group.search();
     search.forEachFiring(
         trial, [](const Event& event) { return event.premature.has_value(); },
         [&](const Sighting& sighting) {
             const bool isCode5 = sighting.event->premature->kind == simulator::Prematurity::Kind::NotANumber;
-            reportZeroDivision(scene, sighting, Severity::Error,
+            reportZeroDivision(group, sighting, Severity::Error,
                                isCode5 ? "this release holds a job whose policy is an error, with code 5"
                                        : "the policy takes the result for true");
         });
@@ -62,44 +62,44 @@ void witnessZeroDivisions(Scene& scene, Trial& trial) {
         if (!hazard.rule->system && sighting->moment.status == htcondor::JobStatus::Running)
             consequence += fmt::format("; releases before {} hold the job, with code 5",
                                        firstReleaseWith(htcondor::Behaviour::NonNumberIsIgnored));
-        reportZeroDivision(scene, *sighting, isBlind ? Severity::Error : Severity::Warning, consequence);
+        reportZeroDivision(group, *sighting, isBlind ? Severity::Error : Severity::Warning, consequence);
     }
 }
 
 /// A divisor that the proofs know nothing of counts too, as does one inside a list, which they do not enter.
-bool hasUnexplainedDivision(Scene& scene) {
+bool hasUnexplainedDivision(PolicyGroup& group) {
     bool found = false;
-    for (const Policy* policy : scene.policies()) {
-        const bool mayHideOne = policy->role == Role::Helper || scene.reach().overall(policy->root()).error;
+    for (const PolicyExpression* policy : group.policies()) {
+        const bool mayHideOne = policy->role == Role::Helper || group.reach().overall(policy->root()).error;
         grammar::forEachNode(policy->root(), [&](const Node& node) {
             if (found || (node.op != Op::Divide && node.op != Op::Modulo)) return;
-            const Bounds& divisor = scene.reach().overall(node.operands[1]);
+            const Bounds& divisor = group.reach().overall(node.operands[1]);
             const bool mayBeZero =
                 divisor.empty() ? mayHideOne && constantNumber(node.operands[1]).value_or(0) == 0 : mayBeFalse(divisor);
-            found = mayBeZero && !scene.context().isBlamed(*policy, node);
+            found = mayBeZero && !group.context().isBlamed(*policy, node);
         });
     }
     return found;
 }
 
-void checkDivisionByZero(Scene& scene) {
-    for (const Trouble trouble : {Trouble::None, Trouble::Idleness, Trouble::Failure, Trouble::Overrun}) {
-        if (!hasUnexplainedDivision(scene)) return;
-        for (Trial* trial : scene.search().trials(trouble)) witnessZeroDivisions(scene, *trial);
+void checkDivisionByZero(PolicyGroup& group) {
+    for (const ProbeKind kind : {ProbeKind::None, ProbeKind::Idleness, ProbeKind::Failure, ProbeKind::Overrun}) {
+        if (!hasUnexplainedDivision(group)) return;
+        for (Trial* trial : group.search().trials(kind)) witnessZeroDivisions(group, *trial);
     }
-    forEachReachedNode(scene, [&](const Policy& policy, const Node& node) {
-        if (!mayDivideByZero(scene.reach(), node)) return;
+    forEachReachedNode(group, [&](const PolicyExpression& policy, const Node& node) {
+        if (!mayDivideByZero(group.reach(), node)) return;
         const Node& divisor = node.operands[1];
-        const bool isSure = isSurelyZero(scene.reach().overall(divisor));
+        const bool isSure = isSurelyZero(group.reach().overall(divisor));
         Diagnostic diagnostic(fmt::format("`{}` {} by zero", policy.name, isSure ? "always divides" : "may divide"));
         diagnostic.label(policy.locate(divisor), isSure ? "always 0 here" : "can be 0");
         if (!isSure) diagnostic.help(fmt::format("test first that {} is above 0", quoted(policy, divisor)));
-        reportCause(scene, policy, node, std::move(diagnostic), isSure ? Severity::Error : Severity::Note);
+        reportCause(group, policy, node, std::move(diagnostic), isSure ? Severity::Error : Severity::Note);
     });
 }
 
 }  // namespace
 
-Check divisionByZeroCheck() { return {Stage::Values, inEachScene<checkDivisionByZero>}; }
+RuleCheck divisionByZeroCheck() { return {Stage::Values, inEachGroup<checkDivisionByZero>}; }
 
 }  // namespace holdcheck::linter

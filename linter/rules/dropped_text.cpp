@@ -3,7 +3,7 @@
 namespace holdcheck::linter {
 namespace {
 
-void checkDroppedBranch(Context& context, const Policy& policy) {
+void checkDroppedBranch(LintContext& context, const PolicyExpression& policy) {
     const base::Span branch = policy.expression->droppedBranch;
     if (branch.size() == 0) return;
     context.report(base::Diagnostic("HTCondor drops this branch unseen")
@@ -13,8 +13,8 @@ void checkDroppedBranch(Context& context, const Policy& policy) {
     context.blame(policy, policy.root());
 }
 
-void checkDroppedText(Context& context) {
-    for (const Policy& policy : context.policies()) {
+void checkDroppedText(LintContext& context) {
+    for (const PolicyExpression& policy : context.policies()) {
         checkDroppedBranch(context, policy);
         const base::Span dropped = policy.expression->dropped;
         const std::string_view text =
@@ -35,6 +35,6 @@ void checkDroppedText(Context& context) {
 
 }  // namespace
 
-Check droppedTextCheck() { return {Stage::Names, checkDroppedText}; }
+RuleCheck droppedTextCheck() { return {Stage::Names, checkDroppedText}; }
 
 }  // namespace holdcheck::linter

@@ -5,9 +5,9 @@ namespace holdcheck::linter {
 namespace {
 
 /// `c ? $(EMPTY) : b` still parses, as `c ?: b`. The readers report the gaps that do not.
-void checkEmptyMacro(Context& context) {
+void checkEmptyMacro(LintContext& context) {
     const readers::MacroExpander& macros = *context.subject().macros;
-    context.forEachNode([&](const Policy& policy, const grammar::Node& node) {
+    context.forEachNode([&](const PolicyExpression& policy, const grammar::Node& node) {
         if (node.op != grammar::Op::LooseElvis && node.op != grammar::Op::Elvis) return;
         const base::Span between{node.operands[0].span.end + 1, node.operands[1].span.begin - 1};
         for (const auto& expansion : policy.expression->text.expansions()) {
@@ -23,6 +23,6 @@ void checkEmptyMacro(Context& context) {
 
 }  // namespace
 
-Check emptyMacroCheck() { return {Stage::Names, checkEmptyMacro}; }
+RuleCheck emptyMacroCheck() { return {Stage::Names, checkEmptyMacro}; }
 
 }  // namespace holdcheck::linter

@@ -8,7 +8,7 @@ namespace holdcheck::linter {
 namespace {
 
 /// The first part of the expression whose value changes as the job lives; null if none does.
-const grammar::Node* firstChangingPart(const Policy& policy) {
+const grammar::Node* firstChangingPart(const PolicyExpression& policy) {
     // A deadline is rightly worked out from the time of submission.
     const bool clockCounts = policy.role == Role::Condition;
     const grammar::Node* found = nullptr;
@@ -24,8 +24,8 @@ const grammar::Node* firstChangingPart(const Policy& policy) {
     return found;
 }
 
-void checkEvaluatedTooEarly(Context& context) {
-    for (const Policy& policy : context.policies()) {
+void checkEvaluatedTooEarly(LintContext& context) {
+    for (const PolicyExpression& policy : context.policies()) {
         const grammar::Node* changing = policy.isEvaluatedOnce ? firstChangingPart(policy) : nullptr;
         if (changing == nullptr) continue;
         const std::string_view written = policy.statement ? policy.statement.text() : "";
@@ -47,6 +47,6 @@ void checkEvaluatedTooEarly(Context& context) {
 
 }  // namespace
 
-Check evaluatedTooEarlyCheck() { return {Stage::Names, checkEvaluatedTooEarly}; }
+RuleCheck evaluatedTooEarlyCheck() { return {Stage::Names, checkEvaluatedTooEarly}; }
 
 }  // namespace holdcheck::linter

@@ -21,7 +21,7 @@ bool actsOnFailure(const policy::Rule& rule, const simulator::Moment& moment) {
     return value.isNumber() && (value.number() != 0) == (rule.role == policy::Role::ExitHold);
 }
 
-void reportLostExitCode(Scene& scene, const Sighting& sighting, const simulator::Hazard& hazard) {
+void reportLostExitCode(PolicyGroup& group, const Sighting& sighting, const simulator::Hazard& hazard) {
     const Step* born = evaluator::birthplace(sighting.step);
     if (born == nullptr || !namesAttribute(*born->node, "ExitCode")) return;
     if (!hazard.heldJob && !actsOnFailure(*hazard.rule, sighting.moment)) return;
@@ -34,27 +34,27 @@ void reportLostExitCode(Scene& scene, const Sighting& sighting, const simulator:
                              : "the job then leaves the queue as if it had succeeded")
         .help(isWritten ? "compare with `=?=` or `=!=`, or test `ExitBySignal` first"
                         : "write `on_exit_remove` yourself, with `ExitCode =?= 0`");
-    scene.search().report(sighting, *born, std::move(diagnostic),
+    group.search().report(sighting, *born, std::move(diagnostic),
                           hazard.heldJob && isWritten ? Severity::Error : Severity::Warning);
 }
 
-void checkExitCodeAfterSignal(Scene& scene) {
-    const auto isUndecided = [&](const Policy* policy) {
-        return scene.reach().of(policy->root()).in(Phase::ExitedBySignal).undefined;
+void checkExitCodeAfterSignal(PolicyGroup& group) {
+    const auto isUndecided = [&](const PolicyExpression* policy) {
+        return group.reach().of(policy->root()).in(Phase::ExitedBySignal).undefined;
     };
-    if (std::ranges::none_of(scene.conditions({Action::ExitHold, Action::ExitRemove}), isUndecided)) return;
-    for (Trial* trial : scene.search().trials(Trouble::Failure)) {
+    if (std::ranges::none_of(group.conditions({Action::ExitHold, Action::ExitRemove}), isUndecided)) return;
+    for (Trial* trial : group.search().trials(ProbeKind::Failure)) {
         if (!trial->trace.attempts.front().exitSignal) continue;
-        for (const simulator::Hazard& hazard : scene.search().detail(*trial).hazards) {
+        for (const simulator::Hazard& hazard : group.search().detail(*trial).hazards) {
             if (hazard.rule->role != policy::Role::ExitHold && hazard.rule->role != policy::Role::ExitRemove) continue;
-            if (const auto sighting = scene.search().sight(*trial, hazard.rule, *hazard.moment))
-                reportLostExitCode(scene, *sighting, hazard);
+            if (const auto sighting = group.search().sight(*trial, hazard.rule, *hazard.moment))
+                reportLostExitCode(group, *sighting, hazard);
         }
     }
 }
 
 }  // namespace
 
-Check exitCodeAfterSignalCheck() { return {Stage::Values, inEachScene<checkExitCodeAfterSignal>}; }
+RuleCheck exitCodeAfterSignalCheck() { return {Stage::Values, inEachGroup<checkExitCodeAfterSignal>}; }
 
 }  // namespace holdcheck::linter

@@ -45,10 +45,10 @@ bool looksReversed(const Step& comparison) {
 }
 
 /// Whether the firing rested on who the job is, or on what the simulation does not have. A pool may ban such jobs.
-bool singlesOutJob(Scene& scene, const Sighting& sighting) {
+bool singlesOutJob(PolicyGroup& group, const Sighting& sighting) {
     return sighting.trial.probe.isAimed || std::ranges::any_of(sighting.decidingAttributes(), [&](const Step* step) {
                const htcondor::AttributeInfo* info = catalogued(*step->node);
-               if (sighting.policy.scope == Scope::Startd || scene.knowsJob())
+               if (sighting.policy.scope == Scope::Startd || group.knowsJob())
                    return step->value.isUndefined() && (info == nullptr || describesJob(*info));
                return info == nullptr || (describesJob(*info) && info->name != "JobUniverse" &&
                                           !(info->name.starts_with("Request") && step->value.isNumber()));
@@ -62,22 +62,22 @@ bool comesAtOnce(const Event& event) {
 }
 
 /// Whether the policy stops a small job and a large one as well, so that it is no limit on size.
-bool stopsJobsOfAnySize(Scene& scene, const Sighting& sighting) {
+bool stopsJobsOfAnySize(PolicyGroup& group, const Sighting& sighting) {
     Probe small = sighting.trial.probe;
     small.workload += small.workload.find(':') == std::string::npos ? ":memory=8,disk=1" : ",memory=8,disk=1";
     Probe large = sighting.trial.probe;
     for (const auto& [name, size] : {std::pair("RequestCpus", 4), {"RequestMemory", 8192}, {"RequestDisk", 8 << 20}}) {
-        if (!scene.knowsJob()) large.attributes.emplace_back(name, evaluator::Value::ofInteger(size));
+        if (!group.knowsJob()) large.attributes.emplace_back(name, evaluator::Value::ofInteger(size));
     }
     return std::ranges::all_of(std::array{small, large}, [&](const Probe& probe) {
-        const Trial* trial = scene.search().attempt(probe);
+        const Trial* trial = group.search().attempt(probe);
         return trial != nullptr && std::ranges::any_of(trial->run.events, [&](const Event& event) {
-                   return scene.search().policyOf(event.rule) == &sighting.policy && comesAtOnce(event);
+                   return group.search().policyOf(event.rule) == &sighting.policy && comesAtOnce(event);
                });
     });
 }
 
-void reportFiringAtOnce(Scene& scene, const Sighting& sighting, std::string_view kindOfJob, Severity severity) {
+void reportFiringAtOnce(PolicyGroup& group, const Sighting& sighting, std::string_view kindOfJob, Severity severity) {
     const Step& comparison = decisiveComparison(sighting);
     Diagnostic diagnostic(
         fmt::format("`{}` {} a {} job at once", sighting.policy.name, verbOf(*sighting.event), kindOfJob));
@@ -86,39 +86,39 @@ void reportFiringAtOnce(Scene& scene, const Sighting& sighting, std::string_view
     if (looksReversed(comparison))
         diagnostic.help(
             fmt::format("if the comparison is the wrong way round, use `{}`", spelling(mirrored(comparison.node->op))));
-    scene.search().report(sighting, sighting.step, std::move(diagnostic), severity);
+    group.search().report(sighting, sighting.step, std::move(diagnostic), severity);
 }
 
-void checkFiringAtOnce(Scene& scene, const Sighting& sighting) {
+void checkFiringAtOnce(PolicyGroup& group, const Sighting& sighting) {
     const Step& comparison = decisiveComparison(sighting);
     const Event& event = *sighting.event;
-    const std::optional<Threshold> test = asThreshold(*comparison.node);
+    const std::optional<ConstantTest> test = asConstantTest(*comparison.node);
     const bool isReversed = looksReversed(comparison);
     const Seconds age = event.runTime.value_or(event.beforeExecute ? 0 : event.time);
     const bool hasWaited =
         !isReversed && (age > kFirstMinute || (test && test->constant >= base::kMinute && age >= base::kMinute));
     const bool isPreemptAlways = sighting.policy.scope == Scope::Startd && sighting.decidingAttributes().empty();
     if (hasWaited || isPreemptAlways || sighting.moment.status == htcondor::JobStatus::Held ||
-        scene.variesByJob(*sighting.policy.expression, sighting.policy.root()))
+        group.variesByJob(*sighting.policy.expression, sighting.policy.root()))
         return;
-    if ((!isReversed && singlesOutJob(scene, sighting)) || !stopsJobsOfAnySize(scene, sighting)) return;
-    reportFiringAtOnce(scene, sighting, "healthy", Severity::Error);
+    if ((!isReversed && singlesOutJob(group, sighting)) || !stopsJobsOfAnySize(group, sighting)) return;
+    reportFiringAtOnce(group, sighting, "healthy", Severity::Error);
 }
 
 /// A policy at exit that keeps the job that succeeded, and lets the one that failed go.
-void checkReversedExitTest(Scene& scene) {
-    Search& search = scene.search();
-    if (!scene.anyReads(isExitStatus)) return;
+void checkReversedExitTest(PolicyGroup& group) {
+    Search& search = group.search();
+    if (!group.anyReads(isExitStatus)) return;
     const auto keepsFinishedJob = [](const Event& event) {
         return event.exitCode == 0 && (event.kind == Event::Kind::Hold || event.kind == Event::Kind::Requeue);
     };
-    search.forEachFiring(std::array{Trouble::None}, keepsFinishedJob, [&](const Sighting& sighting) {
+    search.forEachFiring(std::array{ProbeKind::None}, keepsFinishedJob, [&](const Sighting& sighting) {
         const auto isLetGo = [](const Trial* trial) {
             return trial->run.events.size() == 2 && trial->run.ending == simulator::Ending::Completed;
         };
         const Step* status = sighting.deciding(isExitStatus);
-        if (status == nullptr || scene.job().find("JobSuccessExitCode") != nullptr ||
-            std::ranges::none_of(search.trials(Trouble::Failure), isLetGo))
+        if (status == nullptr || group.job().find("JobSuccessExitCode") != nullptr ||
+            std::ranges::none_of(search.trials(ProbeKind::Failure), isLetGo))
             return;
         Diagnostic diagnostic(fmt::format("`{}` {} a job that succeeds, and lets one that fails go",
                                           sighting.policy.name,
@@ -131,40 +131,40 @@ void checkReversedExitTest(Scene& scene) {
 }
 
 /// A remove that is meant for jobs long on hold, and takes those just held instead.
-void checkReversedTimeOnHold(Scene& scene) {
-    const auto mayRemoveHeld = [&](const Policy* remove) {
-        return mayBeTrue(scene.reach().of(remove->root()).in(Phase::Held));
+void checkReversedTimeOnHold(PolicyGroup& group) {
+    const auto mayRemoveHeld = [&](const PolicyExpression* remove) {
+        return mayBeTrue(group.reach().of(remove->root()).in(Phase::Held));
     };
-    if (std::ranges::none_of(scene.conditions({Action::Remove}), mayRemoveHeld) ||
-        scene.search().simulated() == nullptr)
+    if (std::ranges::none_of(group.conditions({Action::Remove}), mayRemoveHeld) ||
+        group.search().simulated() == nullptr)
         return;
     const AttributeValues held{{"JobStatus", evaluator::Value::ofInteger(static_cast<int>(htcondor::JobStatus::Held))},
                                {"HoldReasonCode", evaluator::Value::ofInteger(htcondor::hold_code::kUserRequest)}};
-    Trial* trial = scene.search().attempt({.job = "a job that is on hold",
+    Trial* trial = group.search().attempt({.job = "a job that is on hold",
                                            .workload = "short",
                                            .conditions = {.until = 5 * base::kMinute},
                                            .attributes = held});
     if (trial == nullptr) return;
-    scene.search().forEachFiring(*trial, &simulator::Event::stopsJob, [&](const Sighting& sighting) {
+    group.search().forEachFiring(*trial, &simulator::Event::stopsJob, [&](const Sighting& sighting) {
         const Step& comparison = decisiveComparison(sighting);
         if (sighting.moment.status == htcondor::JobStatus::Held && looksReversed(comparison) &&
             findAttributeIn(*comparison.node, isDate) != nullptr)
-            reportFiringAtOnce(scene, sighting, "held", Severity::Warning);
+            reportFiringAtOnce(group, sighting, "held", Severity::Warning);
     });
 }
 
 /// A test for too little CPU that no job can pass, as when a share is compared with a percentage.
-void checkUnreachableCpuFloor(Scene& scene) {
-    if (!scene.anyReads(isCpuTime)) return;
+void checkUnreachableCpuFloor(PolicyGroup& group) {
+    if (!group.anyReads(isCpuTime)) return;
     const auto stopsFirstAttempt = [](const Event& event) {
         return event.stopsJob() && !event.premature && event.runTime && !event.finished && event.attempt == 1;
     };
-    scene.search().forEachFiring(std::array{Trouble::None}, stopsFirstAttempt, [&](const Sighting& sighting) {
+    group.search().forEachFiring(std::array{ProbeKind::None}, stopsFirstAttempt, [&](const Sighting& sighting) {
         const Step& comparison = decisiveComparison(sighting);
         if (!looksReversed(comparison) || findAttributeIn(*comparison.node, isCpuTime) == nullptr) return;
         Diagnostic diagnostic(fmt::format("`{}` finds even a fully busy job short of CPU", sighting.policy.name));
         simulator::labelDecidingClauses(diagnostic, comparison);
-        scene.search().report(
+        group.search().report(
             sighting, comparison,
             std::move(diagnostic.help(
                 "a share of CPU is 1 for each busy core; multiply it by 100 to compare it with a percentage")),
@@ -172,16 +172,16 @@ void checkUnreachableCpuFloor(Scene& scene) {
     });
 }
 
-void checkFiresAtOnce(Scene& scene) {
-    scene.search().forEachFiring(std::array{Trouble::None}, comesAtOnce,
-                                 [&](const Sighting& sighting) { checkFiringAtOnce(scene, sighting); });
-    checkReversedExitTest(scene);
-    checkReversedTimeOnHold(scene);
-    checkUnreachableCpuFloor(scene);
+void checkFiresAtOnce(PolicyGroup& group) {
+    group.search().forEachFiring(std::array{ProbeKind::None}, comesAtOnce,
+                                 [&](const Sighting& sighting) { checkFiringAtOnce(group, sighting); });
+    checkReversedExitTest(group);
+    checkReversedTimeOnHold(group);
+    checkUnreachableCpuFloor(group);
 }
 
 }  // namespace
 
-Check firesAtOnceCheck() { return {Stage::Outcomes, inEachScene<checkFiresAtOnce>}; }
+RuleCheck firesAtOnceCheck() { return {Stage::Outcomes, inEachGroup<checkFiresAtOnce>}; }
 
 }  // namespace holdcheck::linter

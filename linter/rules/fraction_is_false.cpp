@@ -9,11 +9,11 @@ using base::Diagnostic;
 using base::Severity;
 using evaluator::Bounds;
 
-void checkFractionIsFalse(Scene& scene) {
-    for (const Policy* policy : scene.conditions(
+void checkFractionIsFalse(PolicyGroup& group) {
+    for (const PolicyExpression* policy : group.conditions(
              {Action::Hold, Action::Release, Action::Remove, Action::Vacate, Action::ExitHold, Action::ExitRemove})) {
-        const Bounds& bounds = scene.reach().overall(policy->root());
-        if (!bounds.reals || isOpen(bounds) || scene.context().isBlamed(*policy)) continue;
+        const Bounds& bounds = group.reach().overall(policy->root());
+        if (!bounds.reals || isOpen(bounds) || group.context().isBlamed(*policy)) continue;
         const auto [low, high] = *bounds.reals;
         if (low >= 1 || high <= -1 || (low == 0 && high == 0)) continue;
         Diagnostic diagnostic(
@@ -21,12 +21,12 @@ void checkFractionIsFalse(Scene& scene) {
         diagnostic.label(policy->locate(policy->root()), "cut to an integer")
             .note("HTCondor truncates a policy's value, although `&&`, `||` and `?:` take 0.5 for true")
             .help("end in a comparison, such as `... > 0.5`");
-        reportCause(scene, *policy, policy->root(), std::move(diagnostic), Severity::Warning);
+        reportCause(group, *policy, policy->root(), std::move(diagnostic), Severity::Warning);
     }
 }
 
 }  // namespace
 
-Check fractionIsFalseCheck() { return {Stage::Outcomes, inEachScene<checkFractionIsFalse>}; }
+RuleCheck fractionIsFalseCheck() { return {Stage::Outcomes, inEachGroup<checkFractionIsFalse>}; }
 
 }  // namespace holdcheck::linter

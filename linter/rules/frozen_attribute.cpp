@@ -17,15 +17,15 @@ std::optional<std::string_view> likelyMeant(const htcondor::AttributeInfo& info)
     return std::nullopt;
 }
 
-void checkFrozenAttribute(Scene& scene) {
-    forEachReachedNode(scene, [&](const Policy& policy, const Node& node) {
+void checkFrozenAttribute(PolicyGroup& group) {
+    forEachReachedNode(group, [&](const PolicyExpression& policy, const Node& node) {
         const htcondor::AttributeInfo* info = catalogued(node);
         if (info == nullptr || policy.scope == Scope::Startd) return;
-        const NodeBounds& bounds = scene.reach().of(node);
+        const NodeBounds& bounds = group.reach().of(node);
         const auto report = [&](std::string_view what, std::string_view label, std::string_view instead, bool isSure) {
             Diagnostic diagnostic(fmt::format("`{}` {}", info->name, what));
             diagnostic.label(policy.locate(node), std::string(label)).help(fmt::format("use `{}`", instead));
-            reportCause(scene, policy, node, std::move(diagnostic), isSure ? Severity::Warning : Severity::Note);
+            reportCause(group, policy, node, std::move(diagnostic), isSure ? Severity::Warning : Severity::Note);
         };
         const bool isReadInShadow = bounds.isReachedIn(Phase::Running) || bounds.isReachedIn(Phase::ExitedByCode);
         if (const std::optional<std::string_view> meant = likelyMeant(*info)) {
@@ -50,6 +50,6 @@ void checkFrozenAttribute(Scene& scene) {
 
 }  // namespace
 
-Check frozenAttributeCheck() { return {Stage::Values, inEachScene<checkFrozenAttribute>}; }
+RuleCheck frozenAttributeCheck() { return {Stage::Values, inEachGroup<checkFrozenAttribute>}; }
 
 }  // namespace holdcheck::linter

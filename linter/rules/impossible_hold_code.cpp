@@ -25,7 +25,7 @@ struct CodeTest {
 std::vector<CodeTest> codeTestsIn(const Node& node, std::string_view attribute) {
     std::vector<CodeTest> tests;
     for (const Node* clause : positiveClauses(node)) {
-        const std::optional<Threshold> test = asThreshold(*clause);
+        const std::optional<ConstantTest> test = asConstantTest(*clause);
         if (test && (test->op == Op::Equal || test->op == Op::Is) && namesAttribute(*test->subject, attribute) &&
             std::abs(test->constant) < 1e15)
             tests.push_back({clause, std::llround(test->constant)});
@@ -54,57 +54,57 @@ std::string whyCodeCannotOccur(std::int64_t code, const htcondor::Release& relea
     return fmt::format("code {} cannot reach this policy: {}", code, info->meaning);
 }
 
-void reportDeadCode(Scene& scene, const Policy& policy, const CodeTest& test) {
-    const Reach& reach = scene.reach();
+void reportDeadCode(PolicyGroup& group, const PolicyExpression& policy, const CodeTest& test) {
+    const Reachability& reach = group.reach();
     const auto isPossible = [&](const HoldCause& cause) {
         return cause.codes.low <= test.value && test.value <= cause.codes.high;
     };
     const bool isSeen = std::ranges::any_of(reach.holdCauses(), isPossible) &&
-                        isEvaluatedIn(policy, Phase::Held, scene.subject().release, test.value);
+                        isEvaluatedIn(policy, Phase::Held, group.subject().release, test.value);
     Diagnostic diagnostic(fmt::format("`{}` waits for hold code {}, which cannot occur{}", policy.name, test.value,
                                       isSeen ? " there" : ""));
     diagnostic.label(policy.locate(*test.clause), "never true")
         .note(isSeen ? "the tests in front of it rule that code out"
-                     : whyCodeCannotOccur(test.value, scene.subject().release));
+                     : whyCodeCannotOccur(test.value, group.subject().release));
     if (!reach.ownHolds().empty()) diagnostic.note("the holds set here have " + describeHolds(reach.ownHolds()));
 
     // A list of codes to retry may well name one that this job happens not to meet.
     const htcondor::HoldCodeInfo* info = htcondor::findHoldCode(test.value);
     const bool isDuration =
         test.value == hold_code::kJobDurationExceeded || test.value == hold_code::kExecuteDurationExceeded;
-    const auto hasLimit = [](const Policy* other) { return other->role == Role::Seconds; };
+    const auto hasLimit = [](const PolicyExpression* other) { return other->role == Role::Seconds; };
     const auto namesOtherLimit = [&](const CodeTest& other) {
         return other.value == hold_code::kJobDurationExceeded + hold_code::kExecuteDurationExceeded - test.value;
     };
-    const bool isMixUp = isDuration && std::ranges::any_of(scene.policies(), hasLimit) &&
+    const bool isMixUp = isDuration && std::ranges::any_of(group.policies(), hasLimit) &&
                          std::ranges::none_of(codeTestsIn(policy.root(), "HoldReasonCode"), namesOtherLimit);
     const bool isSerious =
         isSeen || isMixUp || info == nullptr || info->isVacateCode() || !mayBeTrue(reach.overall(policy.root()));
-    reportCause(scene, policy, *test.clause, std::move(diagnostic), isSerious ? Severity::Warning : Severity::Note);
+    reportCause(group, policy, *test.clause, std::move(diagnostic), isSerious ? Severity::Warning : Severity::Note);
 }
 
-void reportDeadSubcode(Scene& scene, const Policy& policy, const CodeTest& test) {
+void reportDeadSubcode(PolicyGroup& group, const PolicyExpression& policy, const CodeTest& test) {
     Diagnostic diagnostic(fmt::format("`{}` waits for subcode {}, which no such hold has", policy.name, test.value));
     diagnostic.label(policy.locate(*test.clause), "never true")
         .note("a hold that passes the tests in front of it has subcode " +
-              print(scene.reach().overall(*asThreshold(*test.clause)->subject)));
-    for (const Policy* other : scene.policies()) {
+              print(group.reach().overall(*asConstantTest(*test.clause)->subject)));
+    for (const PolicyExpression* other : group.policies()) {
         if (other->role == Role::Subcode && other->scope != Scope::Startd)
             diagnostic.label(other->locate(other->root()), "the subcode is set here");
     }
-    reportCause(scene, policy, *test.clause, std::move(diagnostic), Severity::Warning);
+    reportCause(group, policy, *test.clause, std::move(diagnostic), Severity::Warning);
 }
 
 /// A release that is plainly written for the holds beside it, and asks for another code or subcode than theirs.
-void checkReleaseOfOwnHolds(Scene& scene, const Policy& release) {
-    const Reach& reach = scene.reach();
+void checkReleaseOfOwnHolds(PolicyGroup& group, const PolicyExpression& release) {
+    const Reachability& reach = group.reach();
     const auto isReleased = [&](const HoldCause& cause) {
         evaluator::AbstractAd held = reach.states().in(Phase::Held);
         reach.states().assume(held, cause);
-        return std::ranges::any_of(scene.conditions({Action::Release}),
-                                   [&](const Policy* any) { return mayBeTrue(reach.ask(*any, held)); });
+        return std::ranges::any_of(group.conditions({Action::Release}),
+                                   [&](const PolicyExpression* any) { return mayBeTrue(reach.ask(*any, held)); });
     };
-    if (reach.ownHolds().empty() || scene.context().isBlamed(release) || !mayBeTrue(reach.overall(release.root())))
+    if (reach.ownHolds().empty() || group.context().isBlamed(release) || !mayBeTrue(reach.overall(release.root())))
         return;
     const std::vector<CodeTest> codes = codeTestsIn(release.root(), "HoldReasonCode");
     const std::vector<CodeTest> subcodes = codeTestsIn(release.root(), "HoldReasonSubCode");
@@ -125,28 +125,28 @@ void checkReleaseOfOwnHolds(Scene& scene, const Policy& release) {
     diagnostic.label(release.locate(clause), "false for those holds")
         .note("they have " + describeHolds(reach.ownHolds()))
         .help("a job's own hold has code 3, and the system's code 26");
-    reportCause(scene, release, clause, std::move(diagnostic), Severity::Warning);
+    reportCause(group, release, clause, std::move(diagnostic), Severity::Warning);
 }
 
-void checkImpossibleHoldCode(Scene& scene) {
-    for (const Policy* policy : scene.conditions({Action::Release, Action::Remove})) {
+void checkImpossibleHoldCode(PolicyGroup& group) {
+    for (const PolicyExpression* policy : group.conditions({Action::Release, Action::Remove})) {
         const auto isDead = [&](const CodeTest& test) {
-            const Bounds& held = scene.reach().of(*test.clause).in(Phase::Held);
-            return !held.empty() && !mayBeTrue(held) && !scene.context().isBlamed(*policy, *test.clause) &&
-                   !scene.variesByJob(*policy->expression, *test.clause);
+            const Bounds& held = group.reach().of(*test.clause).in(Phase::Held);
+            return !held.empty() && !mayBeTrue(held) && !group.context().isBlamed(*policy, *test.clause) &&
+                   !group.variesByJob(*policy->expression, *test.clause);
         };
         for (const CodeTest& test : codeTestsIn(policy->root(), "HoldReasonCode")) {
-            if (isDead(test)) reportDeadCode(scene, *policy, test);
+            if (isDead(test)) reportDeadCode(group, *policy, test);
         }
         for (const CodeTest& test : codeTestsIn(policy->root(), "HoldReasonSubCode")) {
-            if (isDead(test)) reportDeadSubcode(scene, *policy, test);
+            if (isDead(test)) reportDeadSubcode(group, *policy, test);
         }
-        if (policy->action == Action::Release && scene.isReadable()) checkReleaseOfOwnHolds(scene, *policy);
+        if (policy->action == Action::Release && group.isReadable()) checkReleaseOfOwnHolds(group, *policy);
     }
 }
 
 }  // namespace
 
-Check impossibleHoldCodeCheck() { return {Stage::Values, inEachScene<checkImpossibleHoldCode>}; }
+RuleCheck impossibleHoldCodeCheck() { return {Stage::Values, inEachGroup<checkImpossibleHoldCode>}; }
 
 }  // namespace holdcheck::linter

@@ -16,17 +16,17 @@ using grammar::Op;
 /// A loss smaller than this share of the answer is taken to be meant, or not to matter.
 constexpr double kTolerableLoss = 0.1;
 
-bool dividesIntegers(Scene& scene, const Node& node) {
+bool dividesIntegers(PolicyGroup& group, const Node& node) {
     if (node.op != Op::Divide) return false;
     return std::ranges::any_of(kPhases,
                                [&](Phase phase) {
                                    return std::ranges::all_of(node.operands, [&](const Node& operand) {
-                                       const Bounds& bounds = scene.reach().of(operand).in(phase);
+                                       const Bounds& bounds = group.reach().of(operand).in(phase);
                                        return bounds.integers && !bounds.reals &&
-                                              !scene.reach().overall(operand).anyString;
+                                              !group.reach().overall(operand).anyString;
                                    });
                                }) &&
-           !scene.reach().overall(node.operands[0]).reals;
+           !group.reach().overall(node.operands[0]).reals;
 }
 
 /// A quotient of like by like lies around 1, where the fraction is all that matters.
@@ -47,21 +47,21 @@ bool isShareOfWhole(const Node& division) {
            dimensionOf(dividend) == dimensionOf(division.operands[1]);
 }
 
-void reportLostFraction(Scene& scene, const Policy& policy, const Node& division, std::string effect,
+void reportLostFraction(PolicyGroup& group, const PolicyExpression& policy, const Node& division, std::string effect,
                         Severity severity = Severity::Warning) {
     Diagnostic diagnostic(fmt::format("{} divides integers, so the fraction is lost", quoted(policy, division)));
     diagnostic.label(policy.locate(division), std::move(effect))
         .help("multiply the other side instead, or make one operand a real: `1.0 * ...`");
-    reportCause(scene, policy, division, std::move(diagnostic), severity);
+    reportCause(group, policy, division, std::move(diagnostic), severity);
 }
 
-void checkConstantQuotient(Scene& scene, const Policy& policy, const Node& division) {
+void checkConstantQuotient(PolicyGroup& group, const PolicyExpression& policy, const Node& division) {
     const std::optional<double> exact = constantNumber(division);
     if (!exact || *exact == 0 || std::abs(*exact - std::trunc(*exact)) < kTolerableLoss * std::abs(*exact)) return;
-    reportLostFraction(scene, policy, division, fmt::format("{}, not {:.3g}", std::trunc(*exact), *exact));
+    reportLostFraction(group, policy, division, fmt::format("{}, not {:.3g}", std::trunc(*exact), *exact));
 }
 
-void checkComparedQuotient(Scene& scene, const Policy& policy, const Threshold& test) {
+void checkComparedQuotient(PolicyGroup& group, const PolicyExpression& policy, const ConstantTest& test) {
     const Node& division = *test.subject;
     const bool includesLimit = test.op == Op::GreaterOrEqual || test.op == Op::Less;
     const double effective = includesLimit ? std::ceil(test.constant) : std::floor(test.constant) + 1;
@@ -70,26 +70,26 @@ void checkComparedQuotient(Scene& scene, const Policy& policy, const Threshold& 
     // `age / 3600 > 8` is an ordinary way to count whole hours.
     const bool countsUnits =
         constantNumber(division.operands[1]) && test.constant == std::floor(test.constant) && test.constant > 1;
-    reportLostFraction(scene, policy, division,
+    reportLostFraction(group, policy, division,
                        fmt::format("the test turns at {:g}, not at {:g}", effective, test.constant),
                        countsUnits ? Severity::Note : Severity::Warning);
 }
 
-void checkIntegerDivision(Scene& scene) {
-    forEachReachedNode(scene, [&](const Policy& policy, const Node& node) {
-        if (dividesIntegers(scene, node)) checkConstantQuotient(scene, policy, node);
-        const std::optional<Threshold> test = asThreshold(node);
-        if (test && dividesIntegers(scene, *test->subject)) checkComparedQuotient(scene, policy, *test);
+void checkIntegerDivision(PolicyGroup& group) {
+    forEachReachedNode(group, [&](const PolicyExpression& policy, const Node& node) {
+        if (dividesIntegers(group, node)) checkConstantQuotient(group, policy, node);
+        const std::optional<ConstantTest> test = asConstantTest(node);
+        if (test && dividesIntegers(group, *test->subject)) checkComparedQuotient(group, policy, *test);
         if (node.op != Op::Multiply && !isCallTo(node, "real")) return;
         for (const Node& factor : node.operands) {
-            if (dividesIntegers(scene, factor.bare()) && isShareOfWhole(factor.bare()))
-                reportLostFraction(scene, policy, factor.bare(), "0 for any share below the whole");
+            if (dividesIntegers(group, factor.bare()) && isShareOfWhole(factor.bare()))
+                reportLostFraction(group, policy, factor.bare(), "0 for any share below the whole");
         }
     });
 }
 
 }  // namespace
 
-Check integerDivisionCheck() { return {Stage::Values, inEachScene<checkIntegerDivision>}; }
+RuleCheck integerDivisionCheck() { return {Stage::Values, inEachGroup<checkIntegerDivision>}; }
 
 }  // namespace holdcheck::linter

@@ -17,14 +17,14 @@ using grammar::Op;
 
 constexpr std::int64_t kLargestInteger = std::numeric_limits<std::int64_t>::max();
 
-bool mayWrap(Scene& scene, const Node& node) {
+bool mayWrap(PolicyGroup& group, const Node& node) {
     const auto isBounded = [&](const Node& operand) {
-        const std::optional<Clock>& integers = scene.reach().overall(operand).integers;
+        const std::optional<Clock>& integers = group.reach().overall(operand).integers;
         return integers && integers->high != kLargestInteger;
     };
     const bool mayGrow = node.op == Op::Add || node.op == Op::Subtract || node.op == Op::Multiply;
     return mayGrow && std::ranges::all_of(node.operands, isBounded) &&
-           (constantNumber(node) || (scene.reach().overall(node).integers && !isBounded(node)));
+           (constantNumber(node) || (group.reach().overall(node).integers && !isBounded(node)));
 }
 
 const Step* wrappedStepIn(const Step& step) {
@@ -34,7 +34,7 @@ const Step* wrappedStepIn(const Step& step) {
     return step.node->op != Op::Divide && evaluator::losesExactness(step) ? &step : nullptr;
 }
 
-Diagnostic describeWrap(const Policy& policy, const Step& wrapped, const base::Location& place) {
+Diagnostic describeWrap(const PolicyExpression& policy, const Step& wrapped, const base::Location& place) {
     Diagnostic diagnostic(fmt::format("a number in `{}` does not fit in 64 bits, and wraps around", policy.name));
     return diagnostic.label(place, fmt::format("{}, not {}", print(wrapped.value), wrapped.exact))
         .help("check the units, or work in reals: `1.0 * ...`");
@@ -60,7 +60,7 @@ private:
     int looks_ = 0;
 };
 
-void checkOversizedLiteral(Scene& scene, const Policy& policy, const Node& node) {
+void checkOversizedLiteral(PolicyGroup& group, const PolicyExpression& policy, const Node& node) {
     const std::string_view text = policy.textOf(node);
     const bool isWholeNumber =
         std::holds_alternative<std::int64_t>(node.literal) && !text.empty() && std::ranges::all_of(text, base::isDigit);
@@ -68,38 +68,38 @@ void checkOversizedLiteral(Scene& scene, const Policy& policy, const Node& node)
     Diagnostic diagnostic(fmt::format("a number in `{}` does not fit in 64 bits", policy.name));
     diagnostic.label(policy.locate(node), fmt::format("read as {}", std::get<std::int64_t>(node.literal)))
         .help("use a smaller number, or a real such as `1e20`");
-    reportCause(scene, policy, node, std::move(diagnostic), Severity::Error);
+    reportCause(group, policy, node, std::move(diagnostic), Severity::Error);
 }
 
-void checkConstantWrap(Scene& scene, const Policy& policy, const Node& node) {
+void checkConstantWrap(PolicyGroup& group, const PolicyExpression& policy, const Node& node) {
     if (std::abs(constantNumber(node).value_or(0)) < static_cast<double>(kLargestInteger)) return;
     const auto part = std::make_shared<const grammar::Expression>(grammar::Expression{node});
-    const Step step = evaluator::explain(part, {}, {scene.subject().release});
+    const Step step = evaluator::explain(part, {}, {group.subject().release});
     if (const Step* wrapped = wrappedStepIn(step))
-        reportCause(scene, policy, node, describeWrap(policy, *wrapped, policy.locate(*wrapped->node)),
+        reportCause(group, policy, node, describeWrap(policy, *wrapped, policy.locate(*wrapped->node)),
                     Severity::Error);
 }
 
-void checkIntegerOverflow(Scene& scene) {
+void checkIntegerOverflow(PolicyGroup& group) {
     bool isPossible = false;
-    forEachReachedNode(scene, [&](const Policy& policy, const Node& node) {
-        checkOversizedLiteral(scene, policy, node);
+    forEachReachedNode(group, [&](const PolicyExpression& policy, const Node& node) {
+        checkOversizedLiteral(group, policy, node);
         // Such a number is a way to say "no limit", and leaves no room for arithmetic.
         constexpr double kHugeNumber = 1e15;
         isPossible = isPossible || (node.kind == grammar::Kind::Literal && constantNumber(node) > kHugeNumber);
-        if (!mayWrap(scene, node)) return;
-        if (constantNumber(node)) return checkConstantWrap(scene, policy, node);
+        if (!mayWrap(group, node)) return;
+        if (constantNumber(node)) return checkConstantWrap(group, policy, node);
         isPossible = true;
     });
-    for (const Trouble trouble : {Trouble::None, Trouble::Overrun, Trouble::Disk}) {
+    for (const ProbeKind kind : {ProbeKind::None, ProbeKind::Overrun, ProbeKind::Disk}) {
         if (!isPossible) return;
-        for (Trial* trial : scene.search().trials(trouble)) {
+        for (Trial* trial : group.search().trials(kind)) {
             WrapWatcher watcher;
-            scene.search().watch(*trial, watcher);
-            const std::optional<Sighting> sighting = scene.search().sight(*trial, watcher.rule, watcher.moment);
+            group.search().watch(*trial, watcher);
+            const std::optional<Sighting> sighting = group.search().sight(*trial, watcher.rule, watcher.moment);
             const Step* wrapped = sighting ? wrappedStepIn(sighting->step) : nullptr;
             if (wrapped != nullptr)
-                scene.search().report(*sighting, *wrapped,
+                group.search().report(*sighting, *wrapped,
                                       describeWrap(sighting->policy, *wrapped, sighting->locate(*wrapped)),
                                       Severity::Error);
         }
@@ -108,6 +108,6 @@ void checkIntegerOverflow(Scene& scene) {
 
 }  // namespace
 
-Check integerOverflowCheck() { return {Stage::Values, inEachScene<checkIntegerOverflow>}; }
+RuleCheck integerOverflowCheck() { return {Stage::Values, inEachGroup<checkIntegerOverflow>}; }
 
 }  // namespace holdcheck::linter

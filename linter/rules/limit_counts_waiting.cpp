@@ -11,15 +11,15 @@ using simulator::Event;
 
 bool isStatusDate(const htcondor::AttributeInfo& info) { return info.name == "EnteredCurrentStatus"; }
 
-bool timesEveryStatus(Scene& scene, const Policy& policy) {
+bool timesEveryStatus(PolicyGroup& group, const PolicyExpression& policy) {
     return std::ranges::any_of(attributesIn(policy.root()), [&](const AttributeUse& use) {
         if (!base::sameName(use.name, "EnteredCurrentStatus")) return false;
-        const NodeBounds& bounds = scene.reach().of(*use.node);
+        const NodeBounds& bounds = group.reach().of(*use.node);
         return bounds.isReachedIn(Phase::Submitted) && bounds.isReachedIn(Phase::Running);
     });
 }
 
-void reportWaitingCounted(Scene& scene, const Sighting& sighting) {
+void reportWaitingCounted(PolicyGroup& group, const Sighting& sighting) {
     const auto mayTellWaiting = [](const htcondor::AttributeInfo& info) {
         return !isStatusDate(info) && info.name != "CurrentTime" && !describesJob(info);
     };
@@ -31,20 +31,20 @@ void reportWaitingCounted(Scene& scene, const Sighting& sighting) {
         .help("to limit the running time, put `JobStatus == 2 &&` in front");
     // To clear out whatever is stuck, in any status, is a fair use of a remove.
     const bool isHold = sighting.event->kind == Event::Kind::Hold;
-    scene.search().report(sighting, *date, std::move(diagnostic),
+    group.search().report(sighting, *date, std::move(diagnostic),
                           isHold ? base::Severity::Warning : base::Severity::Note);
 }
 
-void checkLimitCountsWaiting(Scene& scene) {
-    const auto isSuspect = [&](const Policy* policy) { return timesEveryStatus(scene, *policy); };
-    if (std::ranges::none_of(scene.conditions({Action::Hold, Action::Remove}), isSuspect)) return;
-    if (Trial* trial = scene.search().attempt(unmatchedProbe()))
-        scene.search().forEachFiring(*trial, &Event::stopsJob,
-                                     [&](const Sighting& sighting) { reportWaitingCounted(scene, sighting); });
+void checkLimitCountsWaiting(PolicyGroup& group) {
+    const auto isSuspect = [&](const PolicyExpression* policy) { return timesEveryStatus(group, *policy); };
+    if (std::ranges::none_of(group.conditions({Action::Hold, Action::Remove}), isSuspect)) return;
+    if (Trial* trial = group.search().attempt(unmatchedProbe()))
+        group.search().forEachFiring(*trial, &Event::stopsJob,
+                                     [&](const Sighting& sighting) { reportWaitingCounted(group, sighting); });
 }
 
 }  // namespace
 
-Check limitCountsWaitingCheck() { return {Stage::Leftovers, inEachScene<checkLimitCountsWaiting>}; }
+RuleCheck limitCountsWaitingCheck() { return {Stage::Leftovers, inEachGroup<checkLimitCountsWaiting>}; }
 
 }  // namespace holdcheck::linter

@@ -10,9 +10,9 @@
 namespace holdcheck::linter {
 namespace {
 
-void checkMacroWithoutDollar(Context& context) {
+void checkMacroWithoutDollar(LintContext& context) {
     const readers::MacroExpander& macros = *context.subject().macros;
-    for (const Policy& policy : context.policies()) {
+    for (const PolicyExpression& policy : context.policies()) {
         for (const AttributeUse& use : attributesIn(policy.root())) {
             const readers::Definition* macro = macros.definitionOf(use.name);
             if (macro == nullptr || use.node->kind != grammar::Kind::Name ||
@@ -40,6 +40,6 @@ void checkMacroWithoutDollar(Context& context) {
 
 }  // namespace
 
-Check macroWithoutDollarCheck() { return {Stage::Names, checkMacroWithoutDollar}; }
+RuleCheck macroWithoutDollarCheck() { return {Stage::Names, checkMacroWithoutDollar}; }
 
 }  // namespace holdcheck::linter

@@ -11,7 +11,7 @@ namespace {
 /// A `_NAMES` list and the knobs that it selects.
 class NamesList {
 public:
-    NamesList(Context& context, std::string_view base)
+    NamesList(LintContext& context, std::string_view base)
         : context_(context),
           base_(base),
           list_(
@@ -55,14 +55,14 @@ private:
         return diagnostic;
     }
 
-    Context& context_;
+    LintContext& context_;
     std::string base_;
     base::MappedText list_;
     base::NameMap<std::string_view> listed_;
     base::NameMap<const readers::Definition*> unlisted_;
 };
 
-void checkSystemNames(Context& context, std::string_view base) {
+void checkSystemNames(LintContext& context, std::string_view base) {
     NamesList names(context, base);
     for (const readers::Definition* definition : context.shared<MacroUses>().written()) {
         const auto knob = splitSystemKnob(readers::splitDaemonPrefix(definition->name).first);
@@ -72,13 +72,13 @@ void checkSystemNames(Context& context, std::string_view base) {
     names.report();
 }
 
-void checkNamesMismatch(Context& context) {
+void checkNamesMismatch(LintContext& context) {
     if (context.subject().isSubmitFile) return;
     for (const auto& [base, action] : systemKnobs()) {
         if (context.release().has(htcondor::Behaviour::NamedSystemPolicies)) checkSystemNames(context, base);
     }
     NamesList transforms(context, "JOB_TRANSFORM");
-    for (const Policy& policy : context.policies()) {
+    for (const PolicyExpression& policy : context.policies()) {
         const auto* definition = policy.scope == Scope::Transform
                                      ? context.subject().macros->definitionOf("JOB_TRANSFORM_" + policy.tag)
                                      : nullptr;
@@ -89,6 +89,6 @@ void checkNamesMismatch(Context& context) {
 
 }  // namespace
 
-Check namesMismatchCheck() { return {Stage::Shape, checkNamesMismatch}; }
+RuleCheck namesMismatchCheck() { return {Stage::Shape, checkNamesMismatch}; }
 
 }  // namespace holdcheck::linter

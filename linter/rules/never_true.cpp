@@ -12,7 +12,7 @@ using grammar::Node;
 using grammar::Op;
 
 /// The smallest part that keeps `node` from being true.
-const Node& deadClauseOf(const Reach& reach, const Node& node) {
+const Node& deadClauseOf(const Reachability& reach, const Node& node) {
     if (!evaluator::isLogical(node.bare().op)) return node;
     const Node& left = node.bare().operands[0];
     const Node& right = node.bare().operands[1];
@@ -21,15 +21,15 @@ const Node& deadClauseOf(const Reach& reach, const Node& node) {
     return mayBeTrue(reach.overall(right)) ? node : deadClauseOf(reach, right);
 }
 
-void checkNeverTrue(Scene& scene) {
-    for (const Policy* policy : scene.policies()) {
+void checkNeverTrue(PolicyGroup& group) {
+    for (const PolicyExpression* policy : group.policies()) {
         const Node& root = policy->root();
-        const Bounds& bounds = scene.reach().overall(root);
+        const Bounds& bounds = group.reach().overall(root);
         // A policy that reads nothing is switched off on purpose.
-        if (policy->role != Role::Condition || bounds.empty() || mayBeTrue(bounds) || scene.reads(*policy).empty())
+        if (policy->role != Role::Condition || bounds.empty() || mayBeTrue(bounds) || group.reads(*policy).empty())
             continue;
-        if (scene.context().isBlamed(*policy) || scene.variesByJob(*policy->expression, root)) continue;
-        const Node& clause = deadClauseOf(scene.reach(), root);
+        if (group.context().isBlamed(*policy) || group.variesByJob(*policy->expression, root)) continue;
+        const Node& clause = deadClauseOf(group.reach(), root);
         Diagnostic diagnostic(fmt::format("`{}` is never true", policy->name));
         if (clause.bare().kind == grammar::Kind::Literal) {
             diagnostic
@@ -38,14 +38,14 @@ void checkNeverTrue(Scene& scene) {
                 .help("`&&` needs every part to be true; join independent reasons with `||`");
         } else {
             diagnostic.label(policy->locate(clause.bare()), "never true here")
-                .note(explainNeverTrue(scene, *policy, clause));
+                .note(explainNeverTrue(group, *policy, clause));
         }
-        reportCause(scene, *policy, root, std::move(diagnostic), Severity::Warning);
+        reportCause(group, *policy, root, std::move(diagnostic), Severity::Warning);
     }
 }
 
 }  // namespace
 
-Check neverTrueCheck() { return {Stage::Outcomes, inEachScene<checkNeverTrue>}; }
+RuleCheck neverTrueCheck() { return {Stage::Outcomes, inEachGroup<checkNeverTrue>}; }
 
 }  // namespace holdcheck::linter

@@ -10,7 +10,7 @@
 namespace holdcheck::linter {
 namespace {
 
-base::Diagnostic cameLater(const Context& context, std::string_view name, const std::string& since,
+base::Diagnostic cameLater(const LintContext& context, std::string_view name, const std::string& since,
                            const base::Location& place, std::string effect) {
     return base::Diagnostic(
                fmt::format("HTCondor {} does not have `{}`, which came in {}", context.release().text(), name, since))
@@ -31,7 +31,7 @@ std::optional<htcondor::Behaviour> behaviourBehind(const readers::Definition& de
                                                       : std::nullopt;
 }
 
-void checkSettingsExist(Context& context) {
+void checkSettingsExist(LintContext& context) {
     const MacroUses& uses = context.shared<MacroUses>();
     for (const readers::Definition* definition : uses.written()) {
         const auto behaviour = behaviourBehind(*definition, context.subject().isSubmitFile);
@@ -41,7 +41,7 @@ void checkSettingsExist(Context& context) {
     }
 }
 
-void checkAttributesExist(Context& context, const Policy& policy) {
+void checkAttributesExist(LintContext& context, const PolicyExpression& policy) {
     for (const AttributeUse& use : attributesIn(policy.root())) {
         const htcondor::AttributeInfo* info = htcondor::findAttribute(use.name);
         if (info == nullptr || info->existsIn(context.release()) || context.subject().job.find(use.name) != nullptr)
@@ -52,9 +52,9 @@ void checkAttributesExist(Context& context, const Policy& policy) {
     }
 }
 
-void checkNotInRelease(Context& context) {
+void checkNotInRelease(LintContext& context) {
     checkSettingsExist(context);
-    for (const Policy& policy : context.policies()) {
+    for (const PolicyExpression& policy : context.policies()) {
         checkAttributesExist(context, policy);
         if (policy.scope != Scope::System || policy.action != Action::Vacate) continue;
         if (policy.role == Role::Condition) {
@@ -65,7 +65,7 @@ void checkNotInRelease(Context& context) {
         }
         context.blame(policy, policy.root());
     }
-    context.forEachNode([&](const Policy& policy, const grammar::Node& node) {
+    context.forEachNode([&](const PolicyExpression& policy, const grammar::Node& node) {
         const evaluator::Builtin* function =
             node.kind == grammar::Kind::Call ? evaluator::findBuiltin(node.name) : nullptr;
         if (function == nullptr || context.release().includes(function->since)) return;
@@ -77,6 +77,6 @@ void checkNotInRelease(Context& context) {
 
 }  // namespace
 
-Check notInReleaseCheck() { return {Stage::Names, checkNotInRelease}; }
+RuleCheck notInReleaseCheck() { return {Stage::Names, checkNotInRelease}; }
 
 }  // namespace holdcheck::linter

@@ -60,15 +60,15 @@ void checkOvercountIn(Search& search, Trial& trial) {
     }
 }
 
-void checkNumHoldsOvercounts(Scene& scene) {
-    if (!scene.anyReads(countsHolds)) return;
-    for (const Trouble trouble : {Trouble::Overrun, Trouble::Idleness, Trouble::Memory, Trouble::Disk}) {
-        for (Trial* trial : scene.search().trials(trouble)) checkOvercountIn(scene.search(), *trial);
+void checkNumHoldsOvercounts(PolicyGroup& group) {
+    if (!group.anyReads(countsHolds)) return;
+    for (const ProbeKind kind : {ProbeKind::Overrun, ProbeKind::Idleness, ProbeKind::Memory, ProbeKind::Disk}) {
+        for (Trial* trial : group.search().trials(kind)) checkOvercountIn(group.search(), *trial);
     }
 }
 
 }  // namespace
 
-Check numHoldsOvercountsCheck() { return {Stage::Lifecycle, inEachScene<checkNumHoldsOvercounts>}; }
+RuleCheck numHoldsOvercountsCheck() { return {Stage::Lifecycle, inEachGroup<checkNumHoldsOvercounts>}; }
 
 }  // namespace holdcheck::linter

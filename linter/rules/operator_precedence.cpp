@@ -20,7 +20,7 @@ const grammar::Node& lastOperandOf(const grammar::Node& node) {
 
 class PrecedenceTraps {
 public:
-    PrecedenceTraps(Context& context, const Policy& policy) : context_(context), policy_(policy) {
+    PrecedenceTraps(LintContext& context, const PolicyExpression& policy) : context_(context), policy_(policy) {
         if (policy.role == Role::Condition) truths_ = truthOperands(policy.root());
     }
 
@@ -103,13 +103,13 @@ private:
         report(node, diagnostic.help("write `(x ?: default)`, which every release reads alike"));
     }
 
-    Context& context_;
-    const Policy& policy_;
+    LintContext& context_;
+    const PolicyExpression& policy_;
     std::vector<const grammar::Node*> truths_;
 };
 
 /// A tight `?:` that is an operand without brackets grouped otherwise on older releases.
-void noteRegroupedDefault(Context& context, const Policy& policy, const grammar::Node& node) {
+void noteRegroupedDefault(LintContext& context, const PolicyExpression& policy, const grammar::Node& node) {
     if (node.kind != grammar::Kind::Binary || node.op == grammar::Op::Elvis) return;
     for (const grammar::Node& operand : node.operands) {
         if (operand.op != grammar::Op::Elvis || constantNumber(operand.operands[0])) continue;
@@ -121,8 +121,8 @@ void noteRegroupedDefault(Context& context, const Policy& policy, const grammar:
     }
 }
 
-void checkOperatorPrecedence(Context& context) {
-    for (const Policy& policy : context.policies()) {
+void checkOperatorPrecedence(LintContext& context) {
+    for (const PolicyExpression& policy : context.policies()) {
         PrecedenceTraps traps(context, policy);
         grammar::forEachNode(policy.root(), [&](const grammar::Node& node) {
             traps.check(node);
@@ -133,6 +133,6 @@ void checkOperatorPrecedence(Context& context) {
 
 }  // namespace
 
-Check operatorPrecedenceCheck() { return {Stage::Shape, checkOperatorPrecedence}; }
+RuleCheck operatorPrecedenceCheck() { return {Stage::Shape, checkOperatorPrecedence}; }
 
 }  // namespace holdcheck::linter

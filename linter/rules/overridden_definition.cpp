@@ -30,8 +30,8 @@ bool wasQueued(const Subject& subject, const readers::Definition& earlier, const
 
 /// The macros that went into any policy.
 struct MacrosInPolicies {
-    explicit MacrosInPolicies(Context& context) {
-        for (const Policy& policy : context.policies()) {
+    explicit MacrosInPolicies(LintContext& context) {
+        for (const PolicyExpression& policy : context.policies()) {
             for (const auto& expansion : policy.expression->text.expansions()) names.emplace(expansion.macro, true);
         }
     }
@@ -40,7 +40,7 @@ struct MacrosInPolicies {
 };
 
 /// A policy that was written between two values of a macro gets the second.
-void checkLateBinding(Context& context, const readers::Definition& earlier, const readers::Definition& later) {
+void checkLateBinding(LintContext& context, const readers::Definition& earlier, const readers::Definition& later) {
     if (earlier.place.source != later.place.source || !context.shared<MacrosInPolicies>().names.contains(later.name))
         return;
     const std::vector<const readers::Definition*>& users = context.shared<MacroUses>().of(later.name);
@@ -54,7 +54,7 @@ void checkLateBinding(Context& context, const readers::Definition& earlier, cons
                    isReused ? base::Severity::Warning : base::Severity::Note);
 }
 
-void checkRepeatedName(Context& context, const readers::Definition& later) {
+void checkRepeatedName(LintContext& context, const readers::Definition& later) {
     using Origin = readers::Definition::Origin;
     const Subject& subject = context.subject();
     const readers::Definition* earlier = subject.macros->table().find(later.name, later.order);
@@ -79,7 +79,7 @@ void checkRepeatedName(Context& context, const readers::Definition& later) {
 }
 
 /// `+PeriodicHold` beats `periodic_hold`, which beats `PeriodicHold`, whatever their order.
-void checkOtherNames(Context& context, const htcondor::SubmitCommand& command) {
+void checkOtherNames(LintContext& context, const htcondor::SubmitCommand& command) {
     const readers::MacroExpander& macros = *context.subject().macros;
     const readers::Definition* winner = nullptr;
     for (const std::string& name :
@@ -99,7 +99,7 @@ void checkOtherNames(Context& context, const htcondor::SubmitCommand& command) {
     }
 }
 
-void checkOverriddenDefinition(Context& context) {
+void checkOverriddenDefinition(LintContext& context) {
     for (const readers::Definition& definition : context.subject().macros->table().definitions())
         checkRepeatedName(context, definition);
     for (const htcondor::SubmitCommand& command : htcondor::submitCommands()) {
@@ -109,6 +109,6 @@ void checkOverriddenDefinition(Context& context) {
 
 }  // namespace
 
-Check overriddenDefinitionCheck() { return {Stage::Names, checkOverriddenDefinition}; }
+RuleCheck overriddenDefinitionCheck() { return {Stage::Names, checkOverriddenDefinition}; }
 
 }  // namespace holdcheck::linter

@@ -7,8 +7,8 @@
 namespace holdcheck::linter {
 namespace {
 
-void checkQuotedPolicy(Context& context) {
-    for (const Policy& policy : context.policies()) {
+void checkQuotedPolicy(LintContext& context) {
+    for (const PolicyExpression& policy : context.policies()) {
         if (policy.role == Role::Reason || policy.role == Role::Helper) continue;
         for (const grammar::Node* operand : truthOperands(policy.root())) {
             const std::string* text = stringLiteral(*operand);
@@ -28,6 +28,6 @@ void checkQuotedPolicy(Context& context) {
 
 }  // namespace
 
-Check quotedPolicyCheck() { return {Stage::Names, checkQuotedPolicy}; }
+RuleCheck quotedPolicyCheck() { return {Stage::Names, checkQuotedPolicy}; }
 
 }  // namespace holdcheck::linter

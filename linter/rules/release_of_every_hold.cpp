@@ -12,46 +12,46 @@ using grammar::Node;
 using grammar::Op;
 
 /// Whether the attribute can tell one hold, or one kind of job, from another.
-bool mayTellHoldsApart(Scene& scene, std::string_view name) {
+bool mayTellHoldsApart(PolicyGroup& group, std::string_view name) {
     const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
-    if (info == nullptr) return !scene.reach().states().isFixed(name);
+    if (info == nullptr) return !group.reach().states().isFixed(name);
     const bool saysWhy = info->name.find("Reason") != std::string_view::npos || info->name == "LastJobStatus";
     return saysWhy || isExitStatus(*info) || isMemoryUse(*info) || isDiskUse(*info) ||
-           (describesJob(*info) && !scene.knowsJob());
+           (describesJob(*info) && !group.knowsJob());
 }
 
 /// Whether some alternative of the release passes holds of any cause. Null if none does.
-const Node* blindAlternativeOf(Scene& scene, const Policy& release) {
+const Node* blindAlternativeOf(PolicyGroup& group, const PolicyExpression& release) {
     for (const Node* alternative : chainOperands(release.root(), Op::Or)) {
         const auto tells = [&](const AttributeUse& use) {
-            return mayTellHoldsApart(scene, use.name) || scene.find(use.name) != nullptr;
+            return mayTellHoldsApart(group, use.name) || group.find(use.name) != nullptr;
         };
-        if (mayBeTrue(scene.reach().overall(*alternative)) && std::ranges::none_of(attributesIn(*alternative), tells))
+        if (mayBeTrue(group.reach().overall(*alternative)) && std::ranges::none_of(attributesIn(*alternative), tells))
             return alternative;
     }
     return nullptr;
 }
 
-void checkReleaseOfEveryHold(Scene& scene) {
-    for (const Policy* release : scene.conditions({Action::Release})) {
-        if (scene.context().isBlamed(*release)) continue;
-        const Node* blind = isSurelyTrue(scene.reach().overall(release->root())) ? &release->root()
-                                                                                 : blindAlternativeOf(scene, *release);
+void checkReleaseOfEveryHold(PolicyGroup& group) {
+    for (const PolicyExpression* release : group.conditions({Action::Release})) {
+        if (group.context().isBlamed(*release)) continue;
+        const Node* blind = isSurelyTrue(group.reach().overall(release->root())) ? &release->root()
+                                                                                 : blindAlternativeOf(group, *release);
         if (blind == nullptr) continue;
         const bool undoesUsers =
-            isEvaluatedIn(*release, Phase::Held, scene.subject().release, htcondor::hold_code::kUserRequest);
+            isEvaluatedIn(*release, Phase::Held, group.subject().release, htcondor::hold_code::kUserRequest);
         Diagnostic diagnostic(fmt::format("`{}` releases a job whatever it was held for", release->name));
         diagnostic.label(release->locate(*blind), "true for any hold code")
             .note(fmt::format("that takes in {}the pool's own holds and faults that a retry cannot mend, such as a "
                               "missing input file",
                               undoesUsers ? "`condor_hold`, " : ""))
             .help("name the holds to retry: `HoldReasonCode == 3 && ...`");
-        reportCause(scene, *release, release->root(), std::move(diagnostic), Severity::Warning);
+        reportCause(group, *release, release->root(), std::move(diagnostic), Severity::Warning);
     }
 }
 
 }  // namespace
 
-Check releaseOfEveryHoldCheck() { return {Stage::Lifecycle, inEachScene<checkReleaseOfEveryHold>}; }
+RuleCheck releaseOfEveryHoldCheck() { return {Stage::Lifecycle, inEachGroup<checkReleaseOfEveryHold>}; }
 
 }  // namespace holdcheck::linter

@@ -14,7 +14,7 @@ using grammar::Op;
 using simulator::Event;
 
 /// Whether the release is written for this hold, and does not merely let it through among many.
-bool namesHoldCode(const Policy& release, int code) {
+bool namesHoldCode(const PolicyExpression& release, int code) {
     return findAttributeIn(release.root(), isMemoryUse) != nullptr ||
            std::ranges::any_of(positiveClauses(release.root()), [&](const Node* clause) {
                bool namesCode = false;
@@ -28,8 +28,8 @@ bool namesHoldCode(const Policy& release, int code) {
            });
 }
 
-void reportSameMemory(Scene& scene, const Sighting& release, const Event& hold, std::int64_t request) {
-    const Policy* asked = scene.find("RequestMemory");
+void reportSameMemory(PolicyGroup& group, const Sighting& release, const Event& hold, std::int64_t request) {
+    const PolicyExpression* asked = group.find("RequestMemory");
     Diagnostic diagnostic(
         fmt::format("`{}` retries a job that ran out of memory, with no more than before", release.policy.name));
     const bool isFormula = asked != nullptr && !attributesIn(asked->root()).empty();
@@ -37,54 +37,54 @@ void reportSameMemory(Scene& scene, const Sighting& release, const Event& hold, 
     if (isFormula) diagnostic.label(place, fmt::format("{} MiB for the first retry", request));
     diagnostic.label(release.policy.locate(release.policy.root()), "releases it");
     if (!isFormula) diagnostic.label(place, "the same for every attempt");
-    const bool canRetry = scene.subject().release.has(htcondor::Behaviour::RetryRequestMemory);
+    const bool canRetry = group.subject().release.has(htcondor::Behaviour::RetryRequestMemory);
     diagnostic.help(canRetry && !isFormula
                         ? "use `retry_request_memory` in place of the release"
                         : "make the request grow from the first retry on, as in `2048 * (NumJobStarts + 1)`");
     const auto isRequest = [](const std::string& name) { return base::sameName(name, "RequestMemory"); };
-    const bool mayGrowElsewhere = std::ranges::any_of(scene.subject().siteAttributes, isRequest);
+    const bool mayGrowElsewhere = std::ranges::any_of(group.subject().siteAttributes, isRequest);
     const bool isMeant = hold.rule || isFormula || namesHoldCode(release.policy, hold.reason.code);
-    scene.search().report(release, release.step, std::move(diagnostic),
+    group.search().report(release, release.step, std::move(diagnostic),
                           isMeant && !mayGrowElsewhere ? Severity::Warning : Severity::Note);
     // What the leftover peak does to the retry has the same cause.
-    const Policy* holder = scene.search().policyOf(hold.rule);
-    if (holder != nullptr && !mayGrowElsewhere) scene.context().blame(*holder, holder->root());
+    const PolicyExpression* holder = group.search().policyOf(hold.rule);
+    if (holder != nullptr && !mayGrowElsewhere) group.context().blame(*holder, holder->root());
 }
 
-void checkFirstRetry(Scene& scene, Trial& trial) {
+void checkFirstRetry(PolicyGroup& group, Trial& trial) {
     const std::vector<Event>& events = trial.run.events;
     if (events.size() < 3 || events[1].kind != Event::Kind::Hold || events[2].kind != Event::Kind::Release ||
         events[1].premature)
         return;
-    const std::optional<Sighting> release = scene.search().sight(trial, 2);
+    const std::optional<Sighting> release = group.search().sight(trial, 2);
     const Event& hold = events[1];
     if (!release || (!hold.rule && hold.reason.code != htcondor::hold_code::kOutOfResources)) return;
     if (hold.rule) {
-        const std::optional<Sighting> holding = scene.search().sight(trial, 1);
+        const std::optional<Sighting> holding = group.search().sight(trial, 1);
         if (!holding || holding->deciding(isMemoryUse) == nullptr) return;
     }
     // The request is matched once the job is idle again, when its hold has become its last hold.
-    policy::JobAd idle(scene.subject().release);
+    policy::JobAd idle(group.subject().release);
     idle.reset(release->moment.ad);
     simulator::transition::clearHold(idle);
     simulator::transition::setStatus(idle, htcondor::JobStatus::Idle, release->moment.context.now);
-    const auto before = simulator::slotFor(scene.search().simulated()->submitted(), release->moment.context);
+    const auto before = simulator::slotFor(group.search().simulated()->submitted(), release->moment.context);
     const auto after = simulator::slotFor(idle.ad(), release->moment.context);
     if (before && after && after->memory() <= before->memory())
-        reportSameMemory(scene, *release, hold, after->requestMemory);
+        reportSameMemory(group, *release, hold, after->requestMemory);
 }
 
-void checkRetryWithoutMoreMemory(Scene& scene) {
-    const Policy* request = scene.find("RequestMemory");
-    if (scene.conditions({Action::Release}).empty() || (request != nullptr && scene.context().isBlamed(*request)))
+void checkRetryWithoutMoreMemory(PolicyGroup& group) {
+    const PolicyExpression* request = group.find("RequestMemory");
+    if (group.conditions({Action::Release}).empty() || (request != nullptr && group.context().isBlamed(*request)))
         return;
-    for (Trial* trial : scene.search().trials(Trouble::Memory)) {
-        if (scene.search().simulated() != nullptr) checkFirstRetry(scene, *trial);
+    for (Trial* trial : group.search().trials(ProbeKind::Memory)) {
+        if (group.search().simulated() != nullptr) checkFirstRetry(group, *trial);
     }
 }
 
 }  // namespace
 
-Check retryWithoutMoreMemoryCheck() { return {Stage::Lifecycle, inEachScene<checkRetryWithoutMoreMemory>}; }
+RuleCheck retryWithoutMoreMemoryCheck() { return {Stage::Lifecycle, inEachGroup<checkRetryWithoutMoreMemory>}; }
 
 }  // namespace holdcheck::linter

@@ -5,7 +5,7 @@
 namespace holdcheck::linter {
 namespace {
 
-void checkSettingAfterQueue(Context& context) {
+void checkSettingAfterQueue(LintContext& context) {
     const Subject& subject = context.subject();
     if (subject.queuedAt.empty()) return;
     for (const readers::Definition& definition : subject.macros->table().definitions()) {
@@ -21,6 +21,6 @@ void checkSettingAfterQueue(Context& context) {
 
 }  // namespace
 
-Check settingAfterQueueCheck() { return {Stage::Names, checkSettingAfterQueue}; }
+RuleCheck settingAfterQueueCheck() { return {Stage::Names, checkSettingAfterQueue}; }
 
 }  // namespace holdcheck::linter

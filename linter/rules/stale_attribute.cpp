@@ -13,9 +13,9 @@ using evaluator::Step;
 using simulator::Event;
 
 /// Whether the policy would read the attribute of a running job too, and so is not meant for the last attempt's value.
-bool isReadWhileRunning(Scene& scene, const Policy& policy, std::string_view attribute) {
+bool isReadWhileRunning(PolicyGroup& group, const PolicyExpression& policy, std::string_view attribute) {
     const auto isThere = [&](const AttributeUse& use) {
-        const NodeBounds& bounds = scene.reach().of(*use.node);
+        const NodeBounds& bounds = group.reach().of(*use.node);
         return base::sameName(use.name, attribute) &&
                (bounds.isReachedIn(Phase::Running) || bounds.isReachedIn(Phase::ExitedByCode));
     };
@@ -29,13 +29,13 @@ bool followsRestartBy(const Sighting& sighting, Event::Kind kind) {
     return restart != nullptr && restart->rule && restart < sighting.event;
 }
 
-void checkLeftover(Scene& scene, const Sighting& sighting) {
+void checkLeftover(PolicyGroup& group, const Sighting& sighting) {
     const simulator::Prematurity& premature = *sighting.event->premature;
     for (const simulator::Prematurity::Culprit& culprit : premature.culprits) {
         const htcondor::AttributeInfo& info = *htcondor::findAttribute(culprit.attribute);
         const bool isReleased = followsRestartBy(sighting, Event::Kind::Release);
         // A peak that an eviction leaves would have stopped the job anyway.
-        if (!isReadWhileRunning(scene, sighting.policy, info.name) ||
+        if (!isReadWhileRunning(group, sighting.policy, info.name) ||
             (info.lifetime.starts_with("peak") && !isReleased))
             continue;
         for (const Step* step : sighting.decidingAttributes()) {
@@ -47,7 +47,7 @@ void checkLeftover(Scene& scene, const Sighting& sighting) {
                 fmt::format("left over while the job is {}",
                             sighting.event->beforeExecute ? "starting again" : nameOf(sighting.moment.status)));
             simulator::adviseOnPrematurity(diagnostic, premature, sighting.moment);
-            return scene.search().report(sighting, *step, std::move(diagnostic),
+            return group.search().report(sighting, *step, std::move(diagnostic),
                                          isReleased ? Severity::Error : Severity::Warning);
         }
     }
@@ -58,7 +58,7 @@ bool isTotalOfTime(const htcondor::AttributeInfo& info) {
 }
 
 /// A limit on all attempts together is still passed after a release; and one attempt's CPU is no share of their time.
-void checkCarriedTotal(Scene& scene, const Sighting& sighting) {
+void checkCarriedTotal(PolicyGroup& group, const Sighting& sighting) {
     const Step* total = sighting.deciding(isTotalOfTime);
     const Event& previous = *(sighting.event - (sighting.event->runTime ? 2 : 1));
     if (total == nullptr) return;
@@ -74,26 +74,26 @@ void checkCarriedTotal(Scene& scene, const Sighting& sighting) {
     diagnostic.label(sighting.locate(*total), "spans all attempts")
         .help("time one attempt with `JobStatus == 2 && time() - EnteredCurrentStatus`");
     if (isRatio) diagnostic.note("the CPU time that it is compared with does start again from 0");
-    scene.search().report(sighting, *total, std::move(diagnostic), repeatsHold ? Severity::Error : Severity::Note);
+    group.search().report(sighting, *total, std::move(diagnostic), repeatsHold ? Severity::Error : Severity::Note);
 }
 
-void checkStaleAttribute(Scene& scene) {
+void checkStaleAttribute(PolicyGroup& group) {
     const auto isLeftover = [](const Event& event) {
         return event.premature && event.premature->kind == simulator::Prematurity::Kind::Leftover;
     };
-    scene.search().forEachFiring(kEveryTrouble, isLeftover,
-                                 [&](const Sighting& sighting) { checkLeftover(scene, sighting); });
-    if (!scene.anyReads(isTotalOfTime)) return;
+    group.search().forEachFiring(kEveryProbeKind, isLeftover,
+                                 [&](const Sighting& sighting) { checkLeftover(group, sighting); });
+    if (!group.anyReads(isTotalOfTime)) return;
     const auto stopsRestart = [](const Event& event) {
         const bool isEarly = event.runTime ? event.attempt > 1 && *event.runTime < base::kMinute : event.attempt > 0;
         return event.stopsJob() && !event.finished && isEarly;
     };
-    scene.search().forEachFiring(std::array{Trouble::Overrun, Trouble::Idleness, Trouble::Eviction}, stopsRestart,
-                                 [&](const Sighting& sighting) { checkCarriedTotal(scene, sighting); });
+    group.search().forEachFiring(std::array{ProbeKind::Overrun, ProbeKind::Idleness, ProbeKind::Eviction}, stopsRestart,
+                                 [&](const Sighting& sighting) { checkCarriedTotal(group, sighting); });
 }
 
 }  // namespace
 
-Check staleAttributeCheck() { return {Stage::Lifecycle, inEachScene<checkStaleAttribute>}; }
+RuleCheck staleAttributeCheck() { return {Stage::Lifecycle, inEachGroup<checkStaleAttribute>}; }
 
 }  // namespace holdcheck::linter

@@ -24,8 +24,8 @@ std::optional<std::string_view> wantedFirst(const grammar::Node& call) {
     return std::nullopt;
 }
 
-void checkSwappedArguments(Context& context) {
-    context.forEachNode([&](const Policy& policy, const grammar::Node& node) {
+void checkSwappedArguments(LintContext& context) {
+    context.forEachNode([&](const PolicyExpression& policy, const grammar::Node& node) {
         const auto wanted =
             node.kind == grammar::Kind::Call && node.operands.size() >= 2 ? wantedFirst(node) : std::nullopt;
         if (!wanted) return;
@@ -42,6 +42,6 @@ void checkSwappedArguments(Context& context) {
 
 }  // namespace
 
-Check swappedArgumentsCheck() { return {Stage::Shape, checkSwappedArguments}; }
+RuleCheck swappedArgumentsCheck() { return {Stage::Shape, checkSwappedArguments}; }
 
 }  // namespace holdcheck::linter

@@ -9,7 +9,7 @@
 namespace holdcheck::linter {
 namespace {
 
-std::string adviseOnTarget(Context& context, const Policy& policy, const AttributeUse& use,
+std::string adviseOnTarget(LintContext& context, const PolicyExpression& policy, const AttributeUse& use,
                            base::Diagnostic& diagnostic) {
     const bool isJobs = context.provenanceOf(use.name) != Provenance::Unknown;
     const auto meant = isJobs ? std::string(use.name) : guessAttribute(use.name, context.subject());
@@ -18,8 +18,8 @@ std::string adviseOnTarget(Context& context, const Policy& policy, const Attribu
     return fmt::format("for the job's own attribute, write `{}`", *meant);
 }
 
-void checkTargetInJobPolicy(Context& context) {
-    for (const Policy& policy : context.policies()) {
+void checkTargetInJobPolicy(LintContext& context) {
+    for (const PolicyExpression& policy : context.policies()) {
         if (policy.scope == Scope::Startd || policy.role == Role::Request || policy.isEvaluatedOnce) continue;
         base::Diagnostic diagnostic;
         for (const AttributeUse& use : attributesIn(policy.root())) {
@@ -38,6 +38,6 @@ void checkTargetInJobPolicy(Context& context) {
 
 }  // namespace
 
-Check targetInJobPolicyCheck() { return {Stage::Names, checkTargetInJobPolicy}; }
+RuleCheck targetInJobPolicyCheck() { return {Stage::Names, checkTargetInJobPolicy}; }
 
 }  // namespace holdcheck::linter

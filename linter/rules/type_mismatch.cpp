@@ -27,19 +27,19 @@ bool holdsNumbers(const Bounds& bounds) {
     return bounds.isFalse || bounds.isTrue || bounds.integers || bounds.reals || bounds.nan;
 }
 
-void reportMismatch(Scene& scene, const Policy& policy, const Node& node, std::string headline, std::string help,
+void reportMismatch(PolicyGroup& group, const PolicyExpression& policy, const Node& node, std::string headline, std::string help,
                     Severity severity) {
     Diagnostic diagnostic(std::move(headline));
     for (const Node& operand : node.operands) {
-        const std::vector<std::string> types = typesIn(scene.reach().overall(operand));
-        if (!types.empty() && !isOpen(scene.reach().overall(operand)))
+        const std::vector<std::string> types = typesIn(group.reach().overall(operand));
+        if (!types.empty() && !isOpen(group.reach().overall(operand)))
             diagnostic.label(policy.expression->text.locateUse(operand.span), base::listed(types, "or"));
     }
-    reportCause(scene, policy, node, std::move(diagnostic.help(std::move(help))), severity);
+    reportCause(group, policy, node, std::move(diagnostic.help(std::move(help))), severity);
 }
 
-void checkOperandTypes(Scene& scene, const Policy& policy, const Node& node) {
-    const Reach& reach = scene.reach();
+void checkOperandTypes(PolicyGroup& group, const PolicyExpression& policy, const Node& node) {
+    const Reachability& reach = group.reach();
     const auto isTyped = [&](const Node& operand) { return !typesIn(reach.overall(operand)).empty(); };
     if (node.operands.empty() || !std::ranges::all_of(node.operands, isTyped)) return;
     const auto isNumeric = [&](const Node& operand) { return holdsNumbers(reach.overall(operand)); };
@@ -50,7 +50,7 @@ void checkOperandTypes(Scene& scene, const Policy& policy, const Node& node) {
             std::ranges::all_of(node.operands, isConstant))
             return;
         reportMismatch(
-            scene, policy, node,
+            group, policy, node,
             fmt::format("{} is always {}: the two sides differ in type", quoted(policy, node), node.op == Op::IsNot),
             "`=?=` and `=!=` convert nothing, not even 0 to 0.0 or 1 to true; give both sides one type",
             Severity::Warning);
@@ -59,7 +59,7 @@ void checkOperandTypes(Scene& scene, const Policy& policy, const Node& node) {
         if (node.op == Op::Divide && std::ranges::all_of(node.operands, isNumeric)) return;
         const bool isCall = node.kind == grammar::Kind::Call;
         reportMismatch(
-            scene, policy, node,
+            group, policy, node,
             fmt::format("{} is an error: {}", quoted(policy, node),
                         isCall ? "the function cannot take these arguments" : "the operator cannot take these types"),
             "write numbers and booleans without quotes, join strings with `strcat()`, and convert with `int()` or "
@@ -68,33 +68,33 @@ void checkOperandTypes(Scene& scene, const Policy& policy, const Node& node) {
     }
 }
 
-void checkResultType(Scene& scene, const Policy& policy) {
-    const Bounds& result = scene.reach().overall(policy.root());
+void checkResultType(PolicyGroup& group, const PolicyExpression& policy) {
+    const Bounds& result = group.reach().overall(policy.root());
     const bool wantsString = policy.role == Role::Reason;
     const bool fits = wantsString ? result.anyString || result.string : holdsNumbers(result);
-    if (policy.role == Role::Helper || fits || typesIn(result).empty() || scene.context().isBlamed(policy)) return;
+    if (policy.role == Role::Helper || fits || typesIn(result).empty() || group.context().isBlamed(policy)) return;
     Diagnostic diagnostic(fmt::format("`{}` is {}, where HTCondor wants {}", policy.name,
                                       base::listed(typesIn(result), "or"),
                                       wantsString ? "a string" : "a number or boolean"));
     diagnostic.note(wantsString                    ? "the job gets the stock reason instead"
                     : policy.role == Role::Subcode ? "the job gets subcode 0 instead"
                                                    : "such a value never takes effect");
-    reportCause(scene, policy, policy.root(), std::move(diagnostic), Severity::Error);
+    reportCause(group, policy, policy.root(), std::move(diagnostic), Severity::Error);
 }
 
-void checkTypeMismatch(Scene& scene) {
-    forEachReachedNode(scene, [&](const Policy& policy, const Node& node) { checkOperandTypes(scene, policy, node); });
-    for (const Policy* policy : scene.policies()) checkResultType(scene, *policy);
+void checkTypeMismatch(PolicyGroup& group) {
+    forEachReachedNode(group, [&](const PolicyExpression& policy, const Node& node) { checkOperandTypes(group, policy, node); });
+    for (const PolicyExpression* policy : group.policies()) checkResultType(group, *policy);
 }
 
-void checkLeftoverMismatches(Scene& scene) {
-    reportLeftovers(scene, {evaluator::Cause::TypeMismatch, evaluator::Cause::BadArgument});
+void checkLeftoverMismatches(PolicyGroup& group) {
+    reportLeftovers(group, {evaluator::Cause::TypeMismatch, evaluator::Cause::BadArgument});
 }
 
 }  // namespace
 
-Check typeMismatchCheck() {
-    return {Stage::Values, inEachScene<checkTypeMismatch>, inEachScene<checkLeftoverMismatches>};
+RuleCheck typeMismatchCheck() {
+    return {Stage::Values, inEachGroup<checkTypeMismatch>, inEachGroup<checkLeftoverMismatches>};
 }
 
 }  // namespace holdcheck::linter

@@ -20,14 +20,14 @@ using htcondor::hold_code::kTransferInputError;
 bool isCounter(const htcondor::AttributeInfo& info) { return marksProgress(info) && info.unit == "count"; }
 
 /// Whether the restarts are how the job is meant to work: on a timetable, from checkpoints, or on a code of its choice.
-bool restartsByDesign(Scene& scene, const Sighting& restart) {
+bool restartsByDesign(PolicyGroup& group, const Sighting& restart) {
     const auto isCron = [](const readers::JobAttribute& attribute) {
         return base::startsWithName(attribute.name, "Cron") || base::sameName(attribute.name, "DeferralTime");
     };
     const readers::Attempt& attempt = restart.trial.trace.attempts.front();
     if (restart.policy.action != Action::ExitRemove)
-        return scene.jobCheckpoints() && attempt.exitCode == 0 && !attempt.exitSignal;
-    return scene.reads(restart.policy).empty() || std::ranges::any_of(scene.job().attributes, isCron) ||
+        return group.jobCheckpoints() && attempt.exitCode == 0 && !attempt.exitSignal;
+    return group.reads(restart.policy).empty() || std::ranges::any_of(group.job().attributes, isCron) ||
            attempt.exitCode > 1 || attempt.exitSignal;
 }
 
@@ -36,16 +36,16 @@ std::string_view counterThatMoves(const Event& stop) {
     return stop.runTime || stop.beforeExecute ? "JobRunCount" : "NumHolds";
 }
 
-void checkLoopOf(Scene& scene, Trial& trial) {
-    Search& search = scene.search();
+void checkLoopOf(PolicyGroup& group, Trial& trial) {
+    Search& search = group.search();
     const std::optional<EndlessLoop> loop = endlessLoopOf(search, trial);
     const std::optional<Sighting> restart = loop ? search.sight(trial, loop->restart) : std::nullopt;
-    if (!restart || restart->policy.scope == Scope::Startd || restartsByDesign(scene, *restart)) return;
+    if (!restart || restart->policy.scope == Scope::Startd || restartsByDesign(group, *restart)) return;
     const std::size_t stopIndex = loop->restart - (restart->event->kind == Event::Kind::Release ? 1 : 0);
     const Event& stop = trial.run.events[stopIndex];
     // A hold that is at fault has been reported, and the loop is its effect.
     if (search.policyOf(stop.rule) != nullptr && !search.sight(trial, stopIndex))
-        return scene.context().blame(restart->policy, restart->policy.root());
+        return group.context().blame(restart->policy, restart->policy.root());
 
     Diagnostic diagnostic(fmt::format("`{}` restarts {} for ever", restart->policy.name, trial.probe.job));
     const Step* stuck = restart->deciding(isCounter);
@@ -55,7 +55,7 @@ void checkLoopOf(Scene& scene, Trial& trial) {
     } else {
         diagnostic.label(restart->policy.locate(restart->policy.root()), "nothing here counts the attempts");
     }
-    if (const Policy* holder = search.policyOf(stop.rule); holder != nullptr && holder != &restart->policy)
+    if (const PolicyExpression* holder = search.policyOf(stop.rule); holder != nullptr && holder != &restart->policy)
         diagnostic.label(holder->statement, "holds it each time");
     diagnostic.help(stop.kind == Event::Kind::Requeue
                         ? "end the retries with `... || NumJobCompletions >= 3`, or use `max_retries`"
@@ -64,9 +64,9 @@ void checkLoopOf(Scene& scene, Trial& trial) {
 }
 
 /// A job that has been held with `code` a million times, and for the last time within the day.
-evaluator::AbstractAd heldTimeAndAgain(Scene& scene, std::int64_t code, bool everExecutes, Phase phase = Phase::Held) {
+evaluator::AbstractAd heldTimeAndAgain(PolicyGroup& group, std::int64_t code, bool everExecutes, Phase phase = Phase::Held) {
     constexpr std::int64_t kMany = 1'000'000;
-    const JobStates& states = scene.reach().states();
+    const JobStates& states = group.reach().states();
     evaluator::AbstractAd state = states.in(phase);
     const std::int64_t now = states.clock().low;
     if (phase == Phase::Held) states.assume(state, "HoldReasonCode", Bounds::ofIntegers(code, code));
@@ -85,18 +85,18 @@ evaluator::AbstractAd heldTimeAndAgain(Scene& scene, std::int64_t code, bool eve
 }
 
 /// Whether the policy reads something that might end the loop in a way that is not worked out here.
-bool mayEndLoopUnseen(Scene& scene, const Policy& policy) {
-    return std::ranges::any_of(scene.reads(policy), [&](std::string_view name) {
+bool mayEndLoopUnseen(PolicyGroup& group, const PolicyExpression& policy) {
+    return std::ranges::any_of(group.reads(policy), [&](std::string_view name) {
         const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
-        if (info == nullptr) return !scene.reach().states().isFixed(name);
+        if (info == nullptr) return !group.reach().states().isFixed(name);
         return info->type == "classad" || info->name.starts_with("Last") || info->name.starts_with("Request") ||
                info->name.ends_with("Provisioned") || isMemoryUse(*info);
     });
 }
 
 /// `member` is a policy that is part of the loop.
-bool somethingElseEndsLoop(Scene& scene, const Policy& release, const Policy* member = nullptr) {
-    const auto mayEnd = [&](const Policy& policy) {
+bool somethingElseEndsLoop(PolicyGroup& group, const PolicyExpression& release, const PolicyExpression* member = nullptr) {
+    const auto mayEnd = [&](const PolicyExpression& policy) {
         const bool stops =
             policy.role == Role::Seconds
                 ? policy.action == Action::Remove
@@ -104,17 +104,17 @@ bool somethingElseEndsLoop(Scene& scene, const Policy& release, const Policy* me
         const auto endsLoop = [](const htcondor::AttributeInfo& info) {
             return marksProgress(info) && !isAnyOf(info.name, {"NumJobStarts", "NumJobCompletions"});
         };
-        return stops && &policy != member && (policy.role == Role::Seconds || scene.reads(policy, endsLoop));
+        return stops && &policy != member && (policy.role == Role::Seconds || group.reads(policy, endsLoop));
     };
-    const policy::Policy* simulated = scene.search().simulated();
+    const policy::Policy* simulated = group.search().simulated();
     return simulated == nullptr || simulated->pool().maxReleases >= 0 ||
-           scene.reach().states().clock().low != scene.reach().states().clock().high ||
-           mayEndLoopUnseen(scene, release) || std::ranges::any_of(scene.subject().policies, mayEnd) ||
-           std::ranges::any_of(scene.subject().poolPolicies, mayEnd);
+           group.reach().states().clock().low != group.reach().states().clock().high ||
+           mayEndLoopUnseen(group, release) || std::ranges::any_of(group.subject().policies, mayEnd) ||
+           std::ranges::any_of(group.subject().poolPolicies, mayEnd);
 }
 
 /// The codes that the release asks for by number.
-std::vector<std::int64_t> codesNamedBy(const Policy& release) {
+std::vector<std::int64_t> codesNamedBy(const PolicyExpression& release) {
     std::vector<std::int64_t> codes;
     for (const Node* clause : positiveClauses(release.root())) {
         const bool asks = clause->op == Op::Equal || clause->op == Op::Is || isCallTo(*clause, "member");
@@ -129,13 +129,13 @@ std::vector<std::int64_t> codesNamedBy(const Policy& release) {
 }
 
 /// Holds that come from outside the policies are not simulated, so this is proved from the bounds.
-void checkRetriesOfOutsideHolds(Scene& scene, const Policy& release) {
-    const Reach& reach = scene.reach();
-    if (scene.context().isBlamed(release) || somethingElseEndsLoop(scene, release)) return;
+void checkRetriesOfOutsideHolds(PolicyGroup& group, const PolicyExpression& release) {
+    const Reachability& reach = group.reach();
+    if (group.context().isBlamed(release) || somethingElseEndsLoop(group, release)) return;
     std::vector<std::int64_t> codes = codesNamedBy(release);
     const bool namesCodes = !codes.empty();
     if (!namesCodes) codes = {kTransferInputError};
-    const auto countsStarts = [&](const Policy* policy) { return scene.reads(*policy, isCounter); };
+    const auto countsStarts = [&](const PolicyExpression* policy) { return group.reads(*policy, isCounter); };
     for (const std::int64_t code : codes) {
         const auto isOwn = [&](const HoldCause& cause) { return cause.codes.low == code; };
         const auto covers = [&](const HoldCause& cause) { return cause.codes.low <= code && code <= cause.codes.high; };
@@ -144,11 +144,11 @@ void checkRetriesOfOutsideHolds(Scene& scene, const Policy& release) {
         if (isOneOff || std::ranges::any_of(reach.ownHolds(), isOwn) ||
             std::ranges::none_of(reach.holdCauses(), covers))
             continue;
-        const bool isUnbounded = mayBeTrue(reach.ask(release, heldTimeAndAgain(scene, code, true))) &&
-                                 std::ranges::none_of(scene.conditions({Action::Remove, Action::Hold}), countsStarts);
+        const bool isUnbounded = mayBeTrue(reach.ask(release, heldTimeAndAgain(group, code, true))) &&
+                                 std::ranges::none_of(group.conditions({Action::Remove, Action::Hold}), countsStarts);
         const bool failsBeforeStart = namesCodes && code == kTransferInputError &&
-                                      scene.subject().release.has(htcondor::Behaviour::TransferCodesByDirection);
-        if (!isUnbounded && !(failsBeforeStart && mayBeTrue(reach.ask(release, heldTimeAndAgain(scene, code, false)))))
+                                      group.subject().release.has(htcondor::Behaviour::TransferCodesByDirection);
+        if (!isUnbounded && !(failsBeforeStart && mayBeTrue(reach.ask(release, heldTimeAndAgain(group, code, false)))))
             continue;
         const Node* starts = isUnbounded ? nullptr : findAttributeIn(release.root(), isCounter);
         Diagnostic diagnostic(fmt::format("`{}` retries a hold with code {} for ever", release.name, code));
@@ -159,68 +159,68 @@ void checkRetriesOfOutsideHolds(Scene& scene, const Policy& release) {
                 fmt::format("code {}: {}", code, base::splitWords(htcondor::findHoldCode(code)->meaning, ";").front()))
             .help(fmt::format(
                 "end the retries with `... && {} < 5`",
-                htcondor::findAttribute("NumHolds")->existsIn(scene.subject().release) ? "NumHolds" : "JobRunCount"));
-        return reportCause(scene, release, release.root(), std::move(diagnostic), Severity::Warning);
+                htcondor::findAttribute("NumHolds")->existsIn(group.subject().release) ? "NumHolds" : "JobRunCount"));
+        return reportCause(group, release, release.root(), std::move(diagnostic), Severity::Warning);
     }
 }
 
 /// A hold on a count is true again after the release, as a count never falls. No simulated job counts that far.
-void checkReleaseOfCountingHold(Scene& scene, const Policy& release, const HoldCause& cause) {
-    const Policy& hold = *cause.policy;
+void checkReleaseOfCountingHold(PolicyGroup& group, const PolicyExpression& release, const HoldCause& cause) {
+    const PolicyExpression& hold = *cause.policy;
     const Node* counter = findAttributeIn(hold.root(), isCounter);
-    if (counter == nullptr || hold.action != Action::Hold || scene.context().isBlamed(hold) ||
-        scene.context().isBlamed(release) || somethingElseEndsLoop(scene, release, &hold))
+    if (counter == nullptr || hold.action != Action::Hold || group.context().isBlamed(hold) ||
+        group.context().isBlamed(release) || somethingElseEndsLoop(group, release, &hold))
         return;
-    const Reach& reach = scene.reach();
-    evaluator::AbstractAd held = heldTimeAndAgain(scene, cause.codes.low, true);
+    const Reachability& reach = group.reach();
+    evaluator::AbstractAd held = heldTimeAndAgain(group, cause.codes.low, true);
     reach.states().assume(held, cause);
     if (const auto reason = reach.reasonOf(cause)) reach.states().assume(held, "HoldReason", Bounds::of(*reason));
-    const evaluator::AbstractAd released = heldTimeAndAgain(scene, cause.codes.low, true, Phase::Released);
-    const auto mayRemove = [&](const Policy* remove) {
+    const evaluator::AbstractAd released = heldTimeAndAgain(group, cause.codes.low, true, Phase::Released);
+    const auto mayRemove = [&](const PolicyExpression* remove) {
         return mayBeTrue(reach.ask(*remove, held)) || mayBeTrue(reach.ask(*remove, released));
     };
     // Of an unknown reason, nothing says that the release asks for it.
     const bool mayAskForOther = findAttributeIn(release.root(), "HoldReason") != nullptr && !reach.reasonOf(cause);
     if (mayAskForOther || !isSurelyTrue(reach.ask(hold, released)) || !mayBeTrue(reach.ask(release, held)) ||
-        std::ranges::any_of(scene.conditions({Action::Remove}), mayRemove))
+        std::ranges::any_of(group.conditions({Action::Remove}), mayRemove))
         return;
     Diagnostic diagnostic(fmt::format("`{}` and `{}` pass a job back and forth for ever", release.name, hold.name));
     diagnostic.label(release.locate(release.root()), "no limit applies to that hold")
         .label(hold.locate(*counter), "no lower after a release")
         .help("give that hold a subcode of its own, and leave it out of the release");
-    reportCause(scene, release, release.root(), std::move(diagnostic), Severity::Warning);
+    reportCause(group, release, release.root(), std::move(diagnostic), Severity::Warning);
 }
 
 /// `JobRunCount > 3` where `<` was meant: the first holds are final, and after those nothing is.
-void checkReversedBound(Scene& scene, const Policy& release) {
+void checkReversedBound(PolicyGroup& group, const PolicyExpression& release) {
     const Node* floor = nullptr;
     for (const Node* clause : chainOperands(release.root(), Op::And)) {
-        const std::optional<Threshold> test = asThreshold(*clause);
+        const std::optional<ConstantTest> test = asConstantTest(*clause);
         const bool isFloor = test && (test->op == Op::Greater || test->op == Op::GreaterOrEqual) && test->constant > 1;
         if (findAttributeIn(*clause, marksProgress) == nullptr) continue;
         if (!isFloor || catalogued(*test->subject) == nullptr || !isCounter(*catalogued(*test->subject))) return;
         floor = clause;
     }
-    if (floor == nullptr || scene.context().isBlamed(release)) return;
+    if (floor == nullptr || group.context().isBlamed(release)) return;
     Diagnostic diagnostic(fmt::format("`{}` retries a job only after many attempts, and then for ever", release.name));
     diagnostic.label(release.locate(*floor), "a floor, not a limit").help("turn the comparison round");
-    reportCause(scene, release, release.root(), std::move(diagnostic), Severity::Warning);
+    reportCause(group, release, release.root(), std::move(diagnostic), Severity::Warning);
 }
 
-void checkUnboundedLoop(Scene& scene) {
-    if (scene.conditions({Action::Release, Action::ExitRemove, Action::Vacate}).empty()) return;
-    for (const Trouble trouble : kEveryTrouble) {
-        for (Trial* trial : scene.search().trials(trouble)) checkLoopOf(scene, *trial);
+void checkUnboundedLoop(PolicyGroup& group) {
+    if (group.conditions({Action::Release, Action::ExitRemove, Action::Vacate}).empty()) return;
+    for (const ProbeKind kind : kEveryProbeKind) {
+        for (Trial* trial : group.search().trials(kind)) checkLoopOf(group, *trial);
     }
-    for (const Policy* release : scene.conditions({Action::Release})) {
-        checkReversedBound(scene, *release);
-        checkRetriesOfOutsideHolds(scene, *release);
-        for (const HoldCause& cause : scene.reach().ownHolds()) checkReleaseOfCountingHold(scene, *release, cause);
+    for (const PolicyExpression* release : group.conditions({Action::Release})) {
+        checkReversedBound(group, *release);
+        checkRetriesOfOutsideHolds(group, *release);
+        for (const HoldCause& cause : group.reach().ownHolds()) checkReleaseOfCountingHold(group, *release, cause);
     }
 }
 
 }  // namespace
 
-Check unboundedLoopCheck() { return {Stage::Lifecycle, inEachScene<checkUnboundedLoop>}; }
+RuleCheck unboundedLoopCheck() { return {Stage::Lifecycle, inEachGroup<checkUnboundedLoop>}; }
 
 }  // namespace holdcheck::linter

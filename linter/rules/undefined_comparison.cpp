@@ -7,8 +7,8 @@
 namespace holdcheck::linter {
 namespace {
 
-void checkUndefinedComparison(Context& context) {
-    context.forEachNode([&](const Policy& policy, const grammar::Node& node) {
+void checkUndefinedComparison(LintContext& context) {
+    context.forEachNode([&](const PolicyExpression& policy, const grammar::Node& node) {
         if (node.op != grammar::Op::Equal && node.op != grammar::Op::NotEqual) return;
         if (!isUndefinedLiteral(node.operands[0]) && !isUndefinedLiteral(node.operands[1])) return;
         const std::string meant(
@@ -24,6 +24,6 @@ void checkUndefinedComparison(Context& context) {
 
 }  // namespace
 
-Check undefinedComparisonCheck() { return {Stage::Names, checkUndefinedComparison}; }
+RuleCheck undefinedComparisonCheck() { return {Stage::Names, checkUndefinedComparison}; }
 
 }  // namespace holdcheck::linter

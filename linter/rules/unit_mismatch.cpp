@@ -10,16 +10,16 @@ namespace holdcheck::linter {
 namespace {
 
 /// Policies scale by small factors on purpose; a ratio this large is a change of unit that nobody made.
-bool isOffByUnit(const Measure& left, const Measure& right) {
+bool isOffByUnit(const Measurement& left, const Measurement& right) {
     const double ratio = std::max(left.scale / right.scale, right.scale / left.scale);
     const double suspicious = left.unit->isTime ? 20 : 200;
     return left.unit->isTime == right.unit->isTime && left.unit->size != right.unit->size && ratio >= suspicious;
 }
 
-void reportMixedUnits(Context& context, const Policy& policy, const grammar::Node& node, const Measure& left,
-                      const Measure& right) {
-    const Measure& larger = left.unit->size > right.unit->size ? left : right;
-    const Measure& smaller = &larger == &left ? right : left;
+void reportMixedUnits(LintContext& context, const PolicyExpression& policy, const grammar::Node& node, const Measurement& left,
+                      const Measurement& right) {
+    const Measurement& larger = left.unit->size > right.unit->size ? left : right;
+    const Measurement& smaller = &larger == &left ? right : left;
     context.report(
         base::Diagnostic(fmt::format("{} are set against {}", left.unit->name, right.unit->name))
             .label(policy.locate(node.tokenSpan))
@@ -30,7 +30,7 @@ void reportMixedUnits(Context& context, const Policy& policy, const grammar::Nod
 }
 
 /// A bare limit that no job could have in the attribute's unit, but any job could in the next one.
-void checkBareLimit(Context& context, const Policy& policy, const grammar::Node& node, const Measure& measure,
+void checkBareLimit(LintContext& context, const PolicyExpression& policy, const grammar::Node& node, const Measurement& measure,
                     double limit) {
     constexpr double kBytesPerMiB = 1 << 20;
     const double bytes = limit * measure.scale;
@@ -47,7 +47,7 @@ void checkBareLimit(Context& context, const Policy& policy, const grammar::Node&
     context.blame(policy, node);
 }
 
-void checkOperandUnits(Context& context, const Policy& policy, const grammar::Node& node) {
+void checkOperandUnits(LintContext& context, const PolicyExpression& policy, const grammar::Node& node) {
     const grammar::Node& first = node.operands[0].bare();
     auto left = measureOf(policy, node.operands[0]);
     auto right = measureOf(policy, node.operands[1]);
@@ -63,11 +63,11 @@ void checkOperandUnits(Context& context, const Policy& policy, const grammar::No
         checkBareLimit(context, policy, node, *left, *limit);
 }
 
-void checkUnitMismatch(Context& context) {
-    context.forEachNode([&](const Policy& policy, const grammar::Node& node) {
+void checkUnitMismatch(LintContext& context) {
+    context.forEachNode([&](const PolicyExpression& policy, const grammar::Node& node) {
         if (isOrdering(node.op)) checkOperandUnits(context, policy, node);
     });
-    for (const Policy& policy : context.policies()) {
+    for (const PolicyExpression& policy : context.policies()) {
         const auto wanted = policy.role == Role::Request || policy.role == Role::Seconds
                                 ? measureOfAttribute(policy.attribute, policy.statement)
                                 : std::nullopt;
@@ -78,6 +78,6 @@ void checkUnitMismatch(Context& context) {
 
 }  // namespace
 
-Check unitMismatchCheck() { return {Stage::Shape, checkUnitMismatch}; }
+RuleCheck unitMismatchCheck() { return {Stage::Shape, checkUnitMismatch}; }
 
 }  // namespace holdcheck::linter

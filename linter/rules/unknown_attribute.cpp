@@ -24,7 +24,7 @@ bool isUsedAsQuantity(std::string_view name, const grammar::Node& root) {
 }
 
 /// Help for names that come from other languages or from the machine.
-std::optional<std::string> adviceOnForeignName(const Policy& policy, const AttributeUse& use) {
+std::optional<std::string> adviceOnForeignName(const PolicyExpression& policy, const AttributeUse& use) {
     const std::string name = base::lower(use.name);
     if (policy.textOf(*use.node).starts_with('\''))
         return "single quotes make an attribute name; a string takes double quotes";
@@ -39,11 +39,11 @@ std::optional<std::string> adviceOnForeignName(const Policy& policy, const Attri
 
 class UnknownAttributes {
 public:
-    explicit UnknownAttributes(Context& context) : context_(context), subject_(context.subject()) {
-        for (const Policy& policy : context.policies()) addGuardedAttributes(policy.root(), guarded_);
+    explicit UnknownAttributes(LintContext& context) : context_(context), subject_(context.subject()) {
+        for (const PolicyExpression& policy : context.policies()) addGuardedAttributes(policy.root(), guarded_);
     }
 
-    void check(const Policy& policy, const AttributeUse& use) {
+    void check(const PolicyExpression& policy, const AttributeUse& use) {
         if (!isSuspect(policy, use) || context_.isBlamed(policy, *use.node)) return;
         const auto [earlier, isNew] = judged_.try_emplace(std::string(use.name), false);
         if (isNew) earlier->second = judge(policy, use);
@@ -51,7 +51,7 @@ public:
     }
 
 private:
-    bool isSuspect(const Policy& policy, const AttributeUse& use) const {
+    bool isSuspect(const PolicyExpression& policy, const AttributeUse& use) const {
         // `x is null` is an idiom, which works because nothing sets `null`.
         if (base::sameName(use.name, "null") || (policy.role == Role::Request && use.isTarget)) return false;
         if (seesMachine(policy) && isSlotAttribute(use.name, subject_)) return false;
@@ -62,12 +62,12 @@ private:
                base::startsWithName(use.name, "Request") && guessAttribute(use.name, subject_);
     }
 
-    static bool seesMachine(const Policy& policy) {
+    static bool seesMachine(const PolicyExpression& policy) {
         return policy.scope == Scope::Startd || policy.role == Role::Request;
     }
 
     /// Whether the name was reported as a fault.
-    bool judge(const Policy& policy, const AttributeUse& use) {
+    bool judge(const PolicyExpression& policy, const AttributeUse& use) {
         base::Diagnostic diagnostic(fmt::format("nothing sets the attribute `{}`", use.name));
         diagnostic.label(policy.locate(*use.node), "undefined");
         if (const auto advice = adviceOnForeignName(policy, use)) {
@@ -83,7 +83,7 @@ private:
         return true;
     }
 
-    bool reportUnguarded(const Policy& policy, const AttributeUse& use, base::Diagnostic diagnostic) {
+    bool reportUnguarded(const PolicyExpression& policy, const AttributeUse& use, base::Diagnostic diagnostic) {
         // A pool's policy may well test a flag that only some jobs bring.
         const bool isFault =
             !subject_.isIncomplete && (subject_.isSubmitFile || isUsedAsQuantity(use.name, policy.root()));
@@ -96,21 +96,21 @@ private:
         return isFault;
     }
 
-    Context& context_;
+    LintContext& context_;
     const Subject& subject_;
     base::NameMap<bool> guarded_;
     base::NameMap<bool> judged_;
 };
 
-void checkUnknownAttribute(Context& context) {
+void checkUnknownAttribute(LintContext& context) {
     UnknownAttributes attributes(context);
-    for (const Policy& policy : context.policies()) {
+    for (const PolicyExpression& policy : context.policies()) {
         for (const AttributeUse& use : attributesIn(policy.root())) attributes.check(policy, use);
     }
 }
 
 }  // namespace
 
-Check unknownAttributeCheck() { return {Stage::Shape, checkUnknownAttribute}; }
+RuleCheck unknownAttributeCheck() { return {Stage::Shape, checkUnknownAttribute}; }
 
 }  // namespace holdcheck::linter

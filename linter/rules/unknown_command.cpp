@@ -29,7 +29,7 @@ std::optional<std::string> attributeSpeltBy(std::string_view name) {
     return kindOfJobAttribute(attribute) ? std::optional(attribute) : std::nullopt;
 }
 
-void checkCommandName(Context& context, const readers::Definition& definition) {
+void checkCommandName(LintContext& context, const readers::Definition& definition) {
     const std::string& name = definition.name;
     base::Diagnostic diagnostic(fmt::format("`{}` is not a submit command, so this line does nothing", name));
     diagnostic.label(definition.place);
@@ -50,11 +50,11 @@ void checkCommandName(Context& context, const readers::Definition& definition) {
     context.report(std::move(diagnostic));
 }
 
-void checkAttributeName(Context& context, const readers::Definition& definition, std::string_view attribute) {
+void checkAttributeName(LintContext& context, const readers::Definition& definition, std::string_view attribute) {
     const htcondor::SubmitCommand* command = htcondor::findSubmitCommand(attribute);
     if (command == nullptr || !isPolicySetting(command->name, true) || base::sameName(command->attribute, attribute))
         return;
-    const auto namesIt = [&](const Policy& policy) {
+    const auto namesIt = [&](const PolicyExpression& policy) {
         return base::lower(policy.expression->text.text()).find(command->name) != std::string::npos;
     };
     if (std::ranges::any_of(context.policies(), namesIt)) return;
@@ -64,7 +64,7 @@ void checkAttributeName(Context& context, const readers::Definition& definition,
                        .fix(definition.place, std::string(command->name), base::FixSafety::ChangesBehaviour));
 }
 
-void checkUnknownCommand(Context& context) {
+void checkUnknownCommand(LintContext& context) {
     if (!context.subject().isSubmitFile) return;
     const MacroUses& uses = context.shared<MacroUses>();
     for (const readers::Definition* definition : uses.written()) {
@@ -80,6 +80,6 @@ void checkUnknownCommand(Context& context) {
 
 }  // namespace
 
-Check unknownCommandCheck() { return {Stage::Names, checkUnknownCommand}; }
+RuleCheck unknownCommandCheck() { return {Stage::Names, checkUnknownCommand}; }
 
 }  // namespace holdcheck::linter

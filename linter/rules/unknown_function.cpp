@@ -6,7 +6,7 @@
 namespace holdcheck::linter {
 namespace {
 
-base::Diagnostic noSuchFunction(const Policy& policy, const grammar::Node& call) {
+base::Diagnostic noSuchFunction(const PolicyExpression& policy, const grammar::Node& call) {
     std::vector<std::string_view> names;
     for (const evaluator::FunctionFamily& family : evaluator::functionFamilies()) {
         for (const evaluator::Builtin& function : family.functions) names.push_back(function.name);
@@ -21,8 +21,8 @@ base::Diagnostic noSuchFunction(const Policy& policy, const grammar::Node& call)
                  : diagnostic;
 }
 
-void checkUnknownFunction(Context& context) {
-    context.forEachNode([&](const Policy& policy, const grammar::Node& node) {
+void checkUnknownFunction(LintContext& context) {
+    context.forEachNode([&](const PolicyExpression& policy, const grammar::Node& node) {
         if (node.kind != grammar::Kind::Call || context.provenanceOf(node.name) == Provenance::Hole) return;
         const evaluator::Builtin* function = evaluator::findBuiltin(node.name);
         if (function != nullptr && (!function->exactCase || function->name == node.name)) return;
@@ -33,6 +33,6 @@ void checkUnknownFunction(Context& context) {
 
 }  // namespace
 
-Check unknownFunctionCheck() { return {Stage::Names, checkUnknownFunction}; }
+RuleCheck unknownFunctionCheck() { return {Stage::Names, checkUnknownFunction}; }
 
 }  // namespace holdcheck::linter

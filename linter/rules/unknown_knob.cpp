@@ -38,7 +38,7 @@ std::optional<std::string> knobMeantBy(std::string_view name, const Subject& sub
     return !isListed && mistypesSuffix ? meant : std::nullopt;
 }
 
-void checkUnknownKnob(Context& context) {
+void checkUnknownKnob(LintContext& context) {
     if (context.subject().isSubmitFile) return;
     const MacroUses& uses = context.shared<MacroUses>();
     for (const readers::Definition* definition : uses.written()) {
@@ -70,6 +70,6 @@ void checkUnknownKnob(Context& context) {
 
 }  // namespace
 
-Check unknownKnobCheck() { return {Stage::Names, checkUnknownKnob}; }
+RuleCheck unknownKnobCheck() { return {Stage::Names, checkUnknownKnob}; }
 
 }  // namespace holdcheck::linter

@@ -6,7 +6,7 @@ namespace holdcheck::linter {
 namespace {
 
 /// An unset macro that leaves the expression well formed; the readers report those that do not.
-void checkUnsetMacro(Context& context, const base::MappedText& text, const base::MappedText::Expansion& expansion,
+void checkUnsetMacro(LintContext& context, const base::MappedText& text, const base::MappedText::Expansion& expansion,
                      bool isOperand) {
     readers::MacroExpander& macros = *context.subject().macros;
     const bool isPlainReference =
@@ -21,7 +21,7 @@ void checkUnsetMacro(Context& context, const base::MappedText& text, const base:
     context.report(std::move(diagnostic), isFault ? base::Severity::Warning : base::Severity::Note);
 }
 
-void checkMacrosOfPolicy(Context& context, const Policy& policy) {
+void checkMacrosOfPolicy(LintContext& context, const PolicyExpression& policy) {
     const base::MappedText& text = policy.expression->text;
     std::vector<bool> inString;
     for (const auto& expansion : text.expansions()) {
@@ -40,8 +40,8 @@ void checkMacrosOfPolicy(Context& context, const Policy& policy) {
     }
 }
 
-void checkUnknownMacro(Context& context) {
-    for (const Policy& policy : context.policies()) checkMacrosOfPolicy(context, policy);
+void checkUnknownMacro(LintContext& context) {
+    for (const PolicyExpression& policy : context.policies()) checkMacrosOfPolicy(context, policy);
     for (const readers::Definition* definition : context.shared<MacroUses>().written()) {
         if (!definition->value.text().starts_with("$(") ||
             !isPolicySetting(definition->name, context.subject().isSubmitFile))
@@ -56,6 +56,6 @@ void checkUnknownMacro(Context& context) {
 
 }  // namespace
 
-Check unknownMacroCheck() { return {Stage::Names, checkUnknownMacro}; }
+RuleCheck unknownMacroCheck() { return {Stage::Names, checkUnknownMacro}; }
 
 }  // namespace holdcheck::linter

@@ -41,8 +41,8 @@ const MacroExpansion* macroCutBy(const grammar::Node& node, const std::vector<Ma
     return found;
 }
 
-void checkUnparenthesisedMacro(Context& context) {
-    context.forEachNode([&](const Policy& policy, const grammar::Node& node) {
+void checkUnparenthesisedMacro(LintContext& context) {
+    context.forEachNode([&](const PolicyExpression& policy, const grammar::Node& node) {
         if (node.kind != grammar::Kind::Binary && node.kind != grammar::Kind::Conditional) return;
         const base::MappedText& text = policy.expression->text;
         const MacroExpansion* macro = macroCutBy(node, text.expansions());
@@ -64,6 +64,6 @@ void checkUnparenthesisedMacro(Context& context) {
 
 }  // namespace
 
-Check unparenthesisedMacroCheck() { return {Stage::Shape, checkUnparenthesisedMacro}; }
+RuleCheck unparenthesisedMacroCheck() { return {Stage::Shape, checkUnparenthesisedMacro}; }
 
 }  // namespace holdcheck::linter

@@ -7,8 +7,8 @@
 namespace holdcheck::linter {
 namespace {
 
-void checkUnquotedReason(Context& context) {
-    for (const Policy& policy : context.policies()) {
+void checkUnquotedReason(LintContext& context) {
+    for (const PolicyExpression& policy : context.policies()) {
         if (policy.role != Role::Reason || context.isBlamed(policy)) continue;
         const std::vector<AttributeUse> uses = attributesIn(policy.root());
         const auto isUnknown = [&](const AttributeUse& use) {
@@ -27,6 +27,6 @@ void checkUnquotedReason(Context& context) {
 
 }  // namespace
 
-Check unquotedReasonCheck() { return {Stage::Names, checkUnquotedReason}; }
+RuleCheck unquotedReasonCheck() { return {Stage::Names, checkUnquotedReason}; }
 
 }  // namespace holdcheck::linter

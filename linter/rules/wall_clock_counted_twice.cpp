@@ -17,9 +17,9 @@ struct WallClockTerms {
     const Node* start = nullptr;
 };
 
-void collectWallClockTerms(Scene& scene, const Node& written, bool isAdded, WallClockTerms& terms) {
+void collectWallClockTerms(PolicyGroup& group, const Node& written, bool isAdded, WallClockTerms& terms) {
     const Node& node = written.bare();
-    if (!scene.reach().of(node).isReachedIn(Phase::Running) && !scene.reach().of(node).isReachedIn(Phase::ExitedByCode))
+    if (!group.reach().of(node).isReachedIn(Phase::Running) && !group.reach().of(node).isReachedIn(Phase::ExitedByCode))
         return;
     const bool isChoice = node.kind == grammar::Kind::Conditional || isCallTo(node, "ifThenElse");
     const bool passesValue =
@@ -28,7 +28,7 @@ void collectWallClockTerms(Scene& scene, const Node& written, bool isAdded, Wall
         for (std::size_t i = isChoice ? 1 : 0; i < node.operands.size(); ++i) {
             const bool flips = node.op == Op::Subtract && i == 1;
             WallClockTerms branch;
-            collectWallClockTerms(scene, node.operands[i], isAdded != flips, isChoice ? branch : terms);
+            collectWallClockTerms(group, node.operands[i], isAdded != flips, isChoice ? branch : terms);
             // Branches exclude each other, so only what one of them has alone is added to the rest.
             if (branch.start != nullptr) terms = {terms.wallClock, branch.clock, branch.start};
             if (branch.wallClock != nullptr && branch.start == nullptr && findAttributeIn(node, isDate) == nullptr)
@@ -44,14 +44,14 @@ void collectWallClockTerms(Scene& scene, const Node& written, bool isAdded, Wall
         terms.start = &node;
 }
 
-void checkWallClockCountedTwice(Scene& scene) {
+void checkWallClockCountedTwice(PolicyGroup& group) {
     const auto isWallClock = [](const htcondor::AttributeInfo& info) { return info.name == "RemoteWallClockTime"; };
-    forEachReachedNode(scene, [&](const Policy& policy, const Node& node) {
+    forEachReachedNode(group, [&](const PolicyExpression& policy, const Node& node) {
         if ((node.op != Op::Add && node.op != Op::Subtract) || policy.scope == Scope::Startd ||
-            !scene.reads(policy, isWallClock))
+            !group.reads(policy, isWallClock))
             return;
         WallClockTerms terms;
-        collectWallClockTerms(scene, node, true, terms);
+        collectWallClockTerms(group, node, true, terms);
         if (terms.wallClock == nullptr || terms.clock == nullptr || terms.start == nullptr) return;
         Diagnostic diagnostic(fmt::format("`{}` counts the running attempt twice", policy.name));
         diagnostic.label(policy.locate(*terms.wallClock), "already includes it")
@@ -60,12 +60,12 @@ void checkWallClockCountedTwice(Scene& scene) {
                 "the sum is right in `condor_q`, but a policy sees `RemoteWallClockTime` grow, so it reaches any limit "
                 "in half the time")
             .help("use `RemoteWallClockTime` alone");
-        reportCause(scene, policy, node, std::move(diagnostic), Severity::Error);
+        reportCause(group, policy, node, std::move(diagnostic), Severity::Error);
     });
 }
 
 }  // namespace
 
-Check wallClockCountedTwiceCheck() { return {Stage::Values, inEachScene<checkWallClockCountedTwice>}; }
+RuleCheck wallClockCountedTwiceCheck() { return {Stage::Values, inEachGroup<checkWallClockCountedTwice>}; }
 
 }  // namespace holdcheck::linter

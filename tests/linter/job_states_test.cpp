@@ -80,7 +80,7 @@ private:
 /// Checks each ad that a policy is shown against the model, and each result against the bounds.
 class SoundnessWatcher : public simulator::Watcher {
 public:
-    explicit SoundnessWatcher(Scene& scene) : scene_(scene) {}
+    explicit SoundnessWatcher(PolicyGroup& group) : group_(group) {}
 
     void checking(base::Seconds /*time*/, const policy::Check& check) override {
         const Phase phase = phaseOf(check.ad, check.status, check.atExit);
@@ -100,7 +100,7 @@ public:
                    const policy::Check& check) override {
         if (rule->role == policy::Role::LeaveInQueue) return;
         const Phase phase = phaseOf(check.ad, check.status, check.atExit);
-        expectWithin(scene_.reach().of(rule->expression()->root).in(phase), outcome.value, rule->name, phase);
+        expectWithin(group_.reach().of(rule->expression()->root).in(phase), outcome.value, rule->name, phase);
     }
 
     std::bitset<kPhases.size()> phasesSeen;
@@ -114,7 +114,7 @@ private:
                                     print(bounds));
     }
 
-    Scene& scene_;
+    PolicyGroup& group_;
     std::optional<Phase> lastPhase_;
     int repeats_ = 0;
 };
@@ -137,10 +137,10 @@ TEST_CASE("every ad that a policy sees lies within a state, and every result wit
         readers::MacroExpander macros = subject.config.expander(readers::Daemon::None, problems);
         subject.macros = &macros;
         subject.policies = policiesOfJob(subject.job);
-        Context context(subject);
-        Scene scene(context, Scope::Job, {});
+        LintContext context(subject);
+        PolicyGroup group(context, Scope::Job, {});
 
-        SoundnessWatcher watcher(scene);
+        SoundnessWatcher watcher(group);
         simulator::Simulator simulator(policy::Policy(subject.job, subject.config, release));
         simulator.run(lives.trace(simulator.policy()), lives.conditions(), &watcher);
         INFO("seed " << seed << " on " << release.text() << "\n" << text);

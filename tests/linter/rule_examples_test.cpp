@@ -10,7 +10,7 @@ namespace holdcheck::linter {
 TEST_CASE("every rule finds its faulty examples and passes its sound ones") {
     const tests::Workspace empty;
     const base::DiskFiles files;
-    for (const Rule& rule : allRules()) {
+    for (const LintRule& rule : allRules()) {
         const std::vector<Example> examples = rule.examples();
         INFO(rule.name());
         CHECK(rule.page().starts_with("# " + std::string(rule.name()) + "\n\n"));

@@ -140,8 +140,8 @@ TEST_CASE("a comment suppresses a rule for the next statement or the file") {
 
 TEST_CASE("the index of rules is up to date") {
     std::string page =
-        "# Rules\n\n`holdcheck rule NAME` shows the same pages.\n\n| Rule | Severity | Finds |\n|---|---|---|\n";
-    for (const Rule& rule : allRules()) {
+        "# Rules\n\n`holdcheck rule NAME` shows the same pages.\n\n| LintRule | Severity | Finds |\n|---|---|---|\n";
+    for (const LintRule& rule : allRules()) {
         const std::string name(rule.name());
         page.append("| [").append(name).append("](").append(name).append(".md) | ").append(nameOf(rule.severity()));
         page.append(" | ").append(rule.summary()).append(" |\n");

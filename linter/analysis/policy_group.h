@@ -9,27 +9,27 @@
 
 namespace holdcheck::linter {
 
-class Reach;
+class Reachability;
 class Search;
 
 /// Policies that act on one job together: a submit file's, a configuration's own, or those that one transform or
 /// route gives to a job. What is worked out about them is worked out on first use and shared by all rules.
-class Scene {
+class PolicyGroup {
 public:
     /// `tag` is that of the transform or route, if `scope` is one of those.
-    Scene(Context& context, Scope scope, const std::string& tag);
-    ~Scene();
-    Scene(const Scene&) = delete;
-    Scene& operator=(const Scene&) = delete;
+    PolicyGroup(LintContext& context, Scope scope, const std::string& tag);
+    ~PolicyGroup();
+    PolicyGroup(const PolicyGroup&) = delete;
+    PolicyGroup& operator=(const PolicyGroup&) = delete;
 
-    Context& context() const { return context_; }
+    LintContext& context() const { return context_; }
     const Subject& subject() const { return context_.subject(); }
-    const std::vector<const Policy*>& policies() const { return policies_; }
+    const std::vector<const PolicyExpression*>& policies() const { return policies_; }
     /// The policies that are conditions, of these actions, leaving out the startd's.
-    std::vector<const Policy*> conditions(std::initializer_list<Action> actions) const;
+    std::vector<const PolicyExpression*> conditions(std::initializer_list<Action> actions) const;
     /// The reason or subcode that goes with a condition; null if there is none.
-    const Policy* companionOf(const Policy& condition, Role role) const;
-    const Policy* find(std::string_view attribute) const;
+    const PolicyExpression* companionOf(const PolicyExpression& condition, Role role) const;
+    const PolicyExpression* find(std::string_view attribute) const;
 
     /// The subject's job, with what the transform or route sets.
     const readers::Job& job() const { return job_; }
@@ -44,41 +44,41 @@ public:
     bool variesByJob(const grammar::Expression& expression, const grammar::Node& node) const;
 
     /// The attributes that the policies name, and those that they name in turn.
-    std::vector<std::string_view> readBy(std::span<const Policy* const> policies) const;
+    std::vector<std::string_view> readBy(std::span<const PolicyExpression* const> policies) const;
     /// The same for one policy, kept for the next time.
-    const std::vector<std::string_view>& reads(const Policy& policy);
-    bool reads(const Policy& policy, AttributeTest test);
+    const std::vector<std::string_view>& reads(const PolicyExpression& policy);
+    bool reads(const PolicyExpression& policy, AttributeTest test);
     /// Whether any condition, the pool's too, reads such an attribute.
     bool anyReads(AttributeTest test);
 
-    Reach& reach();
+    Reachability& reach();
     Search& search();
 
 private:
-    Context& context_;
-    std::vector<const Policy*> policies_;
+    LintContext& context_;
+    std::vector<const PolicyExpression*> policies_;
     readers::Job job_;
     bool isReadable_;
     bool knowsJob_;
-    std::map<const Policy*, std::vector<std::string_view>> reads_;
-    std::unique_ptr<Reach> reach_;
+    std::map<const PolicyExpression*, std::vector<std::string_view>> reads_;
+    std::unique_ptr<Reachability> reach_;
     std::unique_ptr<Search> search_;
 };
 
-/// Calls `check` on each scene of the subject.
-void forEachScene(Context& context, void (*check)(Scene&));
+/// Calls `check` on each group of the subject.
+void forEachGroup(LintContext& context, void (*check)(PolicyGroup&));
 
-/// A rule's Check::run, from a check of one scene.
-template <void (*check)(Scene&)>
-void inEachScene(Context& context) {
-    forEachScene(context, check);
+/// A rule's RuleCheck::run, from a check of one group.
+template <void (*check)(PolicyGroup&)>
+void inEachGroup(LintContext& context) {
+    forEachGroup(context, check);
 }
 
 /// Reports, and unless that was a mere note, blames `cause` so that its effects are not reported too.
-void reportCause(Scene& scene, const Policy& policy, const grammar::Node& cause, base::Diagnostic diagnostic,
+void reportCause(PolicyGroup& group, const PolicyExpression& policy, const grammar::Node& cause, base::Diagnostic diagnostic,
                  base::Severity severity, std::optional<Witness> witness = {});
 
 /// The node as its author wrote it, in backticks and cut short.
-std::string quoted(const Policy& policy, const grammar::Node& node);
+std::string quoted(const PolicyExpression& policy, const grammar::Node& node);
 
 }  // namespace holdcheck::linter
