@@ -1,7 +1,5 @@
 #include "linter/context.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/limits.h"
@@ -9,29 +7,6 @@
 #include "readers/macros/holes.h"
 
 namespace holdcheck::linter {
-namespace {
-
-struct Pass {
-    const LintRule* rule;
-    Stage stage;
-    void (*run)(LintContext&);
-};
-
-const std::vector<Pass>& passesByStage() {
-    static const std::vector<Pass> kOrdered = [] {
-        std::vector<Pass> passes;
-        for (const LintRule& rule : allRules()) {
-            const RuleCheck& check = rule.check();
-            if (check.run != nullptr) passes.push_back({&rule, check.stage, check.run});
-            if (check.runOnLeftovers != nullptr) passes.push_back({&rule, Stage::Leftovers, check.runOnLeftovers});
-        }
-        std::ranges::stable_sort(passes, {}, &Pass::stage);
-        return passes;
-    }();
-    return kOrdered;
-}
-
-}  // namespace
 
 Provenance LintContext::provenanceOf(std::string_view attribute) const {
     const auto isThis = [&](const std::string& name) { return base::sameName(name, attribute); };
@@ -42,39 +17,37 @@ Provenance LintContext::provenanceOf(std::string_view attribute) const {
     return htcondor::findAttributePattern(attribute) != nullptr ? Provenance::HTCondor : Provenance::Unknown;
 }
 
-void LintContext::report(base::Diagnostic diagnostic, std::optional<base::Severity> severity,
-                     std::optional<Witness> witness) {
-    base::kProblemsPerFile.check(findings_.size() + 1, diagnostic.location());
+RuleReport& LintContext::reportSilently() { return reports_.emplace_back(RuleReport{rule_, rule_->check().layer}); }
+
+RuleReport& LintContext::report(base::Diagnostic diagnostic, std::optional<base::Severity> severity,
+                                std::optional<Witness> witness) {
+    base::kProblemsPerFile.check(++reportsOfRule_, diagnostic.location());
     diagnostic.as(severity.value_or(rule_->severity()), std::string(rule_->name()));
-    findings_.push_back({std::move(diagnostic), std::move(witness)});
+    RuleReport& report = reportSilently();
+    report.finding = {std::move(diagnostic), std::move(witness)};
+    return report;
 }
 
-void LintContext::blame(const PolicyExpression& policy, const grammar::Node& node) {
-    blamed_.emplace(policy.expression.get(), node.span);
+void LintContext::run(const LintRule& rule) {
+    rule_ = &rule;
+    reportsOfRule_ = 0;
+    try {
+        rule.check().run(*this);
+    } catch (const base::InputError& error) {
+        base::Diagnostic diagnostic = error.diagnostic();
+        if (diagnostic.rule.empty()) diagnostic.rule = "invalid-value";
+        if (diagnostic.labels.empty() && !policies().empty()) diagnostic.label(policies().front().statement);
+        reportSilently().finding = Finding{diagnostic.note("the policies were not checked in full")};
+    }
 }
 
-bool LintContext::isBlamed(const PolicyExpression& policy, const grammar::Node& node) const {
-    const auto [begin, end] = blamed_.equal_range(policy.expression.get());
-    return std::any_of(begin, end, [&](const auto& entry) {
-        return entry.second.contains(node.span) || node.span.contains(entry.second);
-    });
-}
-
-std::vector<Finding> LintContext::runChecks() {
-    for (const Pass& pass : passesByStage()) {
-        rule_ = pass.rule;
-        try {
-            pass.run(*this);
-        } catch (const base::InputError& error) {
-            base::Diagnostic diagnostic = error.diagnostic();
-            if (diagnostic.rule.empty()) diagnostic.rule = "invalid-value";
-            if (diagnostic.labels.empty() && !policies().empty()) diagnostic.label(policies().front().statement);
-            findings_.push_back(
-                {diagnostic.note(fmt::format("`{}` and the rules after it were not checked in full", rule_->name()))});
-            break;
+std::vector<Finding> LintContext::runChecks(std::span<const LintRule> rules) {
+    for (const bool isLast : {false, true}) {
+        for (const LintRule& rule : rules) {
+            if (rule.check().run != nullptr && (rule.check().layer == Layer::Unchecked) == isLast) run(rule);
         }
     }
-    return std::move(findings_);
+    return withoutEffects(std::move(reports_));
 }
 
 }  // namespace holdcheck::linter

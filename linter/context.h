@@ -2,12 +2,11 @@
 
 #include <map>
 #include <memory>
-#include <set>
+#include <span>
 #include <typeindex>
 #include <vector>
 
-#include "linter/finding.h"
-#include "linter/rule.h"
+#include "linter/report.h"
 #include "linter/subject.h"
 
 namespace holdcheck::linter {
@@ -38,19 +37,11 @@ public:
             grammar::forEachNode(policy.root(), [&](const grammar::Node& node) { visit(policy, node); });
     }
 
-    /// Reports under the running rule's name, with the severity of its page unless another is given.
-    void report(base::Diagnostic diagnostic, std::optional<base::Severity> severity = {},
-                std::optional<Witness> witness = {});
-
-    /// Marks a node as the cause of something reported, so that later checks can keep quiet about its effects.
-    void blame(const PolicyExpression& policy, const grammar::Node& node);
-    /// Whether a blamed node lies in `node` or around it.
-    bool isBlamed(const PolicyExpression& policy, const grammar::Node& node) const;
-    bool isBlamed(const PolicyExpression& policy) const { return isBlamed(policy, policy.root()); }
-
-    /// The same for a whole setting.
-    void blame(const readers::Definition& definition) { blamedSettings_.insert(&definition); }
-    bool isBlamed(const readers::Definition& definition) const { return blamedSettings_.contains(&definition); }
+    /// Reports under the running rule's name, with its severity unless another is given.
+    RuleReport& report(base::Diagnostic diagnostic, std::optional<base::Severity> severity = {},
+                       std::optional<Witness> witness = {});
+    /// For the causes of a fault that needs no finding of its own here.
+    RuleReport& reportSilently();
 
     /// Analysis that several rules draw on: made from this context on first use, and kept for the subject.
     template <class Analysis>
@@ -60,15 +51,16 @@ public:
         return *static_cast<Analysis*>(slot.get());
     }
 
-    /// Runs every rule's check. One that meets a limit gives a `limit-exceeded` finding.
-    std::vector<Finding> runChecks();
+    /// Runs the rules' checks, in any order. One that meets a limit gives a `limit-exceeded` finding.
+    std::vector<Finding> runChecks(std::span<const LintRule> rules = allRules());
 
 private:
+    void run(const LintRule& rule);
+
     const Subject& subject_;
     const LintRule* rule_ = nullptr;
-    std::vector<Finding> findings_;
-    std::multimap<const grammar::Expression*, base::Span> blamed_;
-    std::set<const readers::Definition*> blamedSettings_;
+    std::deque<RuleReport> reports_;
+    std::size_t reportsOfRule_ = 0;
     std::map<std::type_index, std::shared_ptr<void>> shared_;
 };
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/assumption.h"
 #include "base/diagnostic.h"
 
 namespace holdcheck::linter {
@@ -20,6 +21,7 @@ struct Finding {
     base::Diagnostic diagnostic;
     std::optional<Witness> witness;
     std::vector<std::string> releases;  ///< Those that it was found on.
+    base::Assumptions assumptions;      ///< What the verdict rests on.
 };
 
 }  // namespace holdcheck::linter

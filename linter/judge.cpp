@@ -111,8 +111,8 @@ struct Judge::Reading {
         return result;
     }
 
-    void check(const Subject& subject) {
-        std::ranges::move(LintContext(subject).runChecks(), std::back_inserter(findings));
+    void check(const Subject& subject, std::span<const LintRule> rules) {
+        std::ranges::move(LintContext(subject).runChecks(rules), std::back_inserter(findings));
     }
 
     void addProblems() {
@@ -201,7 +201,7 @@ void Judge::judgeSubmitFile(Reading& reading) {
     for (auto& [job, policies] : jobs) {
         subject.job = std::move(job);
         subject.policies = std::move(policies);
-        reading.check(subject);
+        reading.check(subject, options_.rules);
     }
 }
 
@@ -228,7 +228,7 @@ void Judge::judgeConfig(Reading& reading) {
         });
     subject.policies = policiesOfJob(subject.job);
     std::ranges::copy(found.policies, std::back_inserter(subject.policies));
-    reading.check(subject);
+    reading.check(subject, options_.rules);
 }
 
 const SitePool& Judge::poolFor(const std::vector<std::string>& paths, const readers::ReadOptions& options) {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "linter/finding.h"
+#include "linter/rule.h"
 #include "linter/settings.h"
 #include "readers/macros/read_options.h"
 
@@ -16,6 +18,7 @@ struct LintOptions {
     std::vector<std::string> configPaths;     ///< If empty, those of the settings.
     /// If null, each file has the nearest settings file above it.
     std::shared_ptr<const Settings> settings;
+    std::span<const LintRule> rules = allRules();  ///< In any order.
 };
 
 struct LintResult {

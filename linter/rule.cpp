@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/text.h"
 
@@ -10,17 +11,22 @@ namespace holdcheck::linter {
 
 #include "rule_checks.inc"
 
+namespace {
+
+/// For a rule that has no check, because the readers raise it.
+RuleCheck raisedByReaders(std::string_view name) {
+    constexpr std::array<std::string_view, 5> kNotes{"missing-file", "no-executable", "outside-root", "skipped-input",
+                                                     "unused-suppression"};
+    return {std::ranges::count(kNotes, name) > 0 ? base::Severity::Note : base::Severity::Error};
+}
+
+}  // namespace
+
 std::string LintRule::summary() const {
     const std::size_t begin = page_.find("\n\n") + 2;
     std::string text(page_.substr(begin, page_.find("\n\n", begin) - begin));
     std::ranges::replace(text, '\n', ' ');
     return text;
-}
-
-base::Severity LintRule::severity() const {
-    constexpr std::string_view kLabel = "\nSeverity: ";
-    const std::string_view rest = page_.substr(page_.find(kLabel) + kLabel.size());
-    return parseSeverity(rest.substr(0, rest.find_first_of(" ,.;\n"))).value();
 }
 
 std::vector<Example> LintRule::examples() const {

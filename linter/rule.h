@@ -10,26 +10,34 @@
 
 namespace holdcheck::linter {
 
-// A rule is a page, docs/rules/some-name.md, which gives its summary, severity, explanation and examples.
+// A rule is a page, docs/rules/some-name.md, which gives its summary, explanation and examples.
 // Its code, unless the readers raise it, is linter/rules/some_name.cpp, which defines `RuleCheck someNameCheck()`.
 
 class LintContext;
 
-/// Checks run stage by stage, so that a cause is blamed before its effects are looked for.
-enum class Stage {
-    Names,      ///< What is written: misspellings, scopes, macros.
-    Shape,      ///< How it groups, and in what units.
-    Values,     ///< What one sub-expression comes to.
-    Outcomes,   ///< What a whole policy comes to.
-    Lifecycle,  ///< What policies do to a job together.
-    Leftovers,  ///< What goes wrong in a run, and no check so far has explained.
-    Last,       ///< Whether the other checks could do their work.
+/// How far a fault lies from what was written. A fault of one layer explains what follows from it in those after.
+enum class Layer {
+    Spelling,    ///< Misspellings, scopes and macros.
+    Grouping,    ///< How the text groups, and in what units.
+    Unset,       ///< A name that nothing sets.
+    Arithmetic,  ///< An operation that goes wrong.
+    Operand,     ///< An operand that is not what its author took it for.
+    Result,      ///< A value that the daemon cannot use.
+    Tautology,   ///< A policy that does not depend on the job.
+    Clause,      ///< A clause that does not test what it seems to.
+    Outcome,     ///< What a whole policy does to a job.
+    Release,     ///< Which holds are retried.
+    Retry,       ///< What the retry asks for.
+    Carryover,   ///< What one attempt leaves to the next.
+    Loop,        ///< Whether the retries end, and how.
+    Symptom,     ///< What goes wrong in a run, and nothing above explains.
+    Unchecked,   ///< Whether the other checks could do their work; so these run after them.
 };
 
 struct RuleCheck {
-    Stage stage = Stage::Names;
-    void (*run)(LintContext&) = nullptr;             ///< Called once for each job, configuration and release.
-    void (*runOnLeftovers)(LintContext&) = nullptr;  ///< Likewise, at Stage::Leftovers.
+    base::Severity severity = base::Severity::Error;  ///< Of its findings, unless it says otherwise.
+    Layer layer = Layer::Spelling;
+    void (*run)(LintContext&) = nullptr;  ///< Called once for each job, configuration and release.
 };
 
 /// A fenced block of a rule's page, marked `submit` or `config` and perhaps with a release, as in `submit 8.8`.
@@ -42,7 +50,7 @@ struct Example {
 
 class LintRule {
 public:
-    /// The page starts `# name`, a paragraph of summary, then `Severity: error`, `warning` or `note`.
+    /// The page starts with `# name` and a paragraph of summary.
     LintRule(std::string_view name, std::string_view page, RuleCheck check) : name_(name), page_(page), check_(check) {}
 
     std::string_view name() const { return name_; }
@@ -50,8 +58,7 @@ public:
     const RuleCheck& check() const { return check_; }
     /// On one line.
     std::string summary() const;
-    /// That of its findings, unless the check says otherwise.
-    base::Severity severity() const;
+    base::Severity severity() const { return check_.severity; }
     std::vector<Example> examples() const;
 
 private:

@@ -23,7 +23,8 @@ void reportLeftover(PolicyGroup& group, const Sighting& sighting, const Step& bo
     diagnostic.label(sighting.locate(born), evaluator::summarise(born.cause))
         .note(hazard.heldJob ? "this release then holds the job, with code 5" : "so the policy never takes effect");
     simulator::adviseOnBirth(diagnostic, born, sighting.moment);
-    group.search().report(sighting, born, std::move(diagnostic), base::Severity::Error);
+    group.search().report(sighting, born, std::move(diagnostic), base::Severity::Error).restsOn(sighting.policy).layer =
+        Layer::Symptom;
 }
 
 }  // namespace
@@ -31,7 +32,7 @@ void reportLeftover(PolicyGroup& group, const Sighting& sighting, const Step& bo
 void reportLeftovers(PolicyGroup& group, std::initializer_list<evaluator::Cause> causes) {
     const auto mayFail = [&](const PolicyExpression* policy) {
         return (policy->role == Role::Condition || policy->role == Role::Seconds) &&
-               group.reach().overall(policy->root()).error && !group.context().isBlamed(*policy);
+               group.reach().overall(policy->root()).error;
     };
     if (std::ranges::none_of(group.policies(), mayFail)) return;
     Search& search = group.search();

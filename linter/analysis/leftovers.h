@@ -4,8 +4,8 @@
 
 namespace holdcheck::linter {
 
-/// Reports the policies that have no value for a healthy job, for one of these causes, and that nothing is to blame
-/// for yet. The proofs cannot see into lists, nested ads and cycles, but a run can.
+/// Reports the policies that have no value for a healthy job, for one of these causes.
+/// The proofs cannot see into lists, nested ads and cycles, but a run can.
 void reportLeftovers(PolicyGroup& group, std::initializer_list<evaluator::Cause> causes);
 
 /// Whether the step rests on an attribute that real jobs may have, but that the simulated ones lack.

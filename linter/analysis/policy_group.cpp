@@ -131,7 +131,9 @@ bool PolicyGroup::reads(const PolicyExpression& policy, AttributeTest test) {
 }
 
 bool PolicyGroup::anyReads(AttributeTest test) {
-    const auto does = [&](const PolicyExpression& policy) { return policy.role == Role::Condition && reads(policy, test); };
+    const auto does = [&](const PolicyExpression& policy) {
+        return policy.role == Role::Condition && reads(policy, test);
+    };
     return std::ranges::any_of(policies_, [&](const PolicyExpression* policy) { return does(*policy); }) ||
            std::ranges::any_of(subject().poolPolicies, does);
 }
@@ -150,11 +152,19 @@ void forEachGroup(LintContext& context, void (*check)(PolicyGroup&)) {
     for (PolicyGroup& group : context.shared<SubjectGroups>().all) check(group);
 }
 
-void reportCause(PolicyGroup& group, const PolicyExpression& policy, const grammar::Node& cause, base::Diagnostic diagnostic,
-                 base::Severity severity, std::optional<Witness> witness) {
+RuleReport& reportCause(PolicyGroup& group, const PolicyExpression& policy, const grammar::Node& cause,
+                        base::Diagnostic diagnostic, base::Severity severity, std::optional<Witness> witness) {
     if (diagnostic.labels.empty()) diagnostic.label(policy.locate(cause));
-    group.context().report(std::move(diagnostic), severity, std::move(witness));
-    if (severity != base::Severity::Note) group.context().blame(policy, cause);
+    RuleReport& report = group.context().report(std::move(diagnostic), severity, std::move(witness));
+    // What a hold's reason or subcode is taken to be depends on the setting that gives it.
+    for (const auto& [attribute, role] :
+         {std::pair("HoldReason", Role::Reason), {"HoldReasonSubCode", Role::Subcode}}) {
+        if (findAttributeIn(cause, attribute) == nullptr) continue;
+        for (const PolicyExpression* other : group.policies()) {
+            if (other->role == role) report.restsOn(*other);
+        }
+    }
+    return report.blames(policy, cause).restsOn(policy, cause);
 }
 
 std::string quoted(const PolicyExpression& policy, const grammar::Node& node) {

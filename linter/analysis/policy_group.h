@@ -74,9 +74,9 @@ void inEachGroup(LintContext& context) {
     forEachGroup(context, check);
 }
 
-/// Reports, and unless that was a mere note, blames `cause` so that its effects are not reported too.
-void reportCause(PolicyGroup& group, const PolicyExpression& policy, const grammar::Node& cause, base::Diagnostic diagnostic,
-                 base::Severity severity, std::optional<Witness> witness = {});
+/// Reports a fault of `cause`, which another fault there would explain.
+RuleReport& reportCause(PolicyGroup& group, const PolicyExpression& policy, const grammar::Node& cause,
+                        base::Diagnostic diagnostic, base::Severity severity, std::optional<Witness> witness = {});
 
 /// The node as its author wrote it, in backticks and cut short.
 std::string quoted(const PolicyExpression& policy, const grammar::Node& node);

@@ -49,17 +49,17 @@ std::int64_t sizeBeyondLimits(PolicyGroup& group, AttributeTest isSize, std::int
 }
 
 std::vector<Probe> healthyProbes(PolicyGroup& group) {
-    std::vector<Probe> probes{{"a healthy job", "busy"},
-                              {"a healthy job that waits for a machine", "short", {.startDelays = {kWaitForMachine}}}};
+    std::vector<Probe> probes{
+        {"a healthy job"}, {"a healthy job that waits for a machine", {"short"}, {.startDelays = {kWaitForMachine}}}};
     if (group.find("PREEMPT") != nullptr)
-        probes.push_back({.job = "a healthy job", .workload = "busy:duration=90", .facesStartd = true});
+        probes.push_back({.job = "a healthy job", .workload = {.duration = 90}, .facesStartd = true});
     return probes;
 }
 
 std::vector<Probe> failingProbes(PolicyGroup& group) {
     constexpr std::size_t kMostAimedCodes = 3;
-    std::vector<Probe> probes{{"a job that exits with code 1", "crashes", slowRestarts()},
-                              {"a job that a signal kills", "killed", slowRestarts()}};
+    std::vector<Probe> probes{{"a job that exits with code 1", {"crashes"}, slowRestarts()},
+                              {"a job that a signal kills", {"killed"}, slowRestarts()}};
     std::vector<int> codes;
     forEachConstantTest(group, [&](const ConstantTest& threshold) {
         if (!namesAttribute(*threshold.subject, "ExitCode") || threshold.constant <= 1 || threshold.constant >= 255)
@@ -68,7 +68,8 @@ std::vector<Probe> failingProbes(PolicyGroup& group) {
         if (codes.size() < kMostAimedCodes && std::ranges::count(codes, code) == 0) codes.push_back(code);
     });
     for (const int code : codes)
-        probes.push_back({fmt::format("a job that exits with code {}", code), fmt::format("crashes:exit-code={}", code),
+        probes.push_back({fmt::format("a job that exits with code {}", code),
+                          {.name = "crashes", .exitCode = code},
                           slowRestarts()});
     return probes;
 }
@@ -78,7 +79,8 @@ std::vector<Probe> memoryProbes(PolicyGroup& group, const policy::Policy& policy
     const std::int64_t peak = sizeBeyondLimits(group, isMemoryUse, slot.memory());
     const Seconds duration = std::clamp(timeLimit.value_or(base::kDay) / 2, base::kMinute, base::kHour);
     const Probe leak{fmt::format("a job that needs {} MiB", peak),
-                     fmt::format("memory-leak:peak={},duration={}", peak, formatDuration(duration)), slowRestarts()};
+                     {.name = "memory-leak", .duration = duration, .peakMiB = peak},
+                     slowRestarts()};
     // Whether a pool enforces the limit is rarely in the files at hand, so both are tried.
     constexpr const char* kLimitKnob = "CGROUP_MEMORY_LIMIT_POLICY";
     const bool isDecided = group.subject().config.isSet(kLimitKnob, readers::Daemon::Starter);
@@ -146,6 +148,20 @@ private:
 
 }  // namespace
 
+std::string ProbeWorkload::text() const {
+    std::string text(name);
+    const auto add = [&](std::string_view parameter, const auto& value) {
+        text += fmt::format("{}{}={}", text.size() == name.size() ? ':' : ',', parameter, value);
+    };
+    if (cores) add("cores", fmt::format("{:.3g}", *cores));
+    if (peakMiB) add("peak", *peakMiB);
+    if (duration) add("duration", formatDuration(*duration));
+    if (memoryMiB) add("memory", *memoryMiB);
+    if (diskMiB) add("disk", *diskMiB);
+    if (exitCode) add("exit-code", *exitCode);
+    return text;
+}
+
 AttributeValues aimedAttributes(PolicyGroup& group) {
     if (group.knowsJob()) return {};
     AttributeAim aim(group);
@@ -157,7 +173,7 @@ AttributeValues aimedAttributes(PolicyGroup& group) {
 }
 
 Probe unmatchedProbe() {
-    return {"a job that no machine matches", "busy", {.startDelays = {simulator::kNever}, .horizon = kLongestWait}};
+    return {"a job that no machine matches", {}, {.startDelays = {simulator::kNever}, .horizon = kLongestWait}};
 }
 
 Seconds roundedUpDuration(Seconds seconds) {
@@ -176,8 +192,8 @@ std::vector<Probe> probesFor(ProbeKind kind, PolicyGroup& group, const policy::P
     case ProbeKind::Overrun: {
         std::vector<Probe> probes;
         if (timeLimit) {
-            const std::string duration = formatDuration(roundedUpDuration(*timeLimit * 3 / 2));
-            probes.push_back({"a job that needs " + duration, "busy:duration=" + duration, slowRestarts()});
+            const Seconds duration = roundedUpDuration(*timeLimit * 3 / 2);
+            probes.push_back({"a job that needs " + formatDuration(duration), {.duration = duration}, slowRestarts()});
         }
         if (!group.conditions({Action::Release}).empty() && !group.conditions({Action::Hold}).empty())
             probes.push_back(unmatchedProbe());
@@ -185,21 +201,20 @@ std::vector<Probe> probesFor(ProbeKind kind, PolicyGroup& group, const policy::P
     }
     case ProbeKind::Idleness:
         if (!group.anyReads(isCpuFigure)) return {};
-        return {{"a job that uses no CPU", "sleeping:duration=1d", slowRestarts()}};
+        return {{"a job that uses no CPU", {"sleeping", base::kDay}, slowRestarts()}};
     case ProbeKind::Failure: return failingProbes(group);
     case ProbeKind::Memory: return memoryProbes(group, policy, slot, timeLimit);
     case ProbeKind::Disk: {
         if (!group.anyReads(isDiskUse)) return {};
         const std::int64_t size = sizeBeyondLimits(group, isDiskUse, slot.disk() / 1024);
-        return {
-            {fmt::format("a job that needs {} MiB of disk", size), fmt::format("busy:disk={}", size), slowRestarts()}};
+        return {{fmt::format("a job that needs {} MiB of disk", size), {.diskMiB = size}, slowRestarts()}};
     }
     case ProbeKind::Eviction: {
         if (!group.anyReads([](const htcondor::AttributeInfo& info) { return info.lifetime == "per attempt"; }))
             return {};
         const Seconds limit = timeLimit.value_or(8 * base::kHour);
         return {{.job = "a healthy job that is evicted once",
-                 .workload = "busy:duration=" + formatDuration(limit / 2),
+                 .workload = {.duration = limit / 2},
                  .conditions = slowRestarts(roundedUpDuration(limit)),
                  .isEvictedOnce = true}};
     }

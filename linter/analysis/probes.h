@@ -12,10 +12,24 @@ namespace holdcheck::linter {
 using base::Seconds;
 using AttributeValues = std::vector<std::pair<std::string, evaluator::Value>>;
 
+/// A built-in workload, and what is changed in it.
+struct ProbeWorkload {
+    std::string_view name = "busy";
+    std::optional<Seconds> duration;
+    std::optional<double> cores;
+    std::optional<std::int64_t> memoryMiB;
+    std::optional<std::int64_t> peakMiB;
+    std::optional<std::int64_t> diskMiB;
+    std::optional<int> exitCode;
+
+    /// As for `--workload`.
+    std::string text() const;
+};
+
 /// One job to try a group's policies on, in terms that `holdcheck simulate` takes.
 struct Probe {
-    std::string job;       ///< In words: "a job that exits with code 1".
-    std::string workload;  ///< As for `--workload`.
+    std::string job;  ///< In words: "a job that exits with code 1".
+    ProbeWorkload workload;
     simulator::Conditions conditions;
     AttributeValues attributes;                ///< As for `--set`.
     std::map<std::string, std::string> knobs;  ///< As for `-D`.

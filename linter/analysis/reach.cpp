@@ -101,8 +101,7 @@ void Reachability::findOwnHolds() {
         if (hold->root().bare().literal == grammar::Literal(false)) continue;
         const PolicyExpression* subcode = group_.companionOf(*hold, Role::Subcode);
         const int code = hold->scope == Scope::System ? hold_code::kSystemPolicy : hold_code::kJobPolicy;
-        const bool varies = subcode != nullptr && (group_.variesByJob(*subcode->expression, subcode->root()) ||
-                                                   group_.context().isBlamed(*subcode));
+        const bool varies = subcode != nullptr && group_.variesByJob(*subcode->expression, subcode->root());
         ownHolds_.push_back({{code, code},
                              varies               ? anySubcode()
                              : subcode != nullptr ? storedSubcodes(overall(subcode->root()))
@@ -112,9 +111,10 @@ void Reachability::findOwnHolds() {
 }
 
 std::optional<evaluator::Value> Reachability::reasonOf(const HoldCause& cause) const {
-    const PolicyExpression* reason = cause.policy != nullptr ? group_.companionOf(*cause.policy, Role::Reason) : nullptr;
+    const PolicyExpression* reason =
+        cause.policy != nullptr ? group_.companionOf(*cause.policy, Role::Reason) : nullptr;
     if (reason == nullptr || group_.variesByJob(*reason->expression, reason->root()) ||
-        readers::hasHole(reason->expression->text.text()) || group_.context().isBlamed(*reason))
+        readers::hasHole(reason->expression->text.text()))
         return std::nullopt;
     const std::optional<evaluator::Value> text = overall(reason->root()).only();
     // In place of an empty reason, HTCondor gives its own.

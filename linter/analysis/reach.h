@@ -54,13 +54,13 @@ private:
 /// Why a clause that is reached cannot be true, in a sentence.
 std::string explainNeverTrue(PolicyGroup& group, const PolicyExpression& policy, const grammar::Node& clause);
 
-/// Calls `visit(policy, node)` on each node that is reached, and that has no part in a cause already blamed.
+/// Calls `visit(policy, node)` on each node that is reached.
 template <class Visitor>
 void forEachReachedNode(PolicyGroup& group, const Visitor& visit) {
     for (const PolicyExpression* policy : group.policies()) {
         grammar::forEachNode(policy->root(), [&](const grammar::Node& node) {
             const bool isReached = node.kind != grammar::Kind::Parentheses && !group.reach().overall(node).empty();
-            if (isReached && !group.context().isBlamed(*policy, node)) visit(*policy, node);
+            if (isReached) visit(*policy, node);
         });
     }
 }

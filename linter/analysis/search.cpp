@@ -27,7 +27,7 @@ AttributeValues ordinaryRequests(PolicyGroup& group) {
 }
 
 readers::Trace traceOfProbe(const Probe& probe, const policy::Policy& policy) {
-    readers::Trace trace = simulator::makeWorkload(probe.workload, policy);
+    readers::Trace trace = simulator::makeWorkload(probe.workload.text(), policy);
     if (probe.isEvictedOnce) {
         readers::Attempt evicted = trace.attempts.front();
         evicted.events.push_back({readers::TraceEvent::Kind::Evict, evicted.duration});
@@ -150,8 +150,9 @@ std::optional<Seconds> Search::timeLimit(const AttributeValues& attributes) {
     const auto isTime = [](const htcondor::AttributeInfo& info) { return isDate(info) || isDuration(info); };
     const auto isLimit = [](const PolicyExpression* policy) { return policy->role == Role::Seconds; };
     if (!group_.anyReads(isTime) && std::ranges::none_of(group_.policies(), isLimit)) return std::nullopt;
-    const Trial* scout = attempt(
-        {.workload = "busy:duration=100d", .conditions = {.mostRestarts = 1, .horizon = 0}, .attributes = attributes});
+    const Trial* scout = attempt({.workload = {.duration = 100 * base::kDay},
+                                  .conditions = {.mostRestarts = 1, .horizon = 0},
+                                  .attributes = attributes});
     if (scout == nullptr) return std::nullopt;
     const auto stop = std::ranges::find_if(scout->run.events, &simulator::Event::stopsJob);
     if (stop != scout->run.events.end() && stop->runTime >= base::kMinute && !stop->finished)
@@ -214,8 +215,8 @@ std::optional<Sighting> Search::sight(Trial& trial, const policy::RulePtr& rule,
         const bool isLeaf = step->node->operands.empty() || asAttribute(*step->node);
         const PolicyExpression& owner = ownerOf(*step, *policy);
         if (!isLeaf || (&owner == policy && step->expression != rule->expression())) continue;
-        if (readers::hasHole(owner.textOf(*step->node)) || group_.context().isBlamed(owner, *step->node))
-            return std::nullopt;
+        if (readers::hasHole(owner.textOf(*step->node))) return std::nullopt;
+        sighting.grounds.emplace_back(owner, *step->node);
     }
     return sighting;
 }
@@ -244,11 +245,15 @@ void Search::forEachFiring(std::span<const ProbeKind> kinds, const EventTest& wa
     }
 }
 
-void Search::report(const Sighting& sighting, const Step& cause, base::Diagnostic diagnostic, base::Severity severity) {
+RuleReport& Search::report(const Sighting& sighting, const Step& cause, base::Diagnostic diagnostic,
+                           base::Severity severity) {
     const PolicyExpression& owner = ownerOf(cause, sighting.policy);
     const bool isWritten = &owner != &sighting.policy || cause.expression == sighting.step.expression;
-    reportCause(group_, owner, isWritten ? *cause.node : owner.root(), std::move(diagnostic), severity,
-                witnessOf(group_, sighting.trial));
+    const grammar::Node& node = isWritten ? *cause.node : owner.root();
+    if (diagnostic.labels.empty()) diagnostic.label(owner.locate(node));
+    RuleReport& report = group_.context().report(std::move(diagnostic), severity, witnessOf(group_, sighting.trial));
+    report.grounds = sighting.grounds;
+    return report.blames(owner, node);
 }
 
 std::string_view verbOf(const Event& event) {

@@ -23,6 +23,7 @@ struct Sighting {
     const simulator::Moment& moment;
     evaluator::Step step;
     const simulator::Event* event = nullptr;  ///< What it led to, if anything.
+    std::vector<FaultSite> grounds;           ///< The operands that decided the value.
 
     /// The steps that decided the value and that read an attribute.
     std::vector<const evaluator::Step*> decidingAttributes() const;
@@ -32,8 +33,9 @@ struct Sighting {
     base::Location locate(const evaluator::Step& inner) const;
 };
 
-inline constexpr std::array kEveryProbeKind{ProbeKind::Overrun, ProbeKind::None, ProbeKind::Idleness, ProbeKind::Failure,
-                                          ProbeKind::Memory,  ProbeKind::Disk, ProbeKind::Eviction};
+inline constexpr std::array kEveryProbeKind{ProbeKind::Overrun, ProbeKind::None,   ProbeKind::Idleness,
+                                            ProbeKind::Failure, ProbeKind::Memory, ProbeKind::Disk,
+                                            ProbeKind::Eviction};
 
 /// Looks for jobs that a group's policies harm. Each probe is simulated once, when a rule first asks for it.
 /// Past kSearchWork, a new probe ends in failure(), and a closer look at an old one throws LimitError.
@@ -56,7 +58,7 @@ public:
 
     /// Null if the rule is not one of those under judgement.
     const PolicyExpression* policyOf(const policy::RulePtr& rule) const;
-    /// Nothing if what decided the rule is a hole, or is already to blame for something.
+    /// Nothing if what decided the rule is a hole.
     std::optional<Sighting> sight(Trial& trial, const policy::RulePtr& rule, const simulator::Moment& moment);
     /// The same for the trial's event of that number.
     std::optional<Sighting> sight(Trial& trial, std::size_t event);
@@ -68,8 +70,8 @@ public:
     void forEachFiring(std::span<const ProbeKind> kinds, const EventTest& wanted, const Visitor& visit);
 
     /// Reports with the sighting's trial as the witness, and blames `cause`, one of its steps.
-    void report(const Sighting& sighting, const evaluator::Step& cause, base::Diagnostic diagnostic,
-                base::Severity severity);
+    RuleReport& report(const Sighting& sighting, const evaluator::Step& cause, base::Diagnostic diagnostic,
+                       base::Severity severity);
 
 private:
     class Meter;

@@ -55,6 +55,7 @@ private:
 };
 
 /// Whether the policy is judged in the phase, as HTCondor evaluates it there, for a job held with `code` if it is held.
-bool isEvaluatedIn(const PolicyExpression& policy, Phase phase, const htcondor::Release& release, std::int64_t code = 0);
+bool isEvaluatedIn(const PolicyExpression& policy, Phase phase, const htcondor::Release& release,
+                   std::int64_t code = 0);
 
 }  // namespace holdcheck::linter

@@ -22,7 +22,9 @@ bool mentionsHole(const readers::JobAttribute& attribute) {
 
 /// Whether `simulate` reads from the files just what the linter did.
 bool filesCanBeSimulated(const PolicyGroup& group) {
-    const auto hasHole = [](const PolicyExpression& policy) { return readers::hasHole(policy.expression->text.text()); };
+    const auto hasHole = [](const PolicyExpression& policy) {
+        return readers::hasHole(policy.expression->text.text());
+    };
     const auto isTemplate = [](const readers::Definition& definition) {
         return readers::hasHole(definition.value.text());
     };
@@ -111,7 +113,7 @@ Witness witnessOf(const PolicyGroup& group, const Trial& trial) {
     const Probe& probe = trial.probe;
     std::string command =
         (filesCanBeSimulated(group) ? commandWithFiles(group) : commandWithoutFiles(group)) + settingsOf(probe);
-    command += probe.isEvictedOnce ? " --trace witness.csv" : " --workload " + probe.workload;
+    command += probe.isEvictedOnce ? " --trace witness.csv" : " --workload " + probe.workload.text();
     const std::string conditions = simulator::flagsFor(probe.conditions);
     if (!conditions.empty()) command += " " + conditions;
     return {probe.job, shortTimeline(trial.run), std::move(command),

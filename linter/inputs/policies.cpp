@@ -42,10 +42,11 @@ public:
         const base::MappedText text = *expander_.lookup(knob);
         if (base::trim(text.text()).empty()) return;
         // Only the shadow can find what the schedd found before it.
-        const auto same =
-            daemon_ != Daemon::Shadow ? policies_.end() : std::ranges::find_if(policies_, [&](const PolicyExpression& policy) {
-                return policy.attribute == knob && policy.expression->text.text() == text.text();
-            });
+        const auto same = daemon_ != Daemon::Shadow
+                              ? policies_.end()
+                              : std::ranges::find_if(policies_, [&](const PolicyExpression& policy) {
+                                    return policy.attribute == knob && policy.expression->text.text() == text.text();
+                                });
         if (same != policies_.end()) {
             same->daemon = Daemon::None;
         } else if (auto expression = readers::readExpression(text, definition->name, definition->place, expander_)) {

@@ -14,7 +14,7 @@ void checkAlwaysTrue(PolicyGroup& group) {
     for (const PolicyExpression* policy : group.policies()) {
         const Node& root = policy->root();
         if (policy->role != Role::Condition || !isSurelyTrue(group.reach().overall(root))) continue;
-        if (group.context().isBlamed(*policy) || group.variesByJob(*policy->expression, root)) continue;
+        if (group.variesByJob(*policy->expression, root)) continue;
         const bool stopsJobs =
             policy->scope != Scope::Startd &&
             (policy->action == Action::Hold || policy->action == Action::Remove || policy->action == Action::Vacate);
@@ -35,6 +35,6 @@ void checkAlwaysTrue(PolicyGroup& group) {
 
 }  // namespace
 
-RuleCheck alwaysTrueCheck() { return {Stage::Outcomes, inEachGroup<checkAlwaysTrue>}; }
+RuleCheck alwaysTrueCheck() { return {base::Severity::Error, Layer::Tautology, inEachGroup<checkAlwaysTrue>}; }
 
 }  // namespace holdcheck::linter

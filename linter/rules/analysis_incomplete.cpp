@@ -32,6 +32,8 @@ void checkAnalysisIncomplete(PolicyGroup& group) {
 
 }  // namespace
 
-RuleCheck analysisIncompleteCheck() { return {Stage::Last, inEachGroup<checkAnalysisIncomplete>}; }
+RuleCheck analysisIncompleteCheck() {
+    return {base::Severity::Warning, Layer::Unchecked, inEachGroup<checkAnalysisIncomplete>};
+}
 
 }  // namespace holdcheck::linter

@@ -17,13 +17,12 @@ void checkArgumentCount(LintContext& context) {
             .note(fmt::format("it is `{}`", function->signature()));
         if (function->takes(1) && function->parameter(0).types == evaluator::Type::List && node.operands.size() > 1)
             diagnostic.help(fmt::format("make them one list: `{}({{a, b}})`", node.name));
-        context.report(std::move(diagnostic));
-        context.blame(policy, node);
+        context.report(std::move(diagnostic)).blames(policy, node);
     });
 }
 
 }  // namespace
 
-RuleCheck argumentCountCheck() { return {Stage::Names, checkArgumentCount}; }
+RuleCheck argumentCountCheck() { return {base::Severity::Error, Layer::Spelling, checkArgumentCount}; }
 
 }  // namespace holdcheck::linter

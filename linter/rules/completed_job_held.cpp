@@ -45,6 +45,8 @@ void checkCompletedJobHeld(PolicyGroup& group) {
 
 }  // namespace
 
-RuleCheck completedJobHeldCheck() { return {Stage::Lifecycle, inEachGroup<checkCompletedJobHeld>}; }
+RuleCheck completedJobHeldCheck() {
+    return {base::Severity::Error, Layer::Release, inEachGroup<checkCompletedJobHeld>};
+}
 
 }  // namespace holdcheck::linter

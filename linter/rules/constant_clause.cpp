@@ -62,9 +62,7 @@ void checkUnequalPair(PolicyGroup& group, const PolicyExpression& policy, const 
         return (node.op == Op::NotEqual || node.op == Op::IsNot) && !testedForUndefined(node) &&
                readsNothing(node.operands[1]) && !readsNothing(node.operands[0]);
     };
-    if (!isUnequal(first) || !isUnequal(second) || group.reach().overall(first).empty() ||
-        group.context().isBlamed(policy, second))
-        return;
+    if (!isUnequal(first) || !isUnequal(second) || group.reach().overall(first).empty()) return;
     const auto isSame = [&](std::size_t side) {
         return base::sameName(policy.textOf(first.operands[side]), policy.textOf(second.operands[side]));
     };
@@ -108,8 +106,7 @@ void checkClauses(PolicyGroup& group, const PolicyExpression& policy, const Node
         return;
     }
     const Bounds& bounds = group.reach().overall(node);
-    if (bounds.empty() || (mayBeTrue(bounds) && mayBeFalse(bounds)) || group.variesByJob(*policy.expression, node) ||
-        group.context().isBlamed(policy, node))
+    if (bounds.empty() || (mayBeTrue(bounds) && mayBeFalse(bounds)) || group.variesByJob(*policy.expression, node))
         return;
     if (readsNothing(node)) return checkWrittenConstant(group, policy, node, chain == Op::None);
     if (mayBeTrue(bounds)) {
@@ -128,6 +125,6 @@ void checkConstantClause(PolicyGroup& group) {
 
 }  // namespace
 
-RuleCheck constantClauseCheck() { return {Stage::Outcomes, inEachGroup<checkConstantClause>}; }
+RuleCheck constantClauseCheck() { return {base::Severity::Warning, Layer::Clause, inEachGroup<checkConstantClause>}; }
 
 }  // namespace holdcheck::linter

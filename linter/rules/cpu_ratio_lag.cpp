@@ -42,9 +42,11 @@ void reportMisjudgedCpu(Search& search, Trial& trial, Severity severity, std::st
                 fmt::format("`{}` {} a job on CPU time that {}", sighting.policy.name, verbOf(*sighting.event), why));
             diagnostic.label(sighting.locate(*cpu), simulator::briefly(cpu->value));
             simulator::labelDecidingClauses(diagnostic, sighting.step);
-            search.report(sighting, *cpu,
-                          std::move(diagnostic.note(sighting.event->premature->explanation).help(std::string(help))),
-                          severity);
+            search
+                .report(sighting, *cpu,
+                        std::move(diagnostic.note(sighting.event->premature->explanation).help(std::string(help))),
+                        severity)
+                .restsOn(sighting.policy);
         });
 }
 
@@ -65,11 +67,10 @@ Trial* busiestJobStopped(Search& search, const Probe& idle, Seconds duration) {
     double spared = 1;
     for (int i = 0; i < kHalvings; ++i) {
         const double share = std::sqrt(stopped * spared);
-        Trial* trial = search.attempt(
-            {.job = fmt::format("a job that steadily uses {:.2g}% of its cores", 100 * share),
-             .workload = fmt::format("busy:cores={:.3g},duration={}", share * cores, base::formatDuration(duration)),
-             .conditions = {.mostRestarts = 1},
-             .attributes = idle.attributes});
+        Trial* trial = search.attempt({.job = fmt::format("a job that steadily uses {:.2g}% of its cores", 100 * share),
+                                       .workload = {.duration = duration, .cores = share * cores},
+                                       .conditions = {.mostRestarts = 1},
+                                       .attributes = idle.attributes});
         const Event* stop = firstStopOf(trial);
         (stop != nullptr ? stopped : spared) = share;
         if (stop != nullptr) busiest = trial;
@@ -80,7 +81,7 @@ Trial* busiestJobStopped(Search& search, const Probe& idle, Seconds duration) {
 void checkJobsThatReportNothing(PolicyGroup& group, const Probe& idle) {
     const bool isDocker = group.jobHasTrue("WantDocker");
     Probe probe{.job = isDocker ? "a busy Docker job that reports no usage" : "a busy interactive job",
-                .workload = "busy:duration=1d",
+                .workload = {.duration = base::kDay},
                 .attributes = idle.attributes};
     probe.conditions.faults.add(isDocker ? simulator::Fault::DockerNoUsage : simulator::Fault::UntrackedSession);
     const bool isLikely = isDocker ? !group.subject().release.has(htcondor::Behaviour::DockerSystemCpu)
@@ -104,8 +105,7 @@ void checkCpuRatioLag(PolicyGroup& group) {
                         base::formatDuration(interval), base::formatDuration(roundedUpDuration(warmUp)));
         for (Trial* healthy : search.trials(ProbeKind::None))
             reportMisjudgedCpu(search, *healthy, Severity::Error, "is out of date", help);
-        const PolicyExpression* policy = search.policyOf(stop->rule);
-        if (policy == nullptr || group.context().isBlamed(*policy)) continue;
+        if (search.policyOf(stop->rule) == nullptr) continue;
         Trial* wronged =
             stop->runTime < warmUp
                 ? busiestJobStopped(search, idle->probe, roundedUpDuration(stop->runTime.value_or(0) + 2 * interval))
@@ -117,6 +117,6 @@ void checkCpuRatioLag(PolicyGroup& group) {
 
 }  // namespace
 
-RuleCheck cpuRatioLagCheck() { return {Stage::Outcomes, inEachGroup<checkCpuRatioLag>}; }
+RuleCheck cpuRatioLagCheck() { return {base::Severity::Warning, Layer::Clause, inEachGroup<checkCpuRatioLag>}; }
 
 }  // namespace holdcheck::linter

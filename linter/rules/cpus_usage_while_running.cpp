@@ -42,10 +42,11 @@ Trial* misjudgedWithoutFigure(PolicyGroup& group, const PolicyExpression& policy
 }
 
 void checkCpusUsageWhileRunning(PolicyGroup& group) {
-    for (const PolicyExpression* policy : group.conditions({Action::Hold, Action::Remove, Action::Vacate, Action::ExitHold})) {
+    for (const PolicyExpression* policy :
+         group.conditions({Action::Hold, Action::Remove, Action::Vacate, Action::ExitHold})) {
         for (const Node* clause : positiveClauses(policy->root())) {
             const Node* usage = lowCpusUsageIn(*clause);
-            if (usage == nullptr || group.context().isBlamed(*policy, *clause)) continue;
+            if (usage == nullptr) continue;
             const NodeBounds& bounds = group.reach().of(*usage);
             if (!bounds.in(Phase::Running).reals && !bounds.in(Phase::ExitedByCode).reals) continue;
             Trial* trial = misjudgedWithoutFigure(group, *policy);
@@ -60,13 +61,16 @@ void checkCpusUsageWhileRunning(PolicyGroup& group) {
                     "to execute");
             reportCause(group, *policy, *usage, std::move(diagnostic),
                         trial != nullptr && !isGuarded ? Severity::Warning : Severity::Note,
-                        trial != nullptr ? std::optional(witnessOf(group, *trial)) : std::nullopt);
+                        trial != nullptr ? std::optional(witnessOf(group, *trial)) : std::nullopt)
+                .restsOn(*policy, *clause);
         }
     }
 }
 
 }  // namespace
 
-RuleCheck cpusUsageWhileRunningCheck() { return {Stage::Values, inEachGroup<checkCpusUsageWhileRunning>}; }
+RuleCheck cpusUsageWhileRunningCheck() {
+    return {base::Severity::Warning, Layer::Arithmetic, inEachGroup<checkCpusUsageWhileRunning>};
+}
 
 }  // namespace holdcheck::linter

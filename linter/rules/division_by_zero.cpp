@@ -30,7 +30,8 @@ const Step* zeroDivisionIn(const Step& root) {
     return nullptr;
 }
 
-void reportZeroDivision(PolicyGroup& group, const Sighting& sighting, Severity severity, const std::string& consequence) {
+void reportZeroDivision(PolicyGroup& group, const Sighting& sighting, Severity severity,
+                        const std::string& consequence) {
     const Step* division = zeroDivisionIn(sighting.step);
     if (division == nullptr || restsOnUnseenAttribute(group, division->operands.back())) return;
     Diagnostic diagnostic(fmt::format("`{}` divides by zero {} after submission", sighting.policy.name,
@@ -67,24 +68,23 @@ void witnessZeroDivisions(PolicyGroup& group, Trial& trial) {
 }
 
 /// A divisor that the proofs know nothing of counts too, as does one inside a list, which they do not enter.
-bool hasUnexplainedDivision(PolicyGroup& group) {
+bool mayDivideByZeroAnywhere(PolicyGroup& group) {
     bool found = false;
     for (const PolicyExpression* policy : group.policies()) {
         const bool mayHideOne = policy->role == Role::Helper || group.reach().overall(policy->root()).error;
         grammar::forEachNode(policy->root(), [&](const Node& node) {
             if (found || (node.op != Op::Divide && node.op != Op::Modulo)) return;
             const Bounds& divisor = group.reach().overall(node.operands[1]);
-            const bool mayBeZero =
+            found =
                 divisor.empty() ? mayHideOne && constantNumber(node.operands[1]).value_or(0) == 0 : mayBeFalse(divisor);
-            found = mayBeZero && !group.context().isBlamed(*policy, node);
         });
     }
     return found;
 }
 
 void checkDivisionByZero(PolicyGroup& group) {
+    if (!mayDivideByZeroAnywhere(group)) return;
     for (const ProbeKind kind : {ProbeKind::None, ProbeKind::Idleness, ProbeKind::Failure, ProbeKind::Overrun}) {
-        if (!hasUnexplainedDivision(group)) return;
         for (Trial* trial : group.search().trials(kind)) witnessZeroDivisions(group, *trial);
     }
     forEachReachedNode(group, [&](const PolicyExpression& policy, const Node& node) {
@@ -100,6 +100,6 @@ void checkDivisionByZero(PolicyGroup& group) {
 
 }  // namespace
 
-RuleCheck divisionByZeroCheck() { return {Stage::Values, inEachGroup<checkDivisionByZero>}; }
+RuleCheck divisionByZeroCheck() { return {base::Severity::Error, Layer::Arithmetic, inEachGroup<checkDivisionByZero>}; }
 
 }  // namespace holdcheck::linter

@@ -6,11 +6,12 @@ namespace {
 void checkDroppedBranch(LintContext& context, const PolicyExpression& policy) {
     const base::Span branch = policy.expression->droppedBranch;
     if (branch.size() == 0) return;
-    context.report(base::Diagnostic("HTCondor drops this branch unseen")
-                       .label(policy.locate(branch), "not an expression")
-                       .note("it reads what is left as `condition ?: otherwise`, which is the condition itself")
-                       .help("look for a missing operand or bracket in the branch"));
-    context.blame(policy, policy.root());
+    context
+        .report(base::Diagnostic("HTCondor drops this branch unseen")
+                    .label(policy.locate(branch), "not an expression")
+                    .note("it reads what is left as `condition ?: otherwise`, which is the condition itself")
+                    .help("look for a missing operand or bracket in the branch"))
+        .blames(policy);
 }
 
 void checkDroppedText(LintContext& context) {
@@ -27,14 +28,15 @@ void checkDroppedText(LintContext& context) {
                            base::Severity::Note);
             continue;
         }
-        context.report(
-            diagnostic.help(text.starts_with(')') ? "this `)` has no `(`" : "an operator may be missing before it"));
-        context.blame(policy, policy.root());
+        context
+            .report(
+                diagnostic.help(text.starts_with(')') ? "this `)` has no `(`" : "an operator may be missing before it"))
+            .blames(policy);
     }
 }
 
 }  // namespace
 
-RuleCheck droppedTextCheck() { return {Stage::Names, checkDroppedText}; }
+RuleCheck droppedTextCheck() { return {base::Severity::Error, Layer::Spelling, checkDroppedText}; }
 
 }  // namespace holdcheck::linter

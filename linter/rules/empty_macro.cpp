@@ -12,7 +12,7 @@ void checkEmptyMacro(LintContext& context) {
         const base::Span between{node.operands[0].span.end + 1, node.operands[1].span.begin - 1};
         for (const auto& expansion : policy.expression->text.expansions()) {
             if (expansion.span.size() > 0 || !between.contains(expansion.span)) continue;
-            context.blame(policy, node);
+            context.reportSilently().blames(policy, node);
             if (macros.definitionOf(expansion.macro) == nullptr) continue;
             context.report(
                 readers::emptyExpansionProblem(expansion, macros)
@@ -23,6 +23,6 @@ void checkEmptyMacro(LintContext& context) {
 
 }  // namespace
 
-RuleCheck emptyMacroCheck() { return {Stage::Names, checkEmptyMacro}; }
+RuleCheck emptyMacroCheck() { return {base::Severity::Error, Layer::Spelling, checkEmptyMacro}; }
 
 }  // namespace holdcheck::linter

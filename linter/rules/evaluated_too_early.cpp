@@ -40,13 +40,12 @@ void checkEvaluatedTooEarly(LintContext& context) {
             diagnostic.fix(policy.statement,
                            std::string(written.substr(std::string_view(isAd ? "eval_" : "eval").size())),
                            base::FixSafety::ChangesBehaviour);
-        context.report(std::move(diagnostic));
-        context.blame(policy, policy.root());
+        context.report(std::move(diagnostic)).blames(policy);
     }
 }
 
 }  // namespace
 
-RuleCheck evaluatedTooEarlyCheck() { return {Stage::Names, checkEvaluatedTooEarly}; }
+RuleCheck evaluatedTooEarlyCheck() { return {base::Severity::Error, Layer::Spelling, checkEvaluatedTooEarly}; }
 
 }  // namespace holdcheck::linter

@@ -55,6 +55,8 @@ void checkExitCodeAfterSignal(PolicyGroup& group) {
 
 }  // namespace
 
-RuleCheck exitCodeAfterSignalCheck() { return {Stage::Values, inEachGroup<checkExitCodeAfterSignal>}; }
+RuleCheck exitCodeAfterSignalCheck() {
+    return {base::Severity::Warning, Layer::Arithmetic, inEachGroup<checkExitCodeAfterSignal>};
+}
 
 }  // namespace holdcheck::linter

@@ -13,7 +13,7 @@ void checkFractionIsFalse(PolicyGroup& group) {
     for (const PolicyExpression* policy : group.conditions(
              {Action::Hold, Action::Release, Action::Remove, Action::Vacate, Action::ExitHold, Action::ExitRemove})) {
         const Bounds& bounds = group.reach().overall(policy->root());
-        if (!bounds.reals || isOpen(bounds) || group.context().isBlamed(*policy)) continue;
+        if (!bounds.reals || isOpen(bounds)) continue;
         const auto [low, high] = *bounds.reals;
         if (low >= 1 || high <= -1 || (low == 0 && high == 0)) continue;
         Diagnostic diagnostic(
@@ -27,6 +27,6 @@ void checkFractionIsFalse(PolicyGroup& group) {
 
 }  // namespace
 
-RuleCheck fractionIsFalseCheck() { return {Stage::Outcomes, inEachGroup<checkFractionIsFalse>}; }
+RuleCheck fractionIsFalseCheck() { return {base::Severity::Warning, Layer::Result, inEachGroup<checkFractionIsFalse>}; }
 
 }  // namespace holdcheck::linter

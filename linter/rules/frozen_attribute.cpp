@@ -50,6 +50,8 @@ void checkFrozenAttribute(PolicyGroup& group) {
 
 }  // namespace
 
-RuleCheck frozenAttributeCheck() { return {Stage::Values, inEachGroup<checkFrozenAttribute>}; }
+RuleCheck frozenAttributeCheck() {
+    return {base::Severity::Warning, Layer::Operand, inEachGroup<checkFrozenAttribute>};
+}
 
 }  // namespace holdcheck::linter

@@ -11,7 +11,7 @@ using base::Severity;
 void checkHoldWithoutPreempt(PolicyGroup& group) {
     const PolicyExpression* hold = group.find("WANT_HOLD");
     const PolicyExpression* preempt = group.find("PREEMPT");
-    if (hold == nullptr || !group.isReadable() || group.reads(*hold).empty() || group.context().isBlamed(*hold)) return;
+    if (hold == nullptr || !group.isReadable() || group.reads(*hold).empty()) return;
     if (preempt != nullptr && (!group.reads(*preempt).empty() || mayBeTrue(group.reach().overall(preempt->root()))))
         return;
     Diagnostic diagnostic(fmt::format("`{}` never holds a job, because `PREEMPT` is {}", hold->name,
@@ -24,6 +24,8 @@ void checkHoldWithoutPreempt(PolicyGroup& group) {
 
 }  // namespace
 
-RuleCheck holdWithoutPreemptCheck() { return {Stage::Outcomes, inEachGroup<checkHoldWithoutPreempt>}; }
+RuleCheck holdWithoutPreemptCheck() {
+    return {base::Severity::Warning, Layer::Outcome, inEachGroup<checkHoldWithoutPreempt>};
+}
 
 }  // namespace holdcheck::linter

@@ -104,8 +104,7 @@ void checkReleaseOfOwnHolds(PolicyGroup& group, const PolicyExpression& release)
         return std::ranges::any_of(group.conditions({Action::Release}),
                                    [&](const PolicyExpression* any) { return mayBeTrue(reach.ask(*any, held)); });
     };
-    if (reach.ownHolds().empty() || group.context().isBlamed(release) || !mayBeTrue(reach.overall(release.root())))
-        return;
+    if (reach.ownHolds().empty() || !mayBeTrue(reach.overall(release.root()))) return;
     const std::vector<CodeTest> codes = codeTestsIn(release.root(), "HoldReasonCode");
     const std::vector<CodeTest> subcodes = codeTestsIn(release.root(), "HoldReasonSubCode");
     const auto isOwnSubcode = [&](const CodeTest& test) {
@@ -125,15 +124,14 @@ void checkReleaseOfOwnHolds(PolicyGroup& group, const PolicyExpression& release)
     diagnostic.label(release.locate(clause), "false for those holds")
         .note("they have " + describeHolds(reach.ownHolds()))
         .help("a job's own hold has code 3, and the system's code 26");
-    reportCause(group, release, clause, std::move(diagnostic), Severity::Warning);
+    reportCause(group, release, clause, std::move(diagnostic), Severity::Warning).restsOn(release);
 }
 
 void checkImpossibleHoldCode(PolicyGroup& group) {
     for (const PolicyExpression* policy : group.conditions({Action::Release, Action::Remove})) {
         const auto isDead = [&](const CodeTest& test) {
             const Bounds& held = group.reach().of(*test.clause).in(Phase::Held);
-            return !held.empty() && !mayBeTrue(held) && !group.context().isBlamed(*policy, *test.clause) &&
-                   !group.variesByJob(*policy->expression, *test.clause);
+            return !held.empty() && !mayBeTrue(held) && !group.variesByJob(*policy->expression, *test.clause);
         };
         for (const CodeTest& test : codeTestsIn(policy->root(), "HoldReasonCode")) {
             if (isDead(test)) reportDeadCode(group, *policy, test);
@@ -147,6 +145,8 @@ void checkImpossibleHoldCode(PolicyGroup& group) {
 
 }  // namespace
 
-RuleCheck impossibleHoldCodeCheck() { return {Stage::Values, inEachGroup<checkImpossibleHoldCode>}; }
+RuleCheck impossibleHoldCodeCheck() {
+    return {base::Severity::Warning, Layer::Operand, inEachGroup<checkImpossibleHoldCode>};
+}
 
 }  // namespace holdcheck::linter

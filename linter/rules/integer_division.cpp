@@ -90,6 +90,8 @@ void checkIntegerDivision(PolicyGroup& group) {
 
 }  // namespace
 
-RuleCheck integerDivisionCheck() { return {Stage::Values, inEachGroup<checkIntegerDivision>}; }
+RuleCheck integerDivisionCheck() {
+    return {base::Severity::Warning, Layer::Operand, inEachGroup<checkIntegerDivision>};
+}
 
 }  // namespace holdcheck::linter

@@ -108,6 +108,8 @@ void checkIntegerOverflow(PolicyGroup& group) {
 
 }  // namespace
 
-RuleCheck integerOverflowCheck() { return {Stage::Values, inEachGroup<checkIntegerOverflow>}; }
+RuleCheck integerOverflowCheck() {
+    return {base::Severity::Error, Layer::Arithmetic, inEachGroup<checkIntegerOverflow>};
+}
 
 }  // namespace holdcheck::linter

@@ -45,6 +45,8 @@ void checkLimitCountsWaiting(PolicyGroup& group) {
 
 }  // namespace
 
-RuleCheck limitCountsWaitingCheck() { return {Stage::Leftovers, inEachGroup<checkLimitCountsWaiting>}; }
+RuleCheck limitCountsWaitingCheck() {
+    return {base::Severity::Warning, Layer::Symptom, inEachGroup<checkLimitCountsWaiting>};
+}
 
 }  // namespace holdcheck::linter

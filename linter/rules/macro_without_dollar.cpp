@@ -32,14 +32,13 @@ void checkMacroWithoutDollar(LintContext& context) {
             diagnostic.label(policy.locate(*use.node), "undefined")
                 .label(macro->place, "the macro")
                 .help(fmt::format("write `{}`", meant));
-            context.report(offerFix(diagnostic, policy, use.node->span, meant));
-            context.blame(policy, *use.node);
+            context.report(offerFix(diagnostic, policy, use.node->span, meant)).blames(policy, *use.node);
         }
     }
 }
 
 }  // namespace
 
-RuleCheck macroWithoutDollarCheck() { return {Stage::Names, checkMacroWithoutDollar}; }
+RuleCheck macroWithoutDollarCheck() { return {base::Severity::Error, Layer::Spelling, checkMacroWithoutDollar}; }
 
 }  // namespace holdcheck::linter

@@ -20,8 +20,7 @@ public:
     }
 
     void addKnob(const readers::Definition& definition, std::string_view tag) {
-        if (!listed_.contains(tag) && !context_.isBlamed(definition) &&
-            !context_.shared<MacroUses>().isUsed(definition))
+        if (!listed_.contains(tag) && !context_.shared<MacroUses>().isUsed(definition))
             unlisted_.try_emplace(std::string(tag), &definition);
     }
 
@@ -33,12 +32,14 @@ public:
                 context_.report(missingKnob(tag), severity);
         }
         for (const auto& [tag, definition] : unlisted_) {
-            context_.report(base::Diagnostic(fmt::format("`{}` is never used, as `{}_NAMES` does not list `{}`",
-                                                         definition->name, base_, tag))
-                                .label(definition->place)
-                                .label(list_.locateAll(), "the list")
-                                .help(fmt::format("add `{0}_NAMES = $({0}_NAMES) {1}`", base_, tag)),
-                            severity);
+            context_
+                .report(base::Diagnostic(fmt::format("`{}` is never used, as `{}_NAMES` does not list `{}`",
+                                                     definition->name, base_, tag))
+                            .label(definition->place)
+                            .label(list_.locateAll(), "the list")
+                            .help(fmt::format("add `{0}_NAMES = $({0}_NAMES) {1}`", base_, tag)),
+                        severity)
+                .restsOn(*definition);
         }
     }
 
@@ -89,6 +90,6 @@ void checkNamesMismatch(LintContext& context) {
 
 }  // namespace
 
-RuleCheck namesMismatchCheck() { return {Stage::Shape, checkNamesMismatch}; }
+RuleCheck namesMismatchCheck() { return {base::Severity::Error, Layer::Grouping, checkNamesMismatch}; }
 
 }  // namespace holdcheck::linter

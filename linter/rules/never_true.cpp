@@ -28,7 +28,7 @@ void checkNeverTrue(PolicyGroup& group) {
         // A policy that reads nothing is switched off on purpose.
         if (policy->role != Role::Condition || bounds.empty() || mayBeTrue(bounds) || group.reads(*policy).empty())
             continue;
-        if (group.context().isBlamed(*policy) || group.variesByJob(*policy->expression, root)) continue;
+        if (group.variesByJob(*policy->expression, root)) continue;
         const Node& clause = deadClauseOf(group.reach(), root);
         Diagnostic diagnostic(fmt::format("`{}` is never true", policy->name));
         if (clause.bare().kind == grammar::Kind::Literal) {
@@ -46,6 +46,6 @@ void checkNeverTrue(PolicyGroup& group) {
 
 }  // namespace
 
-RuleCheck neverTrueCheck() { return {Stage::Outcomes, inEachGroup<checkNeverTrue>}; }
+RuleCheck neverTrueCheck() { return {base::Severity::Warning, Layer::Outcome, inEachGroup<checkNeverTrue>}; }
 
 }  // namespace holdcheck::linter

@@ -46,9 +46,10 @@ void checkAttributesExist(LintContext& context, const PolicyExpression& policy) 
         const htcondor::AttributeInfo* info = htcondor::findAttribute(use.name);
         if (info == nullptr || info->existsIn(context.release()) || context.subject().job.find(use.name) != nullptr)
             continue;
-        context.report(cameLater(context, use.name, info->since->text(), policy.locate(*use.node), "always undefined"),
-                       isGuarded(use.name, policy.root()) ? base::Severity::Note : base::Severity::Error);
-        if (!isGuarded(use.name, policy.root())) context.blame(policy, *use.node);
+        context
+            .report(cameLater(context, use.name, info->since->text(), policy.locate(*use.node), "always undefined"),
+                    isGuarded(use.name, policy.root()) ? base::Severity::Note : base::Severity::Error)
+            .blames(policy, *use.node);
     }
 }
 
@@ -63,20 +64,21 @@ void checkNotInRelease(LintContext& context) {
                     .label(policy.statement)
                     .help("set `PeriodicVacate` in a `JOB_TRANSFORM`"));
         }
-        context.blame(policy, policy.root());
+        context.reportSilently().blames(policy);
     }
     context.forEachNode([&](const PolicyExpression& policy, const grammar::Node& node) {
         const evaluator::Builtin* function =
             node.kind == grammar::Kind::Call ? evaluator::findBuiltin(node.name) : nullptr;
         if (function == nullptr || context.release().includes(function->since)) return;
-        context.report(
-            cameLater(context, node.name, function->since.text(), policy.locate(node.tokenSpan), "gives `error`"));
-        context.blame(policy, node);
+        context
+            .report(
+                cameLater(context, node.name, function->since.text(), policy.locate(node.tokenSpan), "gives `error`"))
+            .blames(policy, node);
     });
 }
 
 }  // namespace
 
-RuleCheck notInReleaseCheck() { return {Stage::Names, checkNotInRelease}; }
+RuleCheck notInReleaseCheck() { return {base::Severity::Error, Layer::Spelling, checkNotInRelease}; }
 
 }  // namespace holdcheck::linter

@@ -69,6 +69,8 @@ void checkNumHoldsOvercounts(PolicyGroup& group) {
 
 }  // namespace
 
-RuleCheck numHoldsOvercountsCheck() { return {Stage::Lifecycle, inEachGroup<checkNumHoldsOvercounts>}; }
+RuleCheck numHoldsOvercountsCheck() {
+    return {base::Severity::Warning, Layer::Release, inEachGroup<checkNumHoldsOvercounts>};
+}
 
 }  // namespace holdcheck::linter

@@ -27,7 +27,7 @@ public:
     void check(const grammar::Node& node) {
         if (node.kind == grammar::Kind::Conditional) checkConditional(node);
         if (node.op == grammar::Op::Elvis) checkTightDefault(node);
-        if (node.op == grammar::Op::LooseElvis && !context_.isBlamed(policy_, node)) checkLooseDefault(node);
+        if (node.op == grammar::Op::LooseElvis) checkLooseDefault(node);
         if (isOrdering(node.op) && isOrdering(node.operands[0].op)) {
             report(node, base::Diagnostic("comparisons do not chain")
                              .label(policy_.locate(node.tokenSpan), "compares the first result, as 0 or 1")
@@ -42,9 +42,8 @@ public:
     }
 
 private:
-    void report(const grammar::Node& node, base::Diagnostic diagnostic) {
-        context_.report(std::move(diagnostic));
-        context_.blame(policy_, node);
+    RuleReport& report(const grammar::Node& node, base::Diagnostic diagnostic) {
+        return context_.report(std::move(diagnostic)).blames(policy_, node);
     }
 
     /// Whether the conditional was plainly meant to start at the last operand of what became its condition.
@@ -100,7 +99,7 @@ private:
         if (!context_.release().has(htcondor::Behaviour::TightElvis))
             diagnostic.note(fmt::format("it binds tightly only since {}",
                                         htcondor::firstReleaseWith(htcondor::Behaviour::TightElvis)));
-        report(node, diagnostic.help("write `(x ?: default)`, which every release reads alike"));
+        report(node, diagnostic.help("write `(x ?: default)`, which every release reads alike")).restsOn(policy_, node);
     }
 
     LintContext& context_;
@@ -133,6 +132,6 @@ void checkOperatorPrecedence(LintContext& context) {
 
 }  // namespace
 
-RuleCheck operatorPrecedenceCheck() { return {Stage::Shape, checkOperatorPrecedence}; }
+RuleCheck operatorPrecedenceCheck() { return {base::Severity::Warning, Layer::Grouping, checkOperatorPrecedence}; }
 
 }  // namespace holdcheck::linter

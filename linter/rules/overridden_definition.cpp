@@ -109,6 +109,6 @@ void checkOverriddenDefinition(LintContext& context) {
 
 }  // namespace
 
-RuleCheck overriddenDefinitionCheck() { return {Stage::Names, checkOverriddenDefinition}; }
+RuleCheck overriddenDefinitionCheck() { return {base::Severity::Warning, Layer::Spelling, checkOverriddenDefinition}; }
 
 }  // namespace holdcheck::linter

@@ -20,14 +20,13 @@ void checkQuotedPolicy(LintContext& context) {
             if (!text->empty() && !readers::hasHole(*text))
                 offerFix(diagnostic, policy, operand->span,
                          operand == &policy.root().bare() ? *text : "(" + *text + ")");
-            context.report(std::move(diagnostic));
-            context.blame(policy, *operand);
+            context.report(std::move(diagnostic)).blames(policy, *operand);
         }
     }
 }
 
 }  // namespace
 
-RuleCheck quotedPolicyCheck() { return {Stage::Names, checkQuotedPolicy}; }
+RuleCheck quotedPolicyCheck() { return {base::Severity::Error, Layer::Spelling, checkQuotedPolicy}; }
 
 }  // namespace holdcheck::linter

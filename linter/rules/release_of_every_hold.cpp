@@ -34,7 +34,6 @@ const Node* blindAlternativeOf(PolicyGroup& group, const PolicyExpression& relea
 
 void checkReleaseOfEveryHold(PolicyGroup& group) {
     for (const PolicyExpression* release : group.conditions({Action::Release})) {
-        if (group.context().isBlamed(*release)) continue;
         const Node* blind = isSurelyTrue(group.reach().overall(release->root())) ? &release->root()
                                                                                  : blindAlternativeOf(group, *release);
         if (blind == nullptr) continue;
@@ -52,6 +51,8 @@ void checkReleaseOfEveryHold(PolicyGroup& group) {
 
 }  // namespace
 
-RuleCheck releaseOfEveryHoldCheck() { return {Stage::Lifecycle, inEachGroup<checkReleaseOfEveryHold>}; }
+RuleCheck releaseOfEveryHoldCheck() {
+    return {base::Severity::Warning, Layer::Release, inEachGroup<checkReleaseOfEveryHold>};
+}
 
 }  // namespace holdcheck::linter

@@ -44,11 +44,12 @@ void reportSameMemory(PolicyGroup& group, const Sighting& release, const Event& 
     const auto isRequest = [](const std::string& name) { return base::sameName(name, "RequestMemory"); };
     const bool mayGrowElsewhere = std::ranges::any_of(group.subject().siteAttributes, isRequest);
     const bool isMeant = hold.rule || isFormula || namesHoldCode(release.policy, hold.reason.code);
-    group.search().report(release, release.step, std::move(diagnostic),
-                          isMeant && !mayGrowElsewhere ? Severity::Warning : Severity::Note);
+    RuleReport& report = group.search().report(release, release.step, std::move(diagnostic),
+                                               isMeant && !mayGrowElsewhere ? Severity::Warning : Severity::Note);
+    if (asked != nullptr) report.restsOn(*asked);
     // What the leftover peak does to the retry has the same cause.
     const PolicyExpression* holder = group.search().policyOf(hold.rule);
-    if (holder != nullptr && !mayGrowElsewhere) group.context().blame(*holder, holder->root());
+    if (holder != nullptr && !mayGrowElsewhere) report.blames(*holder);
 }
 
 void checkFirstRetry(PolicyGroup& group, Trial& trial) {
@@ -56,12 +57,13 @@ void checkFirstRetry(PolicyGroup& group, Trial& trial) {
     if (events.size() < 3 || events[1].kind != Event::Kind::Hold || events[2].kind != Event::Kind::Release ||
         events[1].premature)
         return;
-    const std::optional<Sighting> release = group.search().sight(trial, 2);
+    std::optional<Sighting> release = group.search().sight(trial, 2);
     const Event& hold = events[1];
     if (!release || (!hold.rule && hold.reason.code != htcondor::hold_code::kOutOfResources)) return;
     if (hold.rule) {
         const std::optional<Sighting> holding = group.search().sight(trial, 1);
         if (!holding || holding->deciding(isMemoryUse) == nullptr) return;
+        std::ranges::copy(holding->grounds, std::back_inserter(release->grounds));
     }
     // The request is matched once the job is idle again, when its hold has become its last hold.
     policy::JobAd idle(group.subject().release);
@@ -75,9 +77,7 @@ void checkFirstRetry(PolicyGroup& group, Trial& trial) {
 }
 
 void checkRetryWithoutMoreMemory(PolicyGroup& group) {
-    const PolicyExpression* request = group.find("RequestMemory");
-    if (group.conditions({Action::Release}).empty() || (request != nullptr && group.context().isBlamed(*request)))
-        return;
+    if (group.conditions({Action::Release}).empty()) return;
     for (Trial* trial : group.search().trials(ProbeKind::Memory)) {
         if (group.search().simulated() != nullptr) checkFirstRetry(group, *trial);
     }
@@ -85,6 +85,8 @@ void checkRetryWithoutMoreMemory(PolicyGroup& group) {
 
 }  // namespace
 
-RuleCheck retryWithoutMoreMemoryCheck() { return {Stage::Lifecycle, inEachGroup<checkRetryWithoutMoreMemory>}; }
+RuleCheck retryWithoutMoreMemoryCheck() {
+    return {base::Severity::Warning, Layer::Retry, inEachGroup<checkRetryWithoutMoreMemory>};
+}
 
 }  // namespace holdcheck::linter

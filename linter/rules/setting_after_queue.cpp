@@ -21,6 +21,6 @@ void checkSettingAfterQueue(LintContext& context) {
 
 }  // namespace
 
-RuleCheck settingAfterQueueCheck() { return {Stage::Names, checkSettingAfterQueue}; }
+RuleCheck settingAfterQueueCheck() { return {base::Severity::Error, Layer::Spelling, checkSettingAfterQueue}; }
 
 }  // namespace holdcheck::linter

@@ -47,8 +47,9 @@ void checkLeftover(PolicyGroup& group, const Sighting& sighting) {
                 fmt::format("left over while the job is {}",
                             sighting.event->beforeExecute ? "starting again" : nameOf(sighting.moment.status)));
             simulator::adviseOnPrematurity(diagnostic, premature, sighting.moment);
-            return group.search().report(sighting, *step, std::move(diagnostic),
-                                         isReleased ? Severity::Error : Severity::Warning);
+            group.search().report(sighting, *step, std::move(diagnostic),
+                                  isReleased ? Severity::Error : Severity::Warning);
+            return;
         }
     }
 }
@@ -94,6 +95,6 @@ void checkStaleAttribute(PolicyGroup& group) {
 
 }  // namespace
 
-RuleCheck staleAttributeCheck() { return {Stage::Lifecycle, inEachGroup<checkStaleAttribute>}; }
+RuleCheck staleAttributeCheck() { return {base::Severity::Error, Layer::Carryover, inEachGroup<checkStaleAttribute>}; }
 
 }  // namespace holdcheck::linter

@@ -34,14 +34,15 @@ void checkSwappedArguments(LintContext& context) {
         base::Diagnostic diagnostic(fmt::format("`{}` takes the {} first", node.name, *wanted));
         diagnostic.label(policy.locate(first), fmt::format("taken as the {}", *wanted))
             .help("swap the first two arguments");
-        context.report(offerFix(diagnostic, policy, {first.span.begin, second.span.end},
-                                fmt::format("{}, {}", policy.textOf(second), policy.textOf(first))));
-        context.blame(policy, node);
+        context
+            .report(offerFix(diagnostic, policy, {first.span.begin, second.span.end},
+                             fmt::format("{}, {}", policy.textOf(second), policy.textOf(first))))
+            .blames(policy, node);
     });
 }
 
 }  // namespace
 
-RuleCheck swappedArgumentsCheck() { return {Stage::Shape, checkSwappedArguments}; }
+RuleCheck swappedArgumentsCheck() { return {base::Severity::Warning, Layer::Grouping, checkSwappedArguments}; }
 
 }  // namespace holdcheck::linter

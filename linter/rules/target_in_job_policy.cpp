@@ -29,7 +29,7 @@ void checkTargetInJobPolicy(LintContext& context) {
             diagnostic.label(policy.locate(*use.node));
             const std::string advice = adviseOnTarget(context, policy, use, diagnostic);
             if (std::ranges::find(diagnostic.helps, advice) == diagnostic.helps.end()) diagnostic.help(advice);
-            context.blame(policy, *use.node);
+            context.reportSilently().blames(policy, *use.node);
         }
         if (!diagnostic.message.empty())
             context.report(diagnostic.note("the policy is evaluated on the job ad alone, with no machine as `TARGET`"));
@@ -38,6 +38,6 @@ void checkTargetInJobPolicy(LintContext& context) {
 
 }  // namespace
 
-RuleCheck targetInJobPolicyCheck() { return {Stage::Names, checkTargetInJobPolicy}; }
+RuleCheck targetInJobPolicyCheck() { return {base::Severity::Error, Layer::Spelling, checkTargetInJobPolicy}; }
 
 }  // namespace holdcheck::linter

@@ -27,8 +27,8 @@ bool holdsNumbers(const Bounds& bounds) {
     return bounds.isFalse || bounds.isTrue || bounds.integers || bounds.reals || bounds.nan;
 }
 
-void reportMismatch(PolicyGroup& group, const PolicyExpression& policy, const Node& node, std::string headline, std::string help,
-                    Severity severity) {
+void reportMismatch(PolicyGroup& group, const PolicyExpression& policy, const Node& node, std::string headline,
+                    std::string help, Severity severity) {
     Diagnostic diagnostic(std::move(headline));
     for (const Node& operand : node.operands) {
         const std::vector<std::string> types = typesIn(group.reach().overall(operand));
@@ -72,7 +72,7 @@ void checkResultType(PolicyGroup& group, const PolicyExpression& policy) {
     const Bounds& result = group.reach().overall(policy.root());
     const bool wantsString = policy.role == Role::Reason;
     const bool fits = wantsString ? result.anyString || result.string : holdsNumbers(result);
-    if (policy.role == Role::Helper || fits || typesIn(result).empty() || group.context().isBlamed(policy)) return;
+    if (policy.role == Role::Helper || fits || typesIn(result).empty()) return;
     Diagnostic diagnostic(fmt::format("`{}` is {}, where HTCondor wants {}", policy.name,
                                       base::listed(typesIn(result), "or"),
                                       wantsString ? "a string" : "a number or boolean"));
@@ -83,18 +83,14 @@ void checkResultType(PolicyGroup& group, const PolicyExpression& policy) {
 }
 
 void checkTypeMismatch(PolicyGroup& group) {
-    forEachReachedNode(group, [&](const PolicyExpression& policy, const Node& node) { checkOperandTypes(group, policy, node); });
+    forEachReachedNode(
+        group, [&](const PolicyExpression& policy, const Node& node) { checkOperandTypes(group, policy, node); });
     for (const PolicyExpression* policy : group.policies()) checkResultType(group, *policy);
-}
-
-void checkLeftoverMismatches(PolicyGroup& group) {
     reportLeftovers(group, {evaluator::Cause::TypeMismatch, evaluator::Cause::BadArgument});
 }
 
 }  // namespace
 
-RuleCheck typeMismatchCheck() {
-    return {Stage::Values, inEachGroup<checkTypeMismatch>, inEachGroup<checkLeftoverMismatches>};
-}
+RuleCheck typeMismatchCheck() { return {base::Severity::Error, Layer::Operand, inEachGroup<checkTypeMismatch>}; }
 
 }  // namespace holdcheck::linter

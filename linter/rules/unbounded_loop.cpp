@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <set>
+
 #include "htcondor/hold_codes.h"
 #include "linter/analysis/loops.h"
 #include "linter/analysis/reach.h"
@@ -36,16 +38,20 @@ std::string_view counterThatMoves(const Event& stop) {
     return stop.runTime || stop.beforeExecute ? "JobRunCount" : "NumHolds";
 }
 
-void checkLoopOf(PolicyGroup& group, Trial& trial) {
+/// The policy that restarts the job, if the trial loops.
+const PolicyExpression* checkLoopOf(PolicyGroup& group, Trial& trial) {
     Search& search = group.search();
     const std::optional<EndlessLoop> loop = endlessLoopOf(search, trial);
-    const std::optional<Sighting> restart = loop ? search.sight(trial, loop->restart) : std::nullopt;
-    if (!restart || restart->policy.scope == Scope::Startd || restartsByDesign(group, *restart)) return;
+    std::optional<Sighting> restart = loop ? search.sight(trial, loop->restart) : std::nullopt;
+    if (!restart || restart->policy.scope == Scope::Startd || restartsByDesign(group, *restart)) return nullptr;
     const std::size_t stopIndex = loop->restart - (restart->event->kind == Event::Kind::Release ? 1 : 0);
     const Event& stop = trial.run.events[stopIndex];
-    // A hold that is at fault has been reported, and the loop is its effect.
-    if (search.policyOf(stop.rule) != nullptr && !search.sight(trial, stopIndex))
-        return group.context().blame(restart->policy, restart->policy.root());
+    if (search.policyOf(stop.rule) != nullptr) {
+        // If the hold is at fault, the loop is its effect.
+        const std::optional<Sighting> stopping = search.sight(trial, stopIndex);
+        if (!stopping) return &restart->policy;
+        std::ranges::copy(stopping->grounds, std::back_inserter(restart->grounds));
+    }
 
     Diagnostic diagnostic(fmt::format("`{}` restarts {} for ever", restart->policy.name, trial.probe.job));
     const Step* stuck = restart->deciding(isCounter);
@@ -61,10 +67,12 @@ void checkLoopOf(PolicyGroup& group, Trial& trial) {
                         ? "end the retries with `... || NumJobCompletions >= 3`, or use `max_retries`"
                         : fmt::format("end the retries with `... && {} < 3`", counterThatMoves(stop)));
     search.report(*restart, restart->step, std::move(diagnostic), Severity::Warning);
+    return &restart->policy;
 }
 
 /// A job that has been held with `code` a million times, and for the last time within the day.
-evaluator::AbstractAd heldTimeAndAgain(PolicyGroup& group, std::int64_t code, bool everExecutes, Phase phase = Phase::Held) {
+evaluator::AbstractAd heldTimeAndAgain(PolicyGroup& group, std::int64_t code, bool everExecutes,
+                                       Phase phase = Phase::Held) {
     constexpr std::int64_t kMany = 1'000'000;
     const JobStates& states = group.reach().states();
     evaluator::AbstractAd state = states.in(phase);
@@ -95,7 +103,8 @@ bool mayEndLoopUnseen(PolicyGroup& group, const PolicyExpression& policy) {
 }
 
 /// `member` is a policy that is part of the loop.
-bool somethingElseEndsLoop(PolicyGroup& group, const PolicyExpression& release, const PolicyExpression* member = nullptr) {
+bool somethingElseEndsLoop(PolicyGroup& group, const PolicyExpression& release,
+                           const PolicyExpression* member = nullptr) {
     const auto mayEnd = [&](const PolicyExpression& policy) {
         const bool stops =
             policy.role == Role::Seconds
@@ -131,7 +140,7 @@ std::vector<std::int64_t> codesNamedBy(const PolicyExpression& release) {
 /// Holds that come from outside the policies are not simulated, so this is proved from the bounds.
 void checkRetriesOfOutsideHolds(PolicyGroup& group, const PolicyExpression& release) {
     const Reachability& reach = group.reach();
-    if (group.context().isBlamed(release) || somethingElseEndsLoop(group, release)) return;
+    if (somethingElseEndsLoop(group, release)) return;
     std::vector<std::int64_t> codes = codesNamedBy(release);
     const bool namesCodes = !codes.empty();
     if (!namesCodes) codes = {kTransferInputError};
@@ -160,7 +169,8 @@ void checkRetriesOfOutsideHolds(PolicyGroup& group, const PolicyExpression& rele
             .help(fmt::format(
                 "end the retries with `... && {} < 5`",
                 htcondor::findAttribute("NumHolds")->existsIn(group.subject().release) ? "NumHolds" : "JobRunCount"));
-        return reportCause(group, release, release.root(), std::move(diagnostic), Severity::Warning);
+        reportCause(group, release, release.root(), std::move(diagnostic), Severity::Warning);
+        return;
     }
 }
 
@@ -168,9 +178,7 @@ void checkRetriesOfOutsideHolds(PolicyGroup& group, const PolicyExpression& rele
 void checkReleaseOfCountingHold(PolicyGroup& group, const PolicyExpression& release, const HoldCause& cause) {
     const PolicyExpression& hold = *cause.policy;
     const Node* counter = findAttributeIn(hold.root(), isCounter);
-    if (counter == nullptr || hold.action != Action::Hold || group.context().isBlamed(hold) ||
-        group.context().isBlamed(release) || somethingElseEndsLoop(group, release, &hold))
-        return;
+    if (counter == nullptr || hold.action != Action::Hold || somethingElseEndsLoop(group, release, &hold)) return;
     const Reachability& reach = group.reach();
     evaluator::AbstractAd held = heldTimeAndAgain(group, cause.codes.low, true);
     reach.states().assume(held, cause);
@@ -188,7 +196,7 @@ void checkReleaseOfCountingHold(PolicyGroup& group, const PolicyExpression& rele
     diagnostic.label(release.locate(release.root()), "no limit applies to that hold")
         .label(hold.locate(*counter), "no lower after a release")
         .help("give that hold a subcode of its own, and leave it out of the release");
-    reportCause(group, release, release.root(), std::move(diagnostic), Severity::Warning);
+    reportCause(group, release, release.root(), std::move(diagnostic), Severity::Warning).restsOn(hold);
 }
 
 /// `JobRunCount > 3` where `<` was meant: the first holds are final, and after those nothing is.
@@ -201,7 +209,7 @@ void checkReversedBound(PolicyGroup& group, const PolicyExpression& release) {
         if (!isFloor || catalogued(*test->subject) == nullptr || !isCounter(*catalogued(*test->subject))) return;
         floor = clause;
     }
-    if (floor == nullptr || group.context().isBlamed(release)) return;
+    if (floor == nullptr) return;
     Diagnostic diagnostic(fmt::format("`{}` retries a job only after many attempts, and then for ever", release.name));
     diagnostic.label(release.locate(*floor), "a floor, not a limit").help("turn the comparison round");
     reportCause(group, release, release.root(), std::move(diagnostic), Severity::Warning);
@@ -209,10 +217,12 @@ void checkReversedBound(PolicyGroup& group, const PolicyExpression& release) {
 
 void checkUnboundedLoop(PolicyGroup& group) {
     if (group.conditions({Action::Release, Action::ExitRemove, Action::Vacate}).empty()) return;
+    std::set<const PolicyExpression*> seenLooping;
     for (const ProbeKind kind : kEveryProbeKind) {
-        for (Trial* trial : group.search().trials(kind)) checkLoopOf(group, *trial);
+        for (Trial* trial : group.search().trials(kind)) seenLooping.insert(checkLoopOf(group, *trial));
     }
     for (const PolicyExpression* release : group.conditions({Action::Release})) {
+        if (seenLooping.contains(release)) continue;
         checkReversedBound(group, *release);
         checkRetriesOfOutsideHolds(group, *release);
         for (const HoldCause& cause : group.reach().ownHolds()) checkReleaseOfCountingHold(group, *release, cause);
@@ -221,6 +231,6 @@ void checkUnboundedLoop(PolicyGroup& group) {
 
 }  // namespace
 
-RuleCheck unboundedLoopCheck() { return {Stage::Lifecycle, inEachGroup<checkUnboundedLoop>}; }
+RuleCheck unboundedLoopCheck() { return {base::Severity::Warning, Layer::Loop, inEachGroup<checkUnboundedLoop>}; }
 
 }  // namespace holdcheck::linter

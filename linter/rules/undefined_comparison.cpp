@@ -17,13 +17,12 @@ void checkUndefinedComparison(LintContext& context) {
         diagnostic.label(policy.locate(node.tokenSpan), "gives `undefined`, whatever the value")
             .help(fmt::format("use `{}` to ask whether a value is {}", meant,
                               node.op == grammar::Op::Equal ? "missing" : "there"));
-        context.report(offerFix(diagnostic, policy, node.tokenSpan, meant));
-        context.blame(policy, node);
+        context.report(offerFix(diagnostic, policy, node.tokenSpan, meant)).blames(policy, node);
     });
 }
 
 }  // namespace
 
-RuleCheck undefinedComparisonCheck() { return {Stage::Names, checkUndefinedComparison}; }
+RuleCheck undefinedComparisonCheck() { return {base::Severity::Error, Layer::Spelling, checkUndefinedComparison}; }
 
 }  // namespace holdcheck::linter

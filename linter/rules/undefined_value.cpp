@@ -25,11 +25,12 @@ bool isMissingAtThatTime(PolicyGroup& group, const Step* born) {
     return std::ranges::none_of(group.subject().siteAttributes, isIt);
 }
 
-void reportMissing(PolicyGroup& group, const Sighting& sighting, const Step& born, std::string headline, Severity severity) {
+RuleReport& reportMissing(PolicyGroup& group, const Sighting& sighting, const Step& born, std::string headline,
+                          Severity severity) {
     Diagnostic diagnostic(std::move(headline));
     diagnostic.label(sighting.locate(born), "undefined at " + base::formatClock(sighting.moment.time));
     simulator::adviseOnBirth(diagnostic, born, sighting.moment);
-    group.search().report(sighting, born, std::move(diagnostic), severity);
+    return group.search().report(sighting, born, std::move(diagnostic), severity);
 }
 
 void witnessMisfires(PolicyGroup& group) {
@@ -61,16 +62,19 @@ void witnessLostText(PolicyGroup& group, const PolicyExpression& condition, cons
         return !event.premature && search.policyOf(event.rule) == &condition;
     };
     search.forEachFiring(kEveryProbeKind, isOfCondition, [&](const Sighting& firing) {
-        const Sighting sighting{firing.trial, text, firing.moment,
-                                evaluator::explain(text.expression, firing.moment.ad, firing.moment.context)};
+        const Sighting sighting{
+            firing.trial,  text,
+            firing.moment, evaluator::explain(text.expression, firing.moment.ad, firing.moment.context),
+            nullptr,       firing.grounds};
         const Step* born = evaluator::birthplace(sighting.step);
         const bool isLost = sighting.step.value.isUndefined() || sighting.step.value.isError();
-        if (!isLost || !isMissingAtThatTime(group, born) || group.context().isBlamed(text)) return;
+        if (!isLost || !isMissingAtThatTime(group, born)) return;
         const bool isReason = text.role == Role::Reason;
         reportMissing(group, sighting, *born,
                       fmt::format("`{}` is undefined without `{}`, so the job gets {}", text.name, born->node->name,
                                   isReason ? "HTCondor's stock reason" : "subcode 0"),
-                      isReason ? Severity::Warning : Severity::Note);
+                      isReason ? Severity::Warning : Severity::Note)
+            .restsOn(text);
     });
 }
 
@@ -103,7 +107,7 @@ void witnessUnmatchableRequest(PolicyGroup& group, const PolicyExpression& reque
         return;
     for (const ProbeKind kind : {ProbeKind::None, ProbeKind::Memory, ProbeKind::Failure}) {
         for (Trial* trial : group.search().trials(kind)) {
-            if (trial->run.ending != simulator::Ending::NeverStarts || group.context().isBlamed(request)) continue;
+            if (trial->run.ending != simulator::Ending::NeverStarts) continue;
             const simulator::Moment& last = *group.search().detail(*trial).last;
             const Sighting sighting{*trial, request, last,
                                     evaluator::explain(request.expression, last.ad, last.context)};
@@ -112,7 +116,8 @@ void witnessUnmatchableRequest(PolicyGroup& group, const PolicyExpression& reque
             reportMissing(group, sighting, *born,
                           fmt::format("`{}` is undefined without `{}`, so no machine matches the job", request.name,
                                       born->node->name),
-                          Severity::Error);
+                          Severity::Error)
+                .restsOn(request);
         }
     }
 }
@@ -138,8 +143,7 @@ void proveNeverDefined(PolicyGroup& group, const PolicyExpression& policy, const
 
 void noteOlderReleases(PolicyGroup& group, const PolicyExpression& policy) {
     const NodeBounds& whole = group.reach().of(policy.root());
-    if (policy.scope == Scope::System || !whole.in(Phase::Starting).undefined || whole.in(Phase::Starting).error ||
-        group.context().isBlamed(policy))
+    if (policy.scope == Scope::System || !whole.in(Phase::Starting).undefined || whole.in(Phase::Starting).error)
         return;
     for (const AttributeUse& use : attributesIn(policy.root())) {
         const htcondor::AttributeInfo* info = catalogued(*use.node);
@@ -149,15 +153,18 @@ void noteOlderReleases(PolicyGroup& group, const PolicyExpression& policy) {
         diagnostic.label(policy.locate(*use.node), "not there yet")
             .note(fmt::format("this release ignores that, but those before {} may hold the job, with code 5",
                               firstReleaseWith(htcondor::Behaviour::NonNumberIsIgnored)));
-        return reportCause(group, policy, *use.node, std::move(diagnostic), Severity::Note);
+        reportCause(group, policy, *use.node, std::move(diagnostic), Severity::Note).restsOn(policy);
+        return;
     }
 }
 
 void checkUndefinedValue(PolicyGroup& group) {
     witnessMisfires(group);
     if (!group.conditions({Action::Release}).empty()) witnessUndecidedRelease(group);
-    forEachReachedNode(group, [&](const PolicyExpression& policy, const Node& node) { proveNeverDefined(group, policy, node); });
-    for (const PolicyExpression* condition : group.conditions({Action::Hold, Action::Remove, Action::ExitHold, Action::Vacate})) {
+    forEachReachedNode(
+        group, [&](const PolicyExpression& policy, const Node& node) { proveNeverDefined(group, policy, node); });
+    for (const PolicyExpression* condition :
+         group.conditions({Action::Hold, Action::Remove, Action::ExitHold, Action::Vacate})) {
         for (const Role role : {Role::Reason, Role::Subcode}) {
             const PolicyExpression* text = group.companionOf(*condition, role);
             if (text != nullptr &&
@@ -170,14 +177,11 @@ void checkUndefinedValue(PolicyGroup& group) {
         if (policy->role == Role::Request && group.reach().overall(policy->root()).mayBeNonNumber())
             witnessUnmatchableRequest(group, *policy);
     }
+    reportLeftovers(group, {evaluator::Cause::Cycle});
 }
-
-void checkAttributeCycles(PolicyGroup& group) { reportLeftovers(group, {evaluator::Cause::Cycle}); }
 
 }  // namespace
 
-RuleCheck undefinedValueCheck() {
-    return {Stage::Values, inEachGroup<checkUndefinedValue>, inEachGroup<checkAttributeCycles>};
-}
+RuleCheck undefinedValueCheck() { return {base::Severity::Error, Layer::Result, inEachGroup<checkUndefinedValue>}; }
 
 }  // namespace holdcheck::linter

@@ -16,22 +16,23 @@ bool isOffByUnit(const Measurement& left, const Measurement& right) {
     return left.unit->isTime == right.unit->isTime && left.unit->size != right.unit->size && ratio >= suspicious;
 }
 
-void reportMixedUnits(LintContext& context, const PolicyExpression& policy, const grammar::Node& node, const Measurement& left,
-                      const Measurement& right) {
+void reportMixedUnits(LintContext& context, const PolicyExpression& policy, const grammar::Node& node,
+                      const Measurement& left, const Measurement& right) {
     const Measurement& larger = left.unit->size > right.unit->size ? left : right;
     const Measurement& smaller = &larger == &left ? right : left;
-    context.report(
-        base::Diagnostic(fmt::format("{} are set against {}", left.unit->name, right.unit->name))
-            .label(policy.locate(node.tokenSpan))
-            .label(left.place, std::string(left.unit->name))
-            .label(right.place, std::string(right.unit->name))
-            .help(fmt::format("multiply the {} by {:.0f}", larger.unit->name, larger.unit->size / smaller.unit->size)));
-    context.blame(policy, node);
+    context
+        .report(base::Diagnostic(fmt::format("{} are set against {}", left.unit->name, right.unit->name))
+                    .label(policy.locate(node.tokenSpan))
+                    .label(left.place, std::string(left.unit->name))
+                    .label(right.place, std::string(right.unit->name))
+                    .help(fmt::format("multiply the {} by {:.0f}", larger.unit->name,
+                                      larger.unit->size / smaller.unit->size)))
+        .blames(policy, node);
 }
 
 /// A bare limit that no job could have in the attribute's unit, but any job could in the next one.
-void checkBareLimit(LintContext& context, const PolicyExpression& policy, const grammar::Node& node, const Measurement& measure,
-                    double limit) {
+void checkBareLimit(LintContext& context, const PolicyExpression& policy, const grammar::Node& node,
+                    const Measurement& measure, double limit) {
     constexpr double kBytesPerMiB = 1 << 20;
     const double bytes = limit * measure.scale;
     const bool isHuge = measure.unit->name == "MiB" && bytes >= 2 * kBytesPerMiB * kBytesPerMiB;
@@ -40,11 +41,12 @@ void checkBareLimit(LintContext& context, const PolicyExpression& policy, const 
     if (!isHuge && !isTiny) return;
     const std::string amount = isHuge ? fmt::format("{:.0f} TiB", bytes / kBytesPerMiB / kBytesPerMiB)
                                       : fmt::format("{:.2g} MiB", bytes / kBytesPerMiB);
-    context.report(base::Diagnostic(fmt::format("this limit comes to {}", amount))
-                       .label(policy.locate(node.tokenSpan))
-                       .label(measure.place, std::string(measure.unit->name))
-                       .help(fmt::format("give the limit in {}", measure.unit->name)));
-    context.blame(policy, node);
+    context
+        .report(base::Diagnostic(fmt::format("this limit comes to {}", amount))
+                    .label(policy.locate(node.tokenSpan))
+                    .label(measure.place, std::string(measure.unit->name))
+                    .help(fmt::format("give the limit in {}", measure.unit->name)))
+        .blames(policy, node);
 }
 
 void checkOperandUnits(LintContext& context, const PolicyExpression& policy, const grammar::Node& node) {
@@ -78,6 +80,6 @@ void checkUnitMismatch(LintContext& context) {
 
 }  // namespace
 
-RuleCheck unitMismatchCheck() { return {Stage::Shape, checkUnitMismatch}; }
+RuleCheck unitMismatchCheck() { return {base::Severity::Warning, Layer::Grouping, checkUnitMismatch}; }
 
 }  // namespace holdcheck::linter

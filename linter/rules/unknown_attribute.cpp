@@ -44,10 +44,12 @@ public:
     }
 
     void check(const PolicyExpression& policy, const AttributeUse& use) {
-        if (!isSuspect(policy, use) || context_.isBlamed(policy, *use.node)) return;
-        const auto [earlier, isNew] = judged_.try_emplace(std::string(use.name), false);
+        if (!isSuspect(policy, use)) return;
+        const auto [earlier, isNew] = judged_.try_emplace(std::string(use.name), nullptr);
         if (isNew) earlier->second = judge(policy, use);
-        if (earlier->second) context_.blame(policy, *use.node);
+        if (earlier->second == nullptr) return;
+        if (isNew) earlier->second->restsOn(policy, *use.node);
+        earlier->second->blames(policy, *use.node);
     }
 
 private:
@@ -66,8 +68,8 @@ private:
         return policy.scope == Scope::Startd || policy.role == Role::Request;
     }
 
-    /// Whether the name was reported as a fault.
-    bool judge(const PolicyExpression& policy, const AttributeUse& use) {
+    /// Null if there is nothing to say of the name.
+    RuleReport* judge(const PolicyExpression& policy, const AttributeUse& use) {
         base::Diagnostic diagnostic(fmt::format("nothing sets the attribute `{}`", use.name));
         diagnostic.label(policy.locate(*use.node), "undefined");
         if (const auto advice = adviceOnForeignName(policy, use)) {
@@ -75,15 +77,14 @@ private:
         } else if (const auto meant = guessAttribute(use.name, subject_)) {
             offerFix(diagnostic.help(fmt::format("did you mean `{}`?", *meant)), policy, use.node->tokenSpan, *meant);
         } else if (seesMachine(policy) || guarded_.contains(use.name)) {
-            return false;
+            return nullptr;
         } else {
-            return reportUnguarded(policy, use, std::move(diagnostic));
+            return &reportUnguarded(policy, use, std::move(diagnostic));
         }
-        context_.report(std::move(diagnostic));
-        return true;
+        return &context_.report(std::move(diagnostic));
     }
 
-    bool reportUnguarded(const PolicyExpression& policy, const AttributeUse& use, base::Diagnostic diagnostic) {
+    RuleReport& reportUnguarded(const PolicyExpression& policy, const AttributeUse& use, base::Diagnostic diagnostic) {
         // A pool's policy may well test a flag that only some jobs bring.
         const bool isFault =
             !subject_.isIncomplete && (subject_.isSubmitFile || isUsedAsQuantity(use.name, policy.root()));
@@ -92,14 +93,13 @@ private:
         diagnostic.help(subject_.isSubmitFile ? fmt::format("set it with `+{} = ...`", use.name)
                                               : fmt::format("give jobs without it a default: `({} ?: ...)`", use.name));
         diagnostic.help("if your site sets it, list it under `attributes` in `.holdcheck.yaml`");
-        context_.report(std::move(diagnostic), isFault ? base::Severity::Warning : base::Severity::Note);
-        return isFault;
+        return context_.report(std::move(diagnostic), isFault ? base::Severity::Warning : base::Severity::Note);
     }
 
     LintContext& context_;
     const Subject& subject_;
     base::NameMap<bool> guarded_;
-    base::NameMap<bool> judged_;
+    base::NameMap<RuleReport*> judged_;
 };
 
 void checkUnknownAttribute(LintContext& context) {
@@ -111,6 +111,6 @@ void checkUnknownAttribute(LintContext& context) {
 
 }  // namespace
 
-RuleCheck unknownAttributeCheck() { return {Stage::Shape, checkUnknownAttribute}; }
+RuleCheck unknownAttributeCheck() { return {base::Severity::Warning, Layer::Unset, checkUnknownAttribute}; }
 
 }  // namespace holdcheck::linter

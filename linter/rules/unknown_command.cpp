@@ -80,6 +80,6 @@ void checkUnknownCommand(LintContext& context) {
 
 }  // namespace
 
-RuleCheck unknownCommandCheck() { return {Stage::Names, checkUnknownCommand}; }
+RuleCheck unknownCommandCheck() { return {base::Severity::Error, Layer::Spelling, checkUnknownCommand}; }
 
 }  // namespace holdcheck::linter

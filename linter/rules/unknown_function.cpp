@@ -26,13 +26,12 @@ void checkUnknownFunction(LintContext& context) {
         if (node.kind != grammar::Kind::Call || context.provenanceOf(node.name) == Provenance::Hole) return;
         const evaluator::Builtin* function = evaluator::findBuiltin(node.name);
         if (function != nullptr && (!function->exactCase || function->name == node.name)) return;
-        context.report(noSuchFunction(policy, node));
-        context.blame(policy, node);
+        context.report(noSuchFunction(policy, node)).blames(policy, node);
     });
 }
 
 }  // namespace
 
-RuleCheck unknownFunctionCheck() { return {Stage::Names, checkUnknownFunction}; }
+RuleCheck unknownFunctionCheck() { return {base::Severity::Error, Layer::Spelling, checkUnknownFunction}; }
 
 }  // namespace holdcheck::linter

@@ -63,13 +63,12 @@ void checkUnknownKnob(LintContext& context) {
         } else if (!base::startsWithName(name, "SYSTEM_PERIODIC_") || splitSystemKnob(name)) {
             continue;
         }
-        context.report(std::move(diagnostic));
-        context.blame(*definition);
+        context.report(std::move(diagnostic)).blames(*definition);
     }
 }
 
 }  // namespace
 
-RuleCheck unknownKnobCheck() { return {Stage::Names, checkUnknownKnob}; }
+RuleCheck unknownKnobCheck() { return {base::Severity::Error, Layer::Spelling, checkUnknownKnob}; }
 
 }  // namespace holdcheck::linter

@@ -56,6 +56,6 @@ void checkUnknownMacro(LintContext& context) {
 
 }  // namespace
 
-RuleCheck unknownMacroCheck() { return {Stage::Names, checkUnknownMacro}; }
+RuleCheck unknownMacroCheck() { return {base::Severity::Error, Layer::Spelling, checkUnknownMacro}; }
 
 }  // namespace holdcheck::linter

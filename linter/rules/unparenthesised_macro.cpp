@@ -57,13 +57,12 @@ void checkUnparenthesisedMacro(LintContext& context) {
             .note(fmt::format("HTCondor groups `{}` first", policy.textOf(intruder)))
             .help("put the macro's text in brackets")
             .fix(macro->reference, fmt::format("({})", written), base::FixSafety::ChangesBehaviour);
-        context.report(std::move(diagnostic));
-        context.blame(policy, intruder);
+        context.report(std::move(diagnostic)).blames(policy, intruder);
     });
 }
 
 }  // namespace
 
-RuleCheck unparenthesisedMacroCheck() { return {Stage::Shape, checkUnparenthesisedMacro}; }
+RuleCheck unparenthesisedMacroCheck() { return {base::Severity::Warning, Layer::Grouping, checkUnparenthesisedMacro}; }
 
 }  // namespace holdcheck::linter

@@ -9,7 +9,7 @@ namespace {
 
 void checkUnquotedReason(LintContext& context) {
     for (const PolicyExpression& policy : context.policies()) {
-        if (policy.role != Role::Reason || context.isBlamed(policy)) continue;
+        if (policy.role != Role::Reason) continue;
         const std::vector<AttributeUse> uses = attributesIn(policy.root());
         const auto isUnknown = [&](const AttributeUse& use) {
             return context.provenanceOf(use.name) == Provenance::Unknown;
@@ -19,14 +19,16 @@ void checkUnquotedReason(LintContext& context) {
                                     uses[0].name.find("Reason") != std::string_view::npos;
         const bool isPlainWords = policy.expression->text.text().find_first_of("\"(?") == std::string::npos;
         if (uses.empty() || !isPlainWords || mayBeAttribute || !std::ranges::all_of(uses, isUnknown)) continue;
-        context.report(readers::unquotedReasonProblem(policy.expression->text, policy.name)
-                           .note("HTCondor gives its default reason instead"));
-        context.blame(policy, policy.root());
+        context
+            .report(readers::unquotedReasonProblem(policy.expression->text, policy.name)
+                        .note("HTCondor gives its default reason instead"))
+            .blames(policy)
+            .restsOn(policy);
     }
 }
 
 }  // namespace
 
-RuleCheck unquotedReasonCheck() { return {Stage::Names, checkUnquotedReason}; }
+RuleCheck unquotedReasonCheck() { return {base::Severity::Error, Layer::Grouping, checkUnquotedReason}; }
 
 }  // namespace holdcheck::linter

@@ -66,6 +66,8 @@ void checkWallClockCountedTwice(PolicyGroup& group) {
 
 }  // namespace
 
-RuleCheck wallClockCountedTwiceCheck() { return {Stage::Values, inEachGroup<checkWallClockCountedTwice>}; }
+RuleCheck wallClockCountedTwiceCheck() {
+    return {base::Severity::Error, Layer::Arithmetic, inEachGroup<checkWallClockCountedTwice>};
+}
 
 }  // namespace holdcheck::linter

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <random>
+
 #include "tests/linter/behaviour_cases.h"
 #include "tests/support/catch.h"
 #include "tests/support/workspace.h"
@@ -55,6 +57,27 @@ TEST_CASE("sound policies draw no error or warning") {
     for (const BehaviourCase& each : behaviourCases()) {
         INFO(each.release.text() << "\n" << each.sound);
         CHECK(rulesOfFindings(seriousFindingsOf(workspace.write(each.fileName, each.sound), each.release)).empty());
+    }
+}
+
+TEST_CASE("the findings do not depend on the order in which the rules run") {
+    std::mt19937 random(1);
+    std::vector<LintRule> shuffled = allRules();
+    const auto lint = [](const BehaviourCase& each, std::span<const LintRule> rules) {
+        const LintOptions options{.releases = {each.release}, .rules = rules};
+        std::string text;
+        for (const Finding& finding : lintSource(base::makeSource(each.fileName, each.faulty), options).findings) {
+            const base::Diagnostic& found = finding.diagnostic;
+            text += fmt::format("{} {} {} {}\n", found.location().span.begin, nameOf(found.severity), found.message,
+                                finding.witness ? finding.witness->command : "");
+        }
+        return text;
+    };
+    for (const BehaviourCase& each : behaviourCases()) {
+        if (each.faulty.empty()) continue;
+        std::ranges::shuffle(shuffled, random);
+        INFO(each.faulty);
+        CHECK(lint(each, shuffled) == lint(each, allRules()));
     }
 }
 

@@ -14,6 +14,7 @@ TEST_CASE("every rule finds its faulty examples and passes its sound ones") {
         const std::vector<Example> examples = rule.examples();
         INFO(rule.name());
         CHECK(rule.page().starts_with("# " + std::string(rule.name()) + "\n\n"));
+        CHECK_CONTAINS(std::string(rule.page()), "\nSeverity: " + std::string(nameOf(rule.severity())) + "\n");
         CHECK(std::ranges::count(examples, true, &Example::isFaulty) > 0);
         CHECK(std::ranges::count(examples, false, &Example::isFaulty) > 0);
         for (const Example& example : examples) {

@@ -13,7 +13,7 @@ std::string sourceFaultsOf(const LintResult& result) {
     std::string text;
     for (const Finding& finding : result.findings) {
         const base::Diagnostic& diagnostic = finding.diagnostic;
-        if (diagnostic.severity == base::Severity::Note || findRule(diagnostic.rule)->check().stage > Stage::Shape)
+        if (diagnostic.severity == base::Severity::Note || findRule(diagnostic.rule)->check().layer > Layer::Unset)
             continue;
         text += (text.empty() ? "" : " ") + diagnostic.rule + ":" + std::to_string(diagnostic.location().line());
     }
@@ -140,7 +140,7 @@ TEST_CASE("a comment suppresses a rule for the next statement or the file") {
 
 TEST_CASE("the index of rules is up to date") {
     std::string page =
-        "# Rules\n\n`holdcheck rule NAME` shows the same pages.\n\n| LintRule | Severity | Finds |\n|---|---|---|\n";
+        "# Rules\n\n`holdcheck rule NAME` shows the same pages.\n\n| Rule | Severity | Finds |\n|---|---|---|\n";
     for (const LintRule& rule : allRules()) {
         const std::string name(rule.name());
         page.append("| [").append(name).append("](").append(name).append(".md) | ").append(nameOf(rule.severity()));
