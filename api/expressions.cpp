@@ -1,25 +1,27 @@
 #include "api/bridge.h"
 #include "evaluator/interpreter.h"
+#include "evaluator/references.h"
 #include "grammar/printer.h"
 
 namespace holdcheck {
 namespace {
 
-bool isMy(const grammar::Node& node) { return node.kind == grammar::Kind::Name && base::sameName(node.name, "MY"); }
-
-void collectNames(const grammar::Node& node, base::NameMap<bool>& seen, std::vector<std::string>& names) {
-    const grammar::Node* owner = node.kind == grammar::Kind::Select ? &node.operands.front() : nullptr;
-    std::string name;
-    if (node.kind == grammar::Kind::Name || node.kind == grammar::Kind::RootName ||
-        (owner != nullptr && isMy(*owner))) {
-        name = node.name;
-    } else if (owner != nullptr && owner->kind == grammar::Kind::Name) {
-        name = owner->name + "." + node.name;
-    } else {
-        for (const grammar::Node& operand : node.operands) collectNames(operand, seen, names);
-        return;
+/// Each once. A member of a named ad is given with that ad's name, unless the ad is the expression's own.
+std::vector<std::string> namesReadBy(const grammar::Node& root) {
+    std::vector<std::string> names;
+    base::NameMap<bool> seen;
+    const grammar::Node* owner = nullptr;
+    for (const grammar::Node* reference : evaluator::readsOf(root).references) {
+        if (reference == owner) continue;
+        std::string name = reference->name;
+        if (reference->kind == grammar::Kind::Select) {
+            if (reference->operands.front().kind != grammar::Kind::Name) continue;
+            owner = &reference->operands.front();
+            if (evaluator::specialMeaning(owner->name) != evaluator::Special::Self) name.insert(0, owner->name + '.');
+        }
+        if (seen.emplace(name, true).second) names.push_back(std::move(name));
     }
-    if (seen.emplace(name, true).second) names.push_back(name);
+    return names;
 }
 
 evaluator::Ad adOf(const Attributes& attributes, const htcondor::Release& release) {
@@ -52,10 +54,7 @@ Expression parse(const std::string& expression, const std::string& htcondor) {
     return api::withPublicErrors([&] {
         const htcondor::Release release = api::releaseNamed(htcondor);
         const grammar::ExpressionPtr parsed = api::parseNamed("expression", expression, release);
-        Expression result{grammar::print(parsed->root, release)};
-        base::NameMap<bool> seen;
-        collectNames(parsed->root, seen, result.names);
-        return result;
+        return Expression{grammar::print(parsed->root, release), namesReadBy(parsed->root)};
     });
 }
 

@@ -4,32 +4,11 @@
 #include <utility>
 
 #include "evaluator/fast/frame.h"
-#include "evaluator/fast/names.h"
 #include "evaluator/fast/watch.h"
+#include "evaluator/references.h"
 
 namespace holdcheck::evaluator {
 namespace {
-
-using grammar::Kind;
-using grammar::Node;
-
-/// What an expression itself can reach.
-struct Reach {
-    std::vector<Slot> slots;
-    bool anyAttribute = false;
-
-    void add(const Node& node, Ad& ad, bool isSelectedFrom = false) {
-        if (node.isReference()) {
-            const Special special = specialMeaning(node.name);
-            if (special == Special::None || special == Special::CurrentTime) slots.push_back(ad.slot(node.name));
-            anyAttribute =
-                anyAttribute || (!isSelectedFrom && (special == Special::Self || special == Special::OuterAd));
-        } else if (const Builtin* builtin = node.kind == Kind::Call ? findBuiltin(node.name) : nullptr) {
-            anyAttribute = anyAttribute || builtin->needs == Needs::Scope;
-        }
-        for (const Node& operand : node.operands) add(operand, ad, node.kind == Kind::Select);
-    }
-};
 
 [[gnu::noinline]] Outcome interpretWhole(const grammar::ExpressionPtr& expression, const Ad& ad,
                                          const Context& context) {
@@ -44,14 +23,16 @@ Compiled::Compiled() = default;
 Compiled::~Compiled() = default;
 
 CompiledPtr Compiled::compile(grammar::ExpressionPtr expression, Ad& ad, const htcondor::Release& release) {
-    Reach reach;
-    reach.add(expression->root, ad);
-    std::ranges::sort(reach.slots);
-    reach.slots.erase(std::unique(reach.slots.begin(), reach.slots.end()), reach.slots.end());
-
     std::shared_ptr<Compiled> compiled(new Compiled);
-    compiled->slots_ = std::move(reach.slots);
-    compiled->readsAnyAttribute_ = reach.anyAttribute;
+    const Reads reads = readsOf(expression->root);
+    std::vector<Slot>& slots = compiled->slots_;
+    for (const grammar::Node* reference : reads.references) {
+        const Special special = specialMeaning(reference->name);
+        if (special == Special::None || special == Special::CurrentTime) slots.push_back(ad.slot(reference->name));
+    }
+    std::ranges::sort(slots);
+    slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
+    compiled->readsAnyAttribute_ = reads.anyAttribute;
     compiled->program_ = lower(expression, ad, release);
     compiled->expression_ = std::move(expression);
     return compiled;

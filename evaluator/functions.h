@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -60,6 +61,15 @@ enum class Needs : std::uint8_t {
     Scope,        ///< The interpreter, and attributes that the arguments do not name.
 };
 
+/// How a function's result follows from arguments that are known only by type and range.
+enum class Dependence : std::uint8_t {
+    Unknown,
+    ScalarTest,  ///< It asks whether the argument is undefined, an error, a boolean, a number or a string.
+    OtherTest,   ///< It asks whether the argument is a list, an ad or a time.
+    Monotonic,   ///< For numbers, it never falls as one of them rises.
+    SameType,    ///< The types of the arguments decide the type of the result.
+};
+
 class Call;
 
 /// One built-in function. The evaluator, the linter and docs/functions.md all read this.
@@ -71,10 +81,21 @@ struct Builtin {
     std::string_view summary;
     Value (*apply)(Call& call) = nullptr;
     Needs needs = Needs::Nothing;
-    htcondor::Version since{};  ///< Zero if every release that holdcheck knows has it.
-    bool exactCase = false;     ///< Spelt in another case, it gives error.
+    std::optional<htcondor::Behaviour> since{};  ///< Nothing if the oldest release that holdcheck knows has it.
+    bool exactCase = false;                      ///< Spelt in another case, it gives error on older releases.
     bool wrongCountAbandons = false;
+    std::optional<htcondor::Behaviour> until{};  ///< What took it away.
+    Dependence dependence = Dependence::Unknown;
 
+    /// The same function, for a table's row to say how its result follows from its arguments.
+    Builtin with(Dependence how) const;
+    bool existsIn(const htcondor::Release& release) const {
+        return (!since || release.has(*since)) && !(until && release.has(*until));
+    }
+    /// Given no time to work on, a function takes the present. What `random()` draws follows from the clock.
+    bool readsClock(std::size_t arguments) const {
+        return needs == Needs::Chance || (arguments == 0 && (needs == Needs::Clock || needs == Needs::Interpreter));
+    }
     /// Whether it can take this many arguments; if not, a call gives error without evaluating them.
     bool takes(std::size_t count) const;
     /// The parameter for an argument of a call that it takes().

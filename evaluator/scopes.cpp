@@ -3,13 +3,12 @@
 #include <utility>
 
 #include "evaluator/evaluation.h"
+#include "evaluator/references.h"
 #include "grammar/parser.h"
 #include "grammar/printer.h"
 
 namespace holdcheck::evaluator {
 namespace {
-
-using base::sameName;
 
 // With a target, HTCondor puts both ads inside this one, each within its context. Expressions can see all of it.
 constexpr std::string_view kMatchAdText = R"([
@@ -107,11 +106,14 @@ std::optional<Evaluation::Binding> Evaluation::findIn(const Aggregate& ad, std::
 std::optional<Evaluation::Binding> Evaluation::findFrom(const Aggregate* ad, std::string_view name) {
     if (ad == nullptr) return std::nullopt;
     if (std::optional<Binding> found = findIn(*ad, name)) return found;
-    if (sameName(name, "MY") || sameName(name, "self")) return Binding{scopeValue(ad)};
-    if (sameName(name, "CurrentTime")) return Binding{Value::ofInteger(context_.now)};
-    if (sameName(name, "root") || sameName(name, "toplevel")) return Binding{scopeValue(root_)};
-    if (sameName(name, "parent"))
+    switch (specialMeaning(name)) {
+    case Special::Self: return Binding{scopeValue(ad)};
+    case Special::CurrentTime: return Binding{Value::ofInteger(context_.now)};
+    case Special::Root: return Binding{scopeValue(root_)};
+    case Special::Parent:
         return ad->enclosing != nullptr ? std::optional(Binding{scopeValue(ad->enclosing)}) : std::nullopt;
+    default: break;
+    }
     for (ad = ad->enclosing; ad != nullptr; ad = ad->enclosing) {
         budget_.spend(1);
         if (std::optional<Binding> found = findIn(*ad, name)) return found;

@@ -19,7 +19,8 @@ Figure catalogueFigure(const QueuedJob& job, Attr attr, std::string meaning = {}
     const htcondor::AttributeInfo& info = *htcondor::findAttribute(job.ad().name(slotOf(attr)));
     if (!info.existsIn(job.release())) meaning = fmt::format("HTCondor has it only since {}", info.since->text());
     const Value value = job.value(attr);
-    return {std::string(info.name), value, std::string(value.isNumber() && info.unit != "count" ? info.unit : ""),
+    return {std::string(info.name), value,
+            std::string(value.isNumber() && info.unit != htcondor::AttributeUnit::Count ? nameOf(info.unit) : ""),
             meaning.empty() ? std::string(info.note) : std::move(meaning)};
 }
 

@@ -61,6 +61,9 @@ enum class Kind : std::uint8_t {
 /// The name of a real literal that was written, and so prints, as `relTime("...")`.
 inline constexpr std::string_view kRelativeTimeMark = "relTime";
 
+/// A reader that meets a value which the file alone does not decide writes a name that starts so: a hole.
+inline constexpr std::string_view kHoleMark = "__unknown_";
+
 struct Node {
     Kind kind = Kind::Literal;
     Op op = Op::None;
@@ -69,6 +72,8 @@ struct Node {
     std::string name;      ///< For a literal: empty, kRelativeTimeMark, or the text of a number with a size suffix.
     Literal literal;
     std::vector<Node> operands;
+    bool isHole = false;   ///< Its name or string is not wholly known.
+    bool hasHole = false;  ///< It or a node below it is a hole.
 
     bool isReference() const { return kind == Kind::Name || kind == Kind::RootName || kind == Kind::Select; }
     /// The node less any parentheses around it.

@@ -56,6 +56,15 @@ TreeAndRest parseDroppingBranches(Expression& expression, std::vector<Token>& to
     }
 }
 
+void markHoles(Node& node) {
+    const auto* string = std::get_if<std::string>(&node.literal);
+    node.isHole = node.hasHole = (string != nullptr ? *string : node.name).find(kHoleMark) != std::string::npos;
+    for (Node& operand : node.operands) {
+        markHoles(operand);
+        node.hasHole |= operand.hasHole;
+    }
+}
+
 void readInto(Expression& expression, const Release& release, Syntax syntax) {
     const std::string& text = expression.text.text();
     if (text.size() > base::kExpressionSize.value) base::kExpressionSize.refuse(expression.text.locate(Span::of(0, 1)));
@@ -66,6 +75,7 @@ void readInto(Expression& expression, const Release& release, Syntax syntax) {
         const std::size_t begin = tokens[rest].span.begin;
         expression.dropped = Span::of(begin, begin + base::trim(std::string_view(text).substr(begin)).size());
     }
+    markHoles(root);
     expression.root = std::move(root);
 }
 

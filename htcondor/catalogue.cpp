@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <stdexcept>
 
 #include "base/text.h"
 #include "htcondor/attributes.h"
@@ -26,15 +27,65 @@ std::vector<std::vector<std::string_view>> tableRows(std::string_view table, std
     return rows;
 }
 
+// The words of each column, in the order of its enum.
+// clang-format off
+constexpr std::string_view kKindWords[] = {"", "date", "cpu time", "cpu load", "gpu use", "memory use", "disk use",
+    "exit status", "request", "provision", "hold reason", "committed time"};
+constexpr std::string_view kTypeWords[] = {"", "int", "real", "bool", "string", "list", "classad", "any"};
+constexpr std::string_view kUnitWords[] = {"", "s", "weighted s", "epoch s", "count", "bytes", "KiB", "MiB", "MB",
+    "cores", "GPUs"};
+constexpr std::string_view kDefinedFromWords[] = {"", "never", "never guaranteed", "submit", "while running",
+    "while held", "exit", "completion", "removal", "first update", "first status change", "first start", "second start",
+    "first execute", "first queue write", "first attempt end", "first eviction", "first hold", "first release"};
+constexpr std::string_view kUpdatedByWords[] = {"", "none", "user", "user, schedd (retry)", "schedd", "shadow",
+    "schedd, shadow", "schedd, starter", "starter update", "the job"};
+constexpr std::string_view kLifetimeWords[] = {"", "constant", "current", "per attempt", "cumulative",
+    "peak per attempt", "peak over all attempts"};
+// clang-format on
+
+template <class Column, std::size_t count>
+void readCell(std::string_view cell, const std::string_view (&words)[count], Column& value) {
+    const std::string_view* found = std::ranges::find(words, cell);
+    if (found == std::end(words)) throw std::logic_error("attributes.tsv has an unknown word: " + std::string(cell));
+    value = static_cast<Column>(found - words);
+}
+
+/// `>=0`, `>0`, `1..7` or a list of values and ranges, of which only the outer ends are kept.
+void readRange(std::string_view cell, AttributeInfo& info) {
+    const std::vector<std::string_view> ends = base::splitWords(cell, ">=., ");
+    if (ends.empty()) return;
+    const bool isOpen = cell.starts_with('>');
+    info.least = base::toInteger(ends.front()).value() + (isOpen && !cell.starts_with(">=") ? 1 : 0);
+    if (!isOpen) info.greatest = base::toInteger(ends.back()).value();
+}
+
+AttributeInfo attributeOfRow(const std::vector<std::string_view>& row) {
+    AttributeInfo info{.name = row[0], .since = Version::parse(row[8]), .note = row[9]};
+    readCell(row[1], kKindWords, info.kind);
+    readCell(row[2], kTypeWords, info.type);
+    readCell(row[3], kUnitWords, info.unit);
+    readRange(row[4], info);
+    readCell(row[5], kDefinedFromWords, info.definedFrom);
+    readCell(row[6], kUpdatedByWords, info.updatedBy);
+    readCell(row[7], kLifetimeWords, info.lifetime);
+    return info;
+}
+
 bool isAttributePattern(const AttributeInfo& info) { return info.name.find('<') != std::string_view::npos; }
 
 }  // namespace
 
+std::string_view nameOf(AttributeKind kind) { return kKindWords[static_cast<std::size_t>(kind)]; }
+std::string_view nameOf(AttributeType type) { return kTypeWords[static_cast<std::size_t>(type)]; }
+std::string_view nameOf(AttributeUnit unit) { return kUnitWords[static_cast<std::size_t>(unit)]; }
+std::string_view nameOf(DefinedFrom moment) { return kDefinedFromWords[static_cast<std::size_t>(moment)]; }
+std::string_view nameOf(UpdatedBy writer) { return kUpdatedByWords[static_cast<std::size_t>(writer)]; }
+std::string_view nameOf(Lifetime lifetime) { return kLifetimeWords[static_cast<std::size_t>(lifetime)]; }
+
 const std::vector<AttributeInfo>& attributeCatalogue() {
     static const std::vector<AttributeInfo> catalogue = [] {
         std::vector<AttributeInfo> all;
-        for (const auto& row : tableRows(kAttributeTable, 9))
-            all.push_back({row[0], row[1], row[2], row[3], row[4], row[5], row[6], Version::parse(row[7]), row[8]});
+        for (const auto& row : tableRows(kAttributeTable, 10)) all.push_back(attributeOfRow(row));
         return all;
     }();
     return catalogue;
@@ -60,6 +111,11 @@ const AttributeInfo* findAttributePattern(std::string_view name) {
             return &info;
     }
     return nullptr;
+}
+
+AttributeKind kindOfAttribute(std::string_view name) {
+    const AttributeInfo* info = findAttribute(name);
+    return info != nullptr ? info->kind : AttributeKind::Other;
 }
 
 const std::vector<std::string_view>& attributeNames() {

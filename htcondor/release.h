@@ -29,7 +29,7 @@ struct Version {
 /// One HTCondor release. Code asks it for behaviours by name and never compares versions.
 class Release {
 public:
-    /// The newest release that holdcheck has been checked against.
+    /// The default release. It stays as it is, since stored tests rely on it.
     Release();
     explicit Release(Version version);
     /// Reads `25.7.2`, or `24` and `24.0` for the newest known of a series. Throws InputError.
@@ -44,7 +44,7 @@ public:
 
 private:
     Version version_;
-    std::bitset<128> behaviours_;
+    std::bitset<256> behaviours_;
 };
 
 struct BehaviourInfo {

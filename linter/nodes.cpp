@@ -11,18 +11,6 @@ using grammar::Kind;
 using grammar::Node;
 using grammar::Op;
 
-bool namesOwnAd(std::string_view name) { return base::sameName(name, "MY") || base::sameName(name, "self"); }
-
-bool namesTargetAd(std::string_view name) { return base::sameName(name, "TARGET") || base::sameName(name, "other"); }
-
-void collectAttributeUses(const Node& node, std::vector<AttributeUse>& uses) {
-    if (const auto use = asAttribute(node)) {
-        uses.push_back(*use);
-    } else if (node.kind != Kind::Record) {
-        for (const Node& operand : node.operands) collectAttributeUses(operand, uses);
-    }
-}
-
 void collectTruthOperands(const Node& node, std::vector<const Node*>& operands) {
     if (node.kind != Kind::Parentheses && !evaluator::isLogical(node.op) && node.op != Op::Not) {
         operands.push_back(&node);
@@ -32,22 +20,6 @@ void collectTruthOperands(const Node& node, std::vector<const Node*>& operands) 
 }
 
 }  // namespace
-
-std::optional<AttributeUse> asAttribute(const Node& node) {
-    const Node& bare = node.bare();
-    if (bare.kind == Kind::Name && !namesOwnAd(bare.name) && !namesTargetAd(bare.name))
-        return AttributeUse{&bare, bare.name};
-    if (bare.kind != Kind::Select || bare.operands[0].kind != Kind::Name) return std::nullopt;
-    const std::string& ad = bare.operands[0].name;
-    if (!namesOwnAd(ad) && !namesTargetAd(ad)) return std::nullopt;
-    return AttributeUse{&bare, bare.name, namesTargetAd(ad)};
-}
-
-std::vector<AttributeUse> attributesIn(const Node& node) {
-    std::vector<AttributeUse> uses;
-    collectAttributeUses(node, uses);
-    return uses;
-}
 
 bool isCallTo(const Node& node, std::string_view function) {
     return node.bare().kind == Kind::Call && base::sameName(node.bare().name, function);

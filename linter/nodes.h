@@ -6,23 +6,16 @@
 
 #include "base/text.h"
 #include "evaluator/operators.h"
+#include "evaluator/references.h"
 #include "grammar/expression.h"
 
 namespace holdcheck::linter {
 
 // Small questions about syntax trees that several rules ask. Each looks through parentheses.
 
-/// `name`, `MY.name` or `TARGET.name`.
-struct AttributeUse {
-    const grammar::Node* node = nullptr;
-    std::string_view name;
-    bool isTarget = false;
-};
-
-std::optional<AttributeUse> asAttribute(const grammar::Node& node);
-
-/// Every attribute that the tree names, in the order written. Names inside nested ads are left out.
-std::vector<AttributeUse> attributesIn(const grammar::Node& node);
+using evaluator::asAttribute;
+using evaluator::attributesIn;
+using evaluator::AttributeUse;
 
 bool isCallTo(const grammar::Node& node, std::string_view function);
 bool isUndefinedLiteral(const grammar::Node& node);

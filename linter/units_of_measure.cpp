@@ -87,7 +87,8 @@ std::optional<Measurement> measureOfProduct(const PolicyExpression& policy, cons
 std::optional<Measurement> measureOfAttribute(std::string_view name, const base::Location& place) {
     const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
     if (info == nullptr) return measureIn(readers::hasHole(name) ? nullptr : unitNamedBy(name), place);
-    const std::string_view unit = info->unit == "s" || info->unit == "epoch s" ? "seconds" : info->unit;
+    const std::string_view unit =
+        info->unit == htcondor::AttributeUnit::Seconds || isDate(*info) ? "seconds" : nameOf(info->unit);
     const auto* const found = std::ranges::find(kUnitsOfMeasure, unit, [](const auto& row) { return row.first.name; });
     return measureIn(found == kUnitsOfMeasure.end() ? nullptr : &found->first, place);
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/unknown_name.h"
+#include "evaluator/references.h"
 #include "htcondor/attributes.h"
 #include "simulator/run.h"
 #include "tester/policy_parts.h"
@@ -49,9 +50,8 @@ NameList attributesMentionedBy(const Policy& policy) {
     NameList names;
     const auto addFrom = [&](const evaluator::CompiledPtr& compiled) {
         if (!compiled) return;
-        forEachNode(compiled->expression()->root, [&](const grammar::Node& node) {
-            if (node.kind == grammar::Kind::Name || node.kind == grammar::Kind::Select) names.push_back(node.name);
-        });
+        for (const grammar::Node* reference : evaluator::readsOf(compiled->expression()->root).references)
+            names.push_back(reference->name);
     };
     for (evaluator::Slot slot = 0; slot < policy.original().slotCount(); ++slot)
         addFrom(policy.original().at(slot).compiled);
@@ -62,23 +62,23 @@ NameList attributesMentionedBy(const Policy& policy) {
 }
 
 void checkExpectedNames(const grammar::Expression& expression, const Policy& policy, const readers::Trace& trace) {
-    NameList known{"MY", "TARGET", "CurrentTime"};
+    NameList known;
     for (const evaluator::Ad* ad : {&policy.original(), &trace.attributes}) {
         for (evaluator::Slot slot = 0; slot < ad->slotCount(); ++slot) known.push_back(ad->name(slot));
     }
     for (const readers::Attempt& attempt : trace.attempts) {
         for (const readers::Series& series : attempt.series) known.push_back(series.attribute);
     }
-    forEachNode(expression.root, [&](const grammar::Node& node) {
-        if (node.kind != grammar::Kind::Name || isHtcondorAttribute(node.name) || isListedName(node.name, known))
-            return;
+    for (const evaluator::AttributeUse& use : evaluator::attributesIn(expression.root)) {
+        const grammar::Node& node = *use.node;
+        if (use.isTarget || isHtcondorAttribute(node.name) || isListedName(node.name, known)) continue;
         Diagnostic error(fmt::format("the job can never have an attribute `{}`", node.name));
         known.emplace_back("status");
         std::ranges::copy(htcondor::attributeNames(), std::back_inserter(known));
         if (const std::optional<std::string> meant = base::closestName(node.name, known))
             error.help(fmt::format("did you mean `{}`?", *meant));
         throw InputError(error.label(expression.locate(node)));
-    });
+    }
 }
 
 void refuseMisspelt(std::optional<Diagnostic> misspelling, const Written& name) {

@@ -8,34 +8,10 @@
 namespace holdcheck::evaluator {
 namespace {
 
-/// How a function's result follows from arguments that stay within one piece each.
-enum class Dependence {
-    TypeTest,   ///< On the argument's type alone.
-    Monotonic,  ///< For numbers, it never falls as one of them rises.
-    SameType,   ///< The types of the arguments decide the type of the result.
-    Unknown,
-};
-
-constexpr std::string_view kTypeTests[] = {"isUndefined", "isError", "isBoolean", "isInteger", "isReal",
-                                           "isString",    "isList",  "isClassAd", "isAbsTime", "isRelTime"};
-constexpr std::string_view kMonotonicFunctions[] = {"int", "real", "floor", "ceil", "ceiling", "round", "min", "max"};
-constexpr std::string_view kSameTypeFunctions[] = {"string",           "strcat",           "toUpper", "toLower",
-                                                   "strcmp",           "stricmp",          "size",    "substr",
-                                                   "stringListMember", "stringListIMember"};
-
 /// Past this many combinations of pieces, only the declared result of a function is used.
 constexpr std::size_t kMostCombinations = 1024;
 /// Numbers beyond this may not fit an integer, and what comes of them keeps no order.
 constexpr double kLargestConvertible = 9e18;
-
-Dependence dependenceOf(const Instruction& call) {
-    const auto among = [&](const auto& names) {
-        return std::ranges::find(names, call.builtin->name) != std::end(names);
-    };
-    if (among(kTypeTests)) return Dependence::TypeTest;
-    if (among(kMonotonicFunctions)) return Dependence::Monotonic;
-    return call.code == Code::Match || among(kSameTypeFunctions) ? Dependence::SameType : Dependence::Unknown;
-}
 
 void addDeclaredResult(const Builtin& builtin, Bounds& result) {
     for (auto type = Type::Boolean; type <= Type::Ad; type = static_cast<Type>(static_cast<int>(type) + 1)) {
@@ -54,8 +30,10 @@ public:
         budget_.spend(arguments.size() + 1);
         if (call_.builtin->needs != Needs::Nothing) return addDeclaredResult(*call_.builtin, result_);
         if (std::ranges::all_of(arguments, &Piece::single)) return add(result_, callAt(arguments, &Piece::low));
-        const Dependence dependence = dependenceOf(call_);
-        if (dependence == Dependence::TypeTest) return addTypeTest(arguments);
+        const Dependence dependence = call_.code == Code::Match ? Dependence::SameType : call_.builtin->dependence;
+        if (dependence == Dependence::OtherTest && arguments.front().isOther()) return addAll(result_, Type::Boolean);
+        if (dependence == Dependence::OtherTest || dependence == Dependence::ScalarTest)
+            return add(result_, callAt(arguments, &Piece::low));
         if (std::ranges::any_of(arguments, &Piece::isOther)) return addDeclaredResult(*call_.builtin, result_);
         if (dependence == Dependence::SameType) return addAll(result_, callAt(arguments, &Piece::low).type());
         if (dependence == Dependence::Monotonic) return addMonotonic(arguments);
@@ -78,13 +56,6 @@ private:
         std::array<View, kMostCallOperands> views;
         std::ranges::transform(arguments, views.begin(), end);
         return applyCall(call_, {views.data(), arguments.size()}, context_, budget_);
-    }
-
-    void addTypeTest(std::span<const Piece> arguments) {
-        const std::string_view name = call_.builtin->name;
-        const bool asksForOther = name == "isList" || name == "isClassAd" || name.ends_with("Time");
-        if (arguments.front().isOther() && asksForOther) return addAll(result_, Type::Boolean);
-        add(result_, callAt(arguments, &Piece::low));
     }
 
     void addMonotonic(std::span<const Piece> arguments) {

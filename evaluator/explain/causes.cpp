@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "evaluator/fast/names.h"
+#include "evaluator/functions.h"
 #include "evaluator/nan.h"
 #include "evaluator/operators.h"
+#include "evaluator/references.h"
 
 namespace holdcheck::evaluator {
 namespace {

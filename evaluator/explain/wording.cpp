@@ -75,8 +75,8 @@ std::string describeBadArgument(const Step& step) {
 }
 
 std::string describeUnknownFunction(const std::string& name) {
-    if (const Builtin* later = findBuiltin(name))
-        return fmt::format("`{}` needs HTCondor {}", name, later->since.text());
+    if (const Builtin* later = findBuiltin(name); later != nullptr && later->since)
+        return fmt::format("`{}` needs HTCondor {}", name, firstReleaseWith(*later->since));
     std::vector<std::string_view> known;
     for (const FunctionFamily& family : functionFamilies()) {
         for (const Builtin& builtin : family.functions) known.push_back(builtin.name);

@@ -3,7 +3,7 @@
 
 #include "evaluator/evaluation.h"
 #include "evaluator/fast/frame.h"
-#include "evaluator/fast/names.h"
+#include "evaluator/references.h"
 
 namespace holdcheck::evaluator {
 namespace {

@@ -6,7 +6,6 @@
 #include "evaluator/aggregate.h"
 #include "evaluator/compiled.h"
 #include "evaluator/fast/frame.h"
-#include "evaluator/fast/names.h"
 #include "evaluator/operators.h"
 
 namespace holdcheck::evaluator {
@@ -214,7 +213,7 @@ View runCall(const Instruction& instruction, Frame& frame) {
         }
     }
     if (frame.gaveUp) return View::error();
-    frame.readClock = frame.readClock || readsClock(*instruction.builtin, instruction.operandCount);
+    frame.readClock = frame.readClock || instruction.builtin->readsClock(instruction.operandCount);
     return kept(applyCall(instruction, {arguments.data(), instruction.operandCount}, frame.context, frame.budget),
                 frame);
 }

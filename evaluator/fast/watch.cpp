@@ -1,8 +1,9 @@
 #include "evaluator/fast/watch.h"
 
 #include "evaluator/evaluation.h"
-#include "evaluator/fast/names.h"
+#include "evaluator/functions.h"
 #include "evaluator/nan.h"
+#include "evaluator/references.h"
 
 namespace holdcheck::evaluator {
 namespace {
@@ -38,7 +39,7 @@ private:
     void enterCall(const grammar::Node& node) {
         const Builtin* builtin = findBuiltin(node.name);
         if (builtin == nullptr) return;
-        watched_.readClock = watched_.readClock || readsClock(*builtin, node.operands.size());
+        watched_.readClock = watched_.readClock || builtin->readsClock(node.operands.size());
         watched_.standsAlone = watched_.standsAlone && builtin->needs != Needs::Chance;
         watched_.mayHaveStrayed = watched_.mayHaveStrayed || builtin->needs == Needs::Scope;
     }

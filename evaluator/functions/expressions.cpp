@@ -188,11 +188,11 @@ FunctionFamily expressionFunctions() {
         {"unresolved", {{"attribute", kAnything}, {"pattern", Type::String, Parameter::Optional}},
          TypeSet(Type::String) | Type::Boolean | Type::Undefined, Strictness::Own,
          "The names that an attribute needs and the ad lacks, or whether one matches the pattern.",
-         unresolvedFunction, Needs::Scope, {9, 8, 0}},
+         unresolvedFunction, Needs::Scope, htcondor::Behaviour::UnresolvedFunction},
         {"evalInEachContext", inEach, TypeSet(Type::List) | Type::Undefined, Strictness::Own,
-         "The values of the expression in each ad.", evalInEachContextFunction, Needs::Scope, {9, 8, 0}},
+         "The values of the expression in each ad.", evalInEachContextFunction, Needs::Scope, htcondor::Behaviour::EachContextFunctions},
         {"countMatches", inEach, Type::Integer, Strictness::Own,
-         "In how many of the ads the expression is true; 0 for an undefined list.", countMatchesFunction, Needs::Scope, {9, 8, 0}},
+         "In how many of the ads the expression is true; 0 for an undefined list.", countMatchesFunction, Needs::Scope, htcondor::Behaviour::EachContextFunctions},
     }};
     // clang-format on
 }

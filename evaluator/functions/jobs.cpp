@@ -175,7 +175,7 @@ FunctionFamily jobFunctions() {
         {"userMap", {{"map", Type::String}, {"user", Type::String}, {"preferred", kMaybeString, Parameter::Optional},
                      {"default", kAnyValue | Type::Undefined, Parameter::Optional}}, kAnyValue | Type::Undefined, Strictness::Own,
          "Looks a user up in a map of the site. holdcheck has no maps, so it gives the default, or undefined.",
-         userMapFunction, Needs::Nothing, {8, 5, 3}},
+         userMapFunction, Needs::Nothing, htcondor::Behaviour::UserMapFunction},
         {"argsToList", {{"arguments", Type::String}, version}, Type::List, Strictness::Own,
          "Splits a job's arguments, in syntax version 1 or 2. An undefined argument is an error.", argsToListFunction},
         {"listToArgs", {{"list", Type::List}, version}, Type::String, Strictness::Own,

@@ -95,8 +95,8 @@ FunctionFamily listFunctions() {
     constexpr TypeSet kMaybeBoolean = TypeSet(Type::Boolean) | Type::Undefined;
     // clang-format off
     return {"Lists", {
-        {"size", {{"value", TypeSet(Type::String) | Type::List | Type::Ad}}, Type::Integer, kStrict,
-         "The number of bytes, members or attributes.", sizeFunction},
+        Builtin{"size", {{"value", TypeSet(Type::String) | Type::List | Type::Ad}}, Type::Integer, kStrict,
+         "The number of bytes, members or attributes.", sizeFunction}.with(Dependence::SameType),
         {"member", {{"value", kScalars}, list}, Type::Boolean, Strictness::UndefinedFirst,
          "Whether a member is `==` to the value.", [](Call& call) { return anyMemberIs(call, Op::Equal); }},
         {"identicalMember", {{"value", kScalars | Type::Undefined | Type::Error}, list}, kMaybeBoolean, Strictness::Own,
@@ -105,10 +105,10 @@ FunctionFamily listFunctions() {
          "The sum of the members that are defined; 0 if there are none.", [](Call& call) { return totalOf(call, false); }},
         {"avg", {list}, TypeSet(Type::Integer) | Type::Real, kStrict,
          "The mean of the members that are defined; 0 if there are none.", [](Call& call) { return totalOf(call, true); }},
-        {"min", {list}, kNumbers | Type::Undefined, kStrict,
-         "The least member that is defined.", [](Call& call) { return extremeOf(call, Op::Less); }},
-        {"max", {list}, kNumbers | Type::Undefined, kStrict,
-         "The greatest member that is defined.", [](Call& call) { return extremeOf(call, Op::Greater); }},
+        Builtin{"min", {list}, kNumbers | Type::Undefined, kStrict,
+         "The least member that is defined.", [](Call& call) { return extremeOf(call, Op::Less); }}.with(Dependence::Monotonic),
+        Builtin{"max", {list}, kNumbers | Type::Undefined, kStrict,
+         "The greatest member that is defined.", [](Call& call) { return extremeOf(call, Op::Greater); }}.with(Dependence::Monotonic),
         {"anyCompare", comparison, kMaybeBoolean, Strictness::Own,
          "Whether some member compares so with the value. An undefined comparison ends the search with false.",
          [](Call& call) { return compareEach(call, Truth::True); }},

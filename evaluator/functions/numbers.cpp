@@ -73,10 +73,10 @@ FunctionFamily numberFunctions() {
     constexpr TypeSet kIntegerOrReal = TypeSet(Type::Integer) | Type::Real;
     // clang-format off
     return {"Numbers", {
-        {"floor", {{"number", kScalars}}, Type::Integer, kRejects, "Rounds down.", floorFunction},
-        {"ceiling", {{"number", kScalars}}, Type::Integer, kRejects, "Rounds up.", ceilingFunction},
-        {"ceil", {{"number", kScalars}}, Type::Integer, kRejects, "The same as `ceiling`.", ceilingFunction},
-        {"round", {{"number", kScalars}}, Type::Integer, kRejects, "Rounds to the nearest integer, halves to even.", roundFunction},
+        Builtin{"floor", {{"number", kScalars}}, Type::Integer, kRejects, "Rounds down.", floorFunction}.with(Dependence::Monotonic),
+        Builtin{"ceiling", {{"number", kScalars}}, Type::Integer, kRejects, "Rounds up.", ceilingFunction}.with(Dependence::Monotonic),
+        Builtin{"ceil", {{"number", kScalars}}, Type::Integer, kRejects, "The same as `ceiling`.", ceilingFunction}.with(Dependence::Monotonic),
+        Builtin{"round", {{"number", kScalars}}, Type::Integer, kRejects, "Rounds to the nearest integer, halves to even.", roundFunction}.with(Dependence::Monotonic),
         {"pow", {{"base", kScalars}, {"exponent", kScalars}}, kIntegerOrReal, kRejects,
          "The power. A negative integer result is one too high: `pow(-2, 3)` is -7.", powerFunction},
         {"quantize", {{"number", kScalars}, {"step", kScalars | Type::List}}, kScalars, kRejects,

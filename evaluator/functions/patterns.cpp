@@ -90,7 +90,7 @@ Regex compilePattern(Call& call, std::size_t index, std::string_view options) {
 FunctionFamily patternFunctions() {
     constexpr Strictness kStrict = Strictness::ErrorFirst;
     constexpr TypeSet kMaybeBoolean = TypeSet(Type::Boolean) | Type::Undefined;
-    const htcondor::Version replaceSince = describe(htcondor::Behaviour::RegexpsKeepsAndRepeats).since.back();
+    const auto replaceSince = htcondor::Behaviour::RegexpsKeepsAndRepeats;
     const Parameter pattern{"pattern", Type::String};
     const Parameter options{"options", Type::String, Parameter::Optional};
     const std::vector<Parameter> substitution{pattern, {"text", Type::String}, {"substitute", Type::String}, options};

@@ -107,7 +107,7 @@ FunctionFamily stringListFunctions() {
     constexpr Strictness kRejects = Strictness::Rejects;
     constexpr TypeSet kIntegerOrReal = TypeSet(Type::Integer) | Type::Real;
     constexpr TypeSet kMaybeBoolean = TypeSet(Type::Boolean) | Type::Undefined;
-    const htcondor::Version subsetSince = describe(htcondor::Behaviour::StringListsTakeUndefined).since.back();
+    const auto subsetSince = htcondor::Behaviour::StringListsTakeUndefined;
     const Parameter items{"items", Type::String};
     const Parameter delimiters{"delimiters", Type::String, Parameter::Optional};
     const std::vector<Parameter> member{{"item", Type::String}, items, delimiters};
@@ -123,10 +123,10 @@ FunctionFamily stringListFunctions() {
          "The least item.", summariseItems<ItemSummary::Least>},
         {"stringListMax", {items, delimiters}, kIntegerOrReal | Type::Undefined, kRejects,
          "The greatest item, but never less than 0.", summariseItems<ItemSummary::Greatest>},
-        {"stringListMember", member, kMaybeBoolean, Strictness::Own,
-         "Whether the item is there. One undefined argument counts as empty; two give undefined.", hasItem<ItemCase::Matters>},
-        {"stringListIMember", member, kMaybeBoolean, Strictness::Own,
-         "As `stringListMember`, ignoring case.", hasItem<ItemCase::Ignored>},
+        Builtin{"stringListMember", member, kMaybeBoolean, Strictness::Own,
+         "Whether the item is there. One undefined argument counts as empty; two give undefined.", hasItem<ItemCase::Matters>}.with(Dependence::SameType),
+        Builtin{"stringListIMember", member, kMaybeBoolean, Strictness::Own,
+         "As `stringListMember`, ignoring case.", hasItem<ItemCase::Ignored>}.with(Dependence::SameType),
         {"stringListSubsetMatch", subset, kMaybeBoolean, Strictness::Own,
          "Whether all wanted items are there. One undefined argument counts as empty; two give undefined.",
          hasAllItems<ItemCase::Matters>, Needs::Nothing, subsetSince},

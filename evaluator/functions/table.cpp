@@ -5,6 +5,12 @@
 
 namespace holdcheck::evaluator {
 
+Builtin Builtin::with(Dependence how) const {
+    Builtin result = *this;
+    result.dependence = how;
+    return result;
+}
+
 bool Builtin::takes(std::size_t count) const {
     const auto required = static_cast<std::size_t>(std::ranges::count(parameters, Parameter::One, &Parameter::count));
     return count >= required &&
@@ -49,7 +55,7 @@ const Builtin* findBuiltin(std::string_view name) {
 
 const Builtin* findBuiltin(std::string_view name, const htcondor::Release& release) {
     const Builtin* const builtin = findBuiltin(name);
-    return builtin != nullptr && release.includes(builtin->since) ? builtin : nullptr;
+    return builtin != nullptr && builtin->existsIn(release) ? builtin : nullptr;
 }
 
 Value callOnValues(const Builtin& builtin, std::string_view spelling, std::span<const View> arguments,

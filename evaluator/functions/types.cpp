@@ -43,8 +43,14 @@ Value booleanFunction(Call& call) {
 
 template <Type type>
 Builtin typeTest(std::string_view name, std::string_view summary) {
-    return {name,    {{"value", kAnyValue | Type::Undefined | Type::Error}},           Type::Boolean, Strictness::Own,
-            summary, [](Call& call) { return Value::ofBoolean(call[0].type == type); }};
+    const bool isOther = kTimes.has(type) || type == Type::List || type == Type::Ad;
+    return {.name = name,
+            .parameters = {{"value", kAnyValue | Type::Undefined | Type::Error}},
+            .result = Type::Boolean,
+            .strictness = Strictness::Own,
+            .summary = summary,
+            .apply = [](Call& call) { return Value::ofBoolean(call[0].type == type); },
+            .dependence = isOther ? Dependence::OtherTest : Dependence::ScalarTest};
 }
 
 }  // namespace
@@ -79,12 +85,12 @@ FunctionFamily typeFunctions() {
         typeTest<Type::RelativeTime>("isRelTime", "Whether the value is a relative time."),
         typeTest<Type::List>("isList", "Whether the value is a list."),
         typeTest<Type::Ad>("isClassAd", "Whether the value is an ad."),
-        {"int", {{"value", kScalars}}, Type::Integer, kStrict,
-         "The value without its fraction; of a string, the number that it starts with.", integerFunction},
-        {"real", {{"value", kScalars}}, Type::Real, kStrict,
-         "The value as a real; of a string, the number that it starts with.", realFunction},
-        {"string", {{"value", kAnyValue}}, Type::String, kStrict,
-         "The value as text; 1.5 becomes `1.500000000000000E+00`.", stringFunction},
+        Builtin{"int", {{"value", kScalars}}, Type::Integer, kStrict,
+         "The value without its fraction; of a string, the number that it starts with.", integerFunction}.with(Dependence::Monotonic),
+        Builtin{"real", {{"value", kScalars}}, Type::Real, kStrict,
+         "The value as a real; of a string, the number that it starts with.", realFunction}.with(Dependence::Monotonic),
+        Builtin{"string", {{"value", kAnyValue}}, Type::String, kStrict,
+         "The value as text; 1.5 becomes `1.500000000000000E+00`.", stringFunction}.with(Dependence::SameType),
         {"bool", {{"value", kNumbers | Type::String | Type::RelativeTime}}, TypeSet(Type::Boolean) | Type::Undefined, kStrict,
          "Whether a number is not zero; strings but `true` and `false` give undefined.", booleanFunction},
     }};

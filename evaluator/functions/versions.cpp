@@ -44,7 +44,7 @@ Value versionInRangeFunction(Call& call) {
     return Value::ofBoolean(orderOfArguments(call, 1, 0) <= 0 && orderOfArguments(call, 0, 2) <= 0);
 }
 
-constexpr htcondor::Version kVersionFunctionsSince{8, 9, 5};
+constexpr auto kVersionFunctionsSince = htcondor::Behaviour::VersionFunctions;
 
 template <Op op>
 Builtin versionComparison(std::string_view name, std::string_view summary) {

@@ -29,11 +29,11 @@ Ad muchLater(const simulator::Moment& last, const simulator::Moment& previous) {
         if (info == nullptr) continue;
         const std::optional<std::int64_t> value = policy::wholeNumber(now.value);
         const std::int64_t step = value.value_or(0) - policy::wholeNumber(previous.ad.at(slot).value).value_or(0);
-        if (info->type == "classad" && now.expression) {
+        if (info->type == htcondor::AttributeType::Ad && now.expression) {
             if (now.expression != previous.ad.at(slot).expression) later.set(slot, countsMuchLater(*now.expression));
         } else if (value && isDate(*info)) {
             if (step == 0 && *value > 0) later.set(slot, Value::ofInteger(*value - 3650 * base::kDay));
-        } else if (value && step > 0 && (marksProgress(*info) || info->name.starts_with("Request"))) {
+        } else if (value && step > 0 && (marksProgress(*info) || isRequest(*info))) {
             later.set(slot, Value::ofInteger(*value + std::min(step, kTurnsAhead) * kTurnsAhead));
         }
     }

@@ -17,19 +17,16 @@ using policy::Attr;
 constexpr std::int64_t kOldestJob = base::kDay * 365 * 20;
 
 std::int64_t largestAmountOf(const htcondor::AttributeInfo& info) {
-    if (info.unit == "bytes") return std::int64_t{1} << 52;
-    if (info.unit == "KiB" || isDuration(info) || isDate(info)) return std::int64_t{1} << 40;
-    if (info.unit == "cores" || info.unit == "GPUs") return std::int64_t{1} << 20;
+    if (info.unit == htcondor::AttributeUnit::Bytes) return std::int64_t{1} << 52;
+    if (info.unit == htcondor::AttributeUnit::KiB || isDuration(info) || isDate(info)) return std::int64_t{1} << 40;
+    if (info.unit == htcondor::AttributeUnit::Cores || info.unit == htcondor::AttributeUnit::Gpus)
+        return std::int64_t{1} << 20;
     return std::int64_t{1} << 31;
 }
 
 evaluator::Range<std::int64_t> rangeOfAmounts(const htcondor::AttributeInfo& info) {
     const std::int64_t largest = largestAmountOf(info);
-    const std::vector<std::string_view> ends = base::splitWords(info.range, ">=., ");
-    if (ends.empty()) return {-largest, largest};
-    const std::int64_t low = base::toInteger(ends.front()).value_or(0);
-    if (info.range.starts_with('>')) return {info.range.starts_with(">=") ? low : low + 1, largest};
-    return {low, base::toInteger(ends.back()).value_or(largest)};
+    return {info.least.value_or(-largest), info.greatest.value_or(largest)};
 }
 
 class PhaseWatcher : public simulator::Watcher {
@@ -104,11 +101,12 @@ Phase phaseOf(const evaluator::Ad& job, JobStatus status, bool atExit) {
 
 Bounds catalogueBounds(const htcondor::AttributeInfo& info) {
     const auto [low, high] = rangeOfAmounts(info);
-    if (info.type == "int") return Bounds::ofIntegers(low, high);
-    if (info.type == "real") return Bounds::ofReals(static_cast<double>(low), static_cast<double>(high));
-    if (info.type == "bool") return {.isFalse = true, .isTrue = true};
-    if (info.type == "string") return {.anyString = true};
-    if (info.type == "list" || info.type == "classad") return {.other = true};
+    if (info.type == htcondor::AttributeType::Integer) return Bounds::ofIntegers(low, high);
+    if (info.type == htcondor::AttributeType::Real)
+        return Bounds::ofReals(static_cast<double>(low), static_cast<double>(high));
+    if (info.type == htcondor::AttributeType::Boolean) return {.isFalse = true, .isTrue = true};
+    if (info.type == htcondor::AttributeType::String) return {.anyString = true};
+    if (info.type == htcondor::AttributeType::List || info.type == htcondor::AttributeType::Ad) return {.other = true};
     return Bounds::anything();
 }
 
@@ -132,22 +130,23 @@ PhaseModel::PhaseModel(const htcondor::Release& release) : release_(release) {
 
 Bounds PhaseModel::boundsOf(const htcondor::AttributeInfo& info, Phase phase, Clock now) const {
     Bounds undefined{.undefined = true};
-    if (!info.existsIn(release_) || info.definedFrom == "never") return undefined;
+    if (!info.existsIn(release_) || info.definedFrom == htcondor::DefinedFrom::Never) return undefined;
     if (info.name == "JobStatus") return Bounds::of(evaluator::Value::ofInteger(static_cast<int>(statusIn(phase))));
     const auto row = seen_.find(info.name);
     if (row == seen_.end())
-        return info.definedFrom == "submit" ? catalogueBounds(info) : join(catalogueBounds(info), undefined);
+        return info.definedFrom == htcondor::DefinedFrom::Submit ? catalogueBounds(info)
+                                                                 : join(catalogueBounds(info), undefined);
 
     const Seen& seen = row->second[static_cast<std::size_t>(phase)];
     Bounds bounds = withSeenTypes(info, seen);
-    if (info.unit == "epoch s") bounds.integers = {seen.zero ? 0 : now.low - kOldestJob, now.high};
-    if (info.definedFrom == "never guaranteed") return join(bounds, undefined);
+    if (isDate(info)) bounds.integers = {seen.zero ? 0 : now.low - kOldestJob, now.high};
+    if (info.definedFrom == htcondor::DefinedFrom::NeverGuaranteed) return join(bounds, undefined);
     if (!seen.present()) return undefined;
 
     // Subcodes are the policy's own choice, so the values that the drills happened to use say nothing.
     if (info.name.ends_with("SubCode")) return seen.absent ? join(bounds, undefined) : bounds;
     // An attribute that never moved in any drill varies by job or in ways that are not simulated.
-    const bool moves = info.lifetime != "constant" && std::ranges::any_of(row->second, &Seen::other);
+    const bool moves = info.lifetime != htcondor::Lifetime::Constant && std::ranges::any_of(row->second, &Seen::other);
     if (moves && !seen.other) bounds = meet(bounds, {.isFalse = true, .integers = {{0, 0}}, .reals = {{0.0, 0.0}}});
     if (moves && !seen.zero) bounds.isFalse = false;
     bounds.undefined = seen.absent;

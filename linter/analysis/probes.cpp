@@ -43,7 +43,7 @@ std::int64_t sizeBeyondLimits(PolicyGroup& group, AttributeTest isSize, std::int
     forEachConstantTest(group, [&](const ConstantTest& threshold) {
         const htcondor::AttributeInfo* info = catalogued(*threshold.subject);
         if (info != nullptr && isSize(*info))
-            highest = std::max(highest, threshold.constant / (info->unit == "KiB" ? 1024 : 1));
+            highest = std::max(highest, threshold.constant / (info->unit == htcondor::AttributeUnit::KiB ? 1024 : 1));
     });
     return std::llround(std::clamp(2 * highest, 2.0, kLargestSize));
 }
@@ -210,7 +210,8 @@ std::vector<Probe> probesFor(ProbeKind kind, PolicyGroup& group, const policy::P
         return {{fmt::format("a job that needs {} MiB of disk", size), {.diskMiB = size}, slowRestarts()}};
     }
     case ProbeKind::Eviction: {
-        if (!group.anyReads([](const htcondor::AttributeInfo& info) { return info.lifetime == "per attempt"; }))
+        if (!group.anyReads(
+                [](const htcondor::AttributeInfo& info) { return info.lifetime == htcondor::Lifetime::PerAttempt; }))
             return {};
         const Seconds limit = timeLimit.value_or(8 * base::kHour);
         return {{.job = "a healthy job that is evicted once",

@@ -37,29 +37,15 @@ bool isAnyOf(std::string_view name, std::initializer_list<std::string_view> name
 
 bool isClockReading(const Node& node) { return isCallTo(node, "time") || namesAttribute(node, "CurrentTime"); }
 
-bool isCpuTime(const AttributeInfo& info) {
-    return info.unit == "s" && info.name.ends_with("Cpu") && info.updatedBy != "none";
-}
-
-bool isCpuFigure(const AttributeInfo& info) { return isCpuTime(info) || info.name == "CpusUsage"; }
-
-bool isMemoryUse(const AttributeInfo& info) { return info.lifetime == "peak over all attempts"; }
-
-bool isDiskUse(const AttributeInfo& info) { return info.name.starts_with("DiskUsage"); }
-
-bool isDuration(const AttributeInfo& info) { return info.unit == "s" || info.unit == "weighted s"; }
-
-bool isDate(const AttributeInfo& info) { return info.unit == "epoch s"; }
-
-bool isExitStatus(const AttributeInfo& info) { return info.name.starts_with("Exit") && info.updatedBy == "shadow"; }
-
 bool describesJob(const AttributeInfo& info) {
-    return !info.isDescribed() || (info.lifetime == "constant" && !isDate(info)) ||
-           (isDate(info) && info.definedFrom == "never guaranteed" && info.lifetime != "per attempt");
+    return !info.isDescribed() || (info.lifetime == htcondor::Lifetime::Constant && !isDate(info)) ||
+           (isDate(info) && info.definedFrom == htcondor::DefinedFrom::NeverGuaranteed &&
+            info.lifetime != htcondor::Lifetime::PerAttempt);
 }
 
 bool marksProgress(const AttributeInfo& info) {
-    return info.lifetime == "cumulative" || (info.lifetime == "constant" && isDate(info));
+    return info.lifetime == htcondor::Lifetime::Cumulative ||
+           (info.lifetime == htcondor::Lifetime::Constant && isDate(info));
 }
 
 const Node* findAttributeIn(const Node& node, AttributeTest test) {

@@ -17,13 +17,14 @@ bool isAnyOf(std::string_view name, std::initializer_list<std::string_view> name
 /// `time()` or `CurrentTime`.
 bool isClockReading(const grammar::Node& node);
 
-bool isCpuTime(const htcondor::AttributeInfo& info);
-bool isCpuFigure(const htcondor::AttributeInfo& info);
-bool isMemoryUse(const htcondor::AttributeInfo& info);
-bool isDiskUse(const htcondor::AttributeInfo& info);
-bool isDuration(const htcondor::AttributeInfo& info);
-bool isDate(const htcondor::AttributeInfo& info);
-bool isExitStatus(const htcondor::AttributeInfo& info);
+using htcondor::isCpuFigure;
+using htcondor::isCpuTime;
+using htcondor::isDate;
+using htcondor::isDiskUse;
+using htcondor::isDuration;
+using htcondor::isExitStatus;
+using htcondor::isMemoryUse;
+
 /// It says what kind of job this is, where the others say how far the job has got.
 bool describesJob(const htcondor::AttributeInfo& info);
 /// It grows from one attempt to the next, or recedes into the past: so it can end a loop.

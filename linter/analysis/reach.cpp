@@ -42,7 +42,7 @@ Reachability::Reachability(PolicyGroup& group) : group_(group), states_(group) {
     findHoldCauses();
     const evaluator::AbstractAd held = states_.in(Phase::Held);
     const auto isCode = [](const htcondor::AttributeInfo& info) {
-        return info.name.starts_with("HoldReason") && info.type == "int";
+        return info.kind == htcondor::AttributeKind::HoldReason && info.type == htcondor::AttributeType::Integer;
     };
     if (group.anyReads(isCode)) {
         for (const HoldCause& cause : holdCauses_) {

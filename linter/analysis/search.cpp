@@ -20,8 +20,7 @@ constexpr int kRestartsWatched = 6;
 /// A release without requests of its own sizes them by the executable, which says nothing of an ordinary job.
 AttributeValues ordinaryRequests(PolicyGroup& group) {
     const bool followsUsage = !group.subject().release.has(htcondor::Behaviour::ConstantDefaultRequests);
-    const auto isSize = [](const htcondor::AttributeInfo& info) { return info.unit == "MiB" || info.unit == "KiB"; };
-    if (group.knowsJob() || !followsUsage || !group.anyReads(isSize)) return {};
+    if (group.knowsJob() || !followsUsage || !group.anyReads(htcondor::isSize)) return {};
     return {{"RequestMemory", evaluator::Value::ofInteger(128)},
             {"RequestDisk", evaluator::Value::ofInteger(std::int64_t{1} << 20)}};
 }

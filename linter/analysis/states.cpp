@@ -51,8 +51,9 @@ policy::Role simulatedRole(Action action) {
 
 JobStates::JobStates(PolicyGroup& group)
     : group_(group), model_(PhaseModel::of(group.subject().release)), clock_{kSomeDay, kSomeDay} {
+    std::vector<const Node*> roots;
     const auto compile = [&](const grammar::ExpressionPtr& expression) {
-        if (policy::tellsTimesApart(expression->root)) clock_ = kAnyDay;
+        roots.push_back(&expression->root);
         return evaluator::Compiled::compile(expression, job_, group.subject().release);
     };
     std::vector<const PolicyExpression*> onJob;
@@ -72,6 +73,8 @@ JobStates::JobStates(PolicyGroup& group)
             open_.push_back(job_.slot(name));
         }
     }
+    policy::Calendar calendar(job_);
+    if (std::ranges::any_of(roots, [&](const Node* root) { return calendar.tellsTimesApart(*root); })) clock_ = kAnyDay;
 }
 
 void JobStates::compileForStartd(const PolicyExpression& policy) {
@@ -110,13 +113,14 @@ Bounds JobStates::boundsOf(std::string_view attribute, Phase phase, Clock now) c
         unknown.undefined = !readers::hasHole(attribute);
         return unknown;
     }
-    if (info->name.starts_with("Committed") && group_.jobCheckpoints()) return catalogueBounds(*info);
+    if (info->kind == htcondor::AttributeKind::CommittedTime && group_.jobCheckpoints()) return catalogueBounds(*info);
     Bounds bounds = model_.boundsOf(*info, phase, now);
     const readers::JobAttribute* own = group_.job().find(attribute);
-    if (own == nullptr || !own->statement || info->name == "JobStatus" || info->name.starts_with("HoldReason"))
+    if (own == nullptr || !own->statement || info->name == "JobStatus" ||
+        info->kind == htcondor::AttributeKind::HoldReason)
         return bounds;
     if (!info->existsIn(group_.subject().release)) return Bounds::anything();
-    if (!info->name.starts_with("Request")) return join(bounds, catalogueBounds(*info));
+    if (!isRequest(*info)) return join(bounds, catalogueBounds(*info));
     // The shadow is given the request's value; the queue keeps the user's expression.
     const bool isPlain = isInShadow(phase) || own->expression->root.kind == grammar::Kind::Literal;
     return isPlain ? catalogueBounds(*info) : Bounds::anything();

@@ -16,9 +16,10 @@ const grammar::Node* firstChangingPart(const PolicyExpression& policy) {
         const auto use = asAttribute(node);
         const htcondor::AttributeInfo* info = use ? htcondor::findAttribute(use->name) : nullptr;
         const bool isClock = isCallTo(node, "time") || (use && base::sameName(use->name, "CurrentTime"));
-        const bool isKeptUp = info != nullptr && info->isDescribed() && info->lifetime != "constant" &&
-                              info->updatedBy != "none" && !info->updatedBy.starts_with("user") &&
-                              !kindOfJobAttribute(info->name);
+        const bool isKeptUp =
+            info != nullptr && info->isDescribed() && info->lifetime != htcondor::Lifetime::Constant &&
+            info->updatedBy != htcondor::UpdatedBy::Nobody && info->updatedBy != htcondor::UpdatedBy::User &&
+            !isRequest(*info) && !kindOfJobAttribute(info->name);
         if (found == nullptr && (isClock ? clockCounts : isKeptUp)) found = &node;
     });
     return found;

@@ -18,7 +18,7 @@ bool singlesOutJob(PolicyGroup& group, const Sighting& sighting) {
                if (sighting.policy.scope == Scope::Startd || group.knowsJob())
                    return step->value.isUndefined() && (info == nullptr || describesJob(*info));
                return info == nullptr || (describesJob(*info) && info->name != "JobUniverse" &&
-                                          !(info->name.starts_with("Request") && step->value.isNumber()));
+                                          !(isRequest(*info) && step->value.isNumber()));
            });
 }
 

@@ -29,15 +29,15 @@ void checkFrozenAttribute(PolicyGroup& group) {
         };
         const bool isReadInShadow = bounds.isReachedIn(Phase::Running) || bounds.isReachedIn(Phase::ExitedByCode);
         if (const std::optional<std::string_view> meant = likelyMeant(*info)) {
-            const bool neverMoves = info->updatedBy == "none";
+            const bool neverMoves = info->updatedBy == htcondor::UpdatedBy::Nobody;
             report(neverMoves ? "is always 0" : "does not count the holds that policies make",
                    neverMoves ? "never changes" : "", *meant, neverMoves);
-        } else if (info->name.starts_with("Committed") &&
+        } else if (info->kind == htcondor::AttributeKind::CommittedTime &&
                    (isSurelyZero(bounds.in(Phase::Running)) || isSurelyZero(bounds.in(Phase::ExitedByCode)))) {
             report("is 0 until the job has completed or saved a checkpoint",
                    "0 while the job runs, and still at its exit",
                    info->name == "CommittedSuspensionTime" ? "CumulativeSuspensionTime" : "RemoteWallClockTime", true);
-        } else if (info->name.ends_with("_RAW") && info->lifetime.starts_with("peak") && isReadInShadow) {
+        } else if (info->name.ends_with("_RAW") && isPeak(*info) && isReadInShadow) {
             // Set against the live figure, it tells a new peak from an inherited one.
             const std::string_view live = info->name.substr(0, info->name.rfind('_'));
             if (findAttributeIn(policy.root(), live) != nullptr) return;

@@ -32,12 +32,12 @@ bool dividesIntegers(PolicyGroup& group, const Node& node) {
 /// A quotient of like by like lies around 1, where the fraction is all that matters.
 bool isShareOfWhole(const Node& division) {
     const auto dimensionOf = [](const Node& side) -> std::string_view {
-        const Node* measured =
-            findAttributeIn(side, [](const htcondor::AttributeInfo& info) { return !info.unit.empty(); });
+        const Node* measured = findAttributeIn(
+            side, [](const htcondor::AttributeInfo& info) { return info.unit != htcondor::AttributeUnit::None; });
         if (measured == nullptr)
             return findAttributeIn(side, "Memory") != nullptr || findAttributeIn(side, "Disk") != nullptr ? "size" : "";
-        const std::string_view unit = catalogued(*measured)->unit;
-        return unit.ends_with("iB") ? "size" : unit == "epoch s" ? "s" : unit;
+        const htcondor::AttributeInfo& info = *catalogued(*measured);
+        return isSize(info) ? "size" : nameOf(isDate(info) ? htcondor::AttributeUnit::Seconds : info.unit);
     };
     const Node& dividend = division.operands[0].bare();
     const bool isScaledFirst =

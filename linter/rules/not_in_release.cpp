@@ -69,10 +69,10 @@ void checkNotInRelease(LintContext& context) {
     context.forEachNode([&](const PolicyExpression& policy, const grammar::Node& node) {
         const evaluator::Builtin* function =
             node.kind == grammar::Kind::Call ? evaluator::findBuiltin(node.name) : nullptr;
-        if (function == nullptr || context.release().includes(function->since)) return;
+        if (function == nullptr || !function->since || context.release().has(*function->since)) return;
         context
-            .report(
-                cameLater(context, node.name, function->since.text(), policy.locate(node.tokenSpan), "gives `error`"))
+            .report(cameLater(context, node.name, firstReleaseWith(*function->since), policy.locate(node.tokenSpan),
+                              "gives `error`"))
             .blames(policy, node);
     });
 }

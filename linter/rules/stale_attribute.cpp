@@ -35,9 +35,7 @@ void checkLeftover(PolicyGroup& group, const Sighting& sighting) {
         const htcondor::AttributeInfo& info = *htcondor::findAttribute(culprit.attribute);
         const bool isReleased = followsRestartBy(sighting, Event::Kind::Release);
         // A peak that an eviction leaves would have stopped the job anyway.
-        if (!isReadWhileRunning(group, sighting.policy, info.name) ||
-            (info.lifetime.starts_with("peak") && !isReleased))
-            continue;
+        if (!isReadWhileRunning(group, sighting.policy, info.name) || (isPeak(info) && !isReleased)) continue;
         for (const Step* step : sighting.decidingAttributes()) {
             if (!namesAttribute(*step->node, info.name)) continue;
             Diagnostic diagnostic(fmt::format("`{}` {} a job on the `{}` of an earlier attempt", sighting.policy.name,
@@ -55,7 +53,8 @@ void checkLeftover(PolicyGroup& group, const Sighting& sighting) {
 }
 
 bool isTotalOfTime(const htcondor::AttributeInfo& info) {
-    return (info.lifetime == "cumulative" && isDuration(info)) || (info.lifetime == "constant" && isDate(info));
+    return (info.lifetime == htcondor::Lifetime::Cumulative && isDuration(info)) ||
+           (info.lifetime == htcondor::Lifetime::Constant && isDate(info));
 }
 
 /// A limit on all attempts together is still passed after a release; and one attempt's CPU is no share of their time.
@@ -64,7 +63,7 @@ void checkCarriedTotal(PolicyGroup& group, const Sighting& sighting) {
     const Event& previous = *(sighting.event - (sighting.event->runTime ? 2 : 1));
     if (total == nullptr) return;
     const bool isRatio = sighting.deciding([](const htcondor::AttributeInfo& info) {
-        return isCpuTime(info) && info.lifetime == "per attempt";
+        return isCpuTime(info) && info.lifetime == htcondor::Lifetime::PerAttempt;
     }) != nullptr && !isDate(*catalogued(*total->node));
     const Event* firstHold = sighting.trial.run.first(Event::Kind::Hold);
     const bool repeatsHold = previous.kind == Event::Kind::Release && firstHold->rule == sighting.event->rule &&

@@ -19,7 +19,9 @@ using simulator::Event;
 
 using htcondor::hold_code::kTransferInputError;
 
-bool isCounter(const htcondor::AttributeInfo& info) { return marksProgress(info) && info.unit == "count"; }
+bool isCounter(const htcondor::AttributeInfo& info) {
+    return marksProgress(info) && info.unit == htcondor::AttributeUnit::Count;
+}
 
 /// Whether the restarts are how the job is meant to work: on a timetable, from checkpoints, or on a code of its choice.
 bool restartsByDesign(PolicyGroup& group, const Sighting& restart) {
@@ -83,10 +85,10 @@ evaluator::AbstractAd heldTimeAndAgain(PolicyGroup& group, std::int64_t code, bo
         const htcondor::AttributeInfo* info = htcondor::findAttribute(state.ad->name(slot));
         if (info == nullptr || !marksProgress(*info) || isSurelyUndefined(bounds)) continue;
         const bool isStuck = !everExecutes && isAnyOf(info->name, {"NumJobStarts", "NumJobCompletions"});
-        const std::int64_t value = isStuck                 ? 0
-                                   : isDate(*info)         ? now - 3650 * base::kDay
-                                   : info->unit == "count" ? kMany
-                                                           : kMany * kMany;
+        const std::int64_t value = isStuck                                        ? 0
+                                   : isDate(*info)                                ? now - 3650 * base::kDay
+                                   : info->unit == htcondor::AttributeUnit::Count ? kMany
+                                                                                  : kMany * kMany;
         states.assume(state, info->name, Bounds::ofIntegers(value, value));
     }
     return state;
@@ -97,8 +99,8 @@ bool mayEndLoopUnseen(PolicyGroup& group, const PolicyExpression& policy) {
     return std::ranges::any_of(group.reads(policy), [&](std::string_view name) {
         const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
         if (info == nullptr) return !group.reach().states().isFixed(name);
-        return info->type == "classad" || info->name.starts_with("Last") || info->name.starts_with("Request") ||
-               info->name.ends_with("Provisioned") || isMemoryUse(*info);
+        return info->type == htcondor::AttributeType::Ad || info->name.starts_with("Last") || isRequest(*info) ||
+               info->kind == htcondor::AttributeKind::Provision || isMemoryUse(*info);
     });
 }
 

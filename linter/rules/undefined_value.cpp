@@ -130,8 +130,7 @@ void proveNeverDefined(PolicyGroup& group, const PolicyExpression& policy, const
         if (info == nullptr || !isSurelyUndefined(group.reach().overall(operand))) continue;
         Diagnostic diagnostic(fmt::format("`{}` is never defined when `{}` reads it", info->name, policy.name));
         diagnostic.label(policy.locate(operand.bare()), "always undefined here");
-        if (info->definedFrom.starts_with("while"))
-            diagnostic.note(fmt::format("it exists only {}", info->definedFrom));
+        if (isTiedToStatus(*info)) diagnostic.note(fmt::format("it exists only {}", nameOf(info->definedFrom)));
         if (!info->note.empty()) diagnostic.note(fmt::format("`{}`: {}", info->name, info->note));
         if (htcondor::findAttribute(fmt::format("Last{}", info->name)) != nullptr)
             diagnostic.help(fmt::format("`Last{}` keeps the value afterwards", info->name));

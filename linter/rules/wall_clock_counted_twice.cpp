@@ -40,7 +40,7 @@ void collectWallClockTerms(PolicyGroup& group, const Node& written, bool isAdded
     if (isAdded && isClockReading(node)) terms.clock = &node;
     const htcondor::AttributeInfo* info = catalogued(node);
     if (!isAdded && info != nullptr && isDate(*info) &&
-        (info->lifetime == "per attempt" || info->name == "EnteredCurrentStatus"))
+        (info->lifetime == htcondor::Lifetime::PerAttempt || info->name == "EnteredCurrentStatus"))
         terms.start = &node;
 }
 

@@ -40,15 +40,16 @@ void addTableCell(RawAd& ad, std::string name, std::string cell, char delimiter)
     if (cell.empty() || cell == "None" || isOneOf({"undefined"})) return;
     AdField::Form form = AdField::Form::OldExpression;
     const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
-    const std::string_view type = info != nullptr ? info->type : "";
-    const std::optional<CellNumber> number = type == "string" ? std::nullopt : readCellNumber(cell);
+    const auto type = info != nullptr ? info->type : htcondor::AttributeType::Undescribed;
+    const std::optional<CellNumber> number =
+        type == htcondor::AttributeType::String ? std::nullopt : readCellNumber(cell);
     if (number && number->doubtfulMark != 0 && number->doubtfulMark != decimalMarkBeside(delimiter))
         ad.markDamaged(fmt::format("`{}` could have a decimal mark or a thousands separator", cell));
-    else if (number && info != nullptr && info->unit == "epoch s" && base::toReal(number->plain) >= 1e10)
+    else if (number && info != nullptr && isDate(*info) && base::toReal(number->plain) >= 1e10)
         ad.markDamaged(fmt::format("`{}` must be in seconds since 1970, not `{}`", name, cell));
     else if (number)
-        cell = type == "int" ? withoutZeroFraction(number->plain) : number->plain;
-    else if ((type == "int" || type == "real") && !isOneOf({"error"}))
+        cell = type == htcondor::AttributeType::Integer ? withoutZeroFraction(number->plain) : number->plain;
+    else if ((type == htcondor::AttributeType::Integer || type == htcondor::AttributeType::Real) && !isOneOf({"error"}))
         ad.markDamaged(fmt::format("`{}` must be a number, not `{}`", name, cell));
     else if (!isOneOf({"true", "false", "error"}))
         form = AdField::Form::String;

@@ -4,11 +4,12 @@
 #include <array>
 
 #include "base/text.h"
+#include "grammar/expression.h"
 
 namespace holdcheck::readers {
 namespace {
 
-constexpr std::string_view kHoleMark = "__unknown_";
+using grammar::kHoleMark;
 
 struct TagForm {
     std::string_view open;

@@ -55,8 +55,9 @@ bool isCpuTime(std::string_view attribute) {
 
 bool isSubmitTimeAttribute(std::string_view attribute) {
     if (const AttributeInfo* info = describeAttribute(attribute); info != nullptr && info->isDescribed())
-        return info->lifetime == "constant" &&
-               (info->definedFrom == "submit" || info->definedFrom == "never guaranteed");
+        return info->lifetime == htcondor::Lifetime::Constant &&
+               (info->definedFrom == htcondor::DefinedFrom::Submit ||
+                info->definedFrom == htcondor::DefinedFrom::NeverGuaranteed);
     return std::ranges::none_of(kBookkeepingPrefixes,
                                 [&](std::string_view prefix) { return attribute.starts_with(prefix); });
 }
@@ -64,9 +65,9 @@ bool isSubmitTimeAttribute(std::string_view attribute) {
 bool isMeasuredUsage(std::string_view attribute) {
     const AttributeInfo* info = describeAttribute(attribute);
     if (info == nullptr) return false;
-    if (info->updatedBy == "the job") return true;
-    return info->updatedBy == "starter update" && info->lifetime != "cumulative" && info->unit != "epoch s" &&
-           info->name != "MemoryUsage";
+    if (info->updatedBy == htcondor::UpdatedBy::Job) return true;
+    return info->updatedBy == htcondor::UpdatedBy::StarterUpdate && info->lifetime != htcondor::Lifetime::Cumulative &&
+           !isDate(*info) && info->name != "MemoryUsage";
 }
 
 bool isPolicyCode(long long code) {

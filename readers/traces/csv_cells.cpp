@@ -36,15 +36,16 @@ std::optional<std::string> certainNumber(std::string_view cell, char delimiter, 
 }
 
 Value readNumberCell(std::string_view cell, const CsvColumn& column, char delimiter) {
-    const bool isWhole = column.info->type == "int";
+    const bool isWhole = column.info->type == htcondor::AttributeType::Integer;
     if (const std::optional<long long> digits = base::toInteger(cell); digits >= 0)
         return isWhole ? Value::ofInteger(*digits) : Value::ofReal(static_cast<double>(*digits));
     const std::optional<std::string> plain = certainNumber(cell, delimiter, isWhole);
     if (!plain)
         throw InputError(Diagnostic(fmt::format("`{}` must be a number{}{}, not `{}`", column.name,
-                                                column.info->unit.empty() ? "" : " of ", column.info->unit, cell))
+                                                column.info->unit == htcondor::AttributeUnit::None ? "" : " of ",
+                                                nameOf(column.info->unit), cell))
                              .help("leave the cell empty if there is no new sample, or write `undefined`"));
-    if (plain->starts_with('-') && column.info->range.starts_with('>'))
+    if (plain->starts_with('-') && column.info->least && !column.info->greatest)
         throw InputError(fmt::format("`{}` cannot be negative", column.name));
     if (!isWhole) return Value::ofReal(*base::toReal(*plain));
     if (const std::optional<long long> integer = base::toInteger(*plain)) return Value::ofInteger(*integer);
@@ -81,17 +82,19 @@ std::string printAttribute(const evaluator::Ad::Attribute& attribute, Syntax syn
 }  // namespace
 
 Value readValueCell(std::string_view cell, const CsvColumn& column, char delimiter) {
-    const std::string_view type = column.info != nullptr ? column.info->type : "";
+    const auto type = column.info != nullptr ? column.info->type : htcondor::AttributeType::Undescribed;
     std::optional<Value> keyword = readKeywordCell(cell);
     if (keyword && keyword->isUndefined()) return {};
-    if (type == "int" || type == "real") return readNumberCell(cell, column, delimiter);
-    if (type == "string") return Value::ofString(readTextCell(cell));
+    if (type == htcondor::AttributeType::Integer || type == htcondor::AttributeType::Real)
+        return readNumberCell(cell, column, delimiter);
+    if (type == htcondor::AttributeType::String) return Value::ofString(readTextCell(cell));
     if (keyword) return std::move(*keyword);
     if (const std::optional<std::string> plain = certainNumber(cell, delimiter)) {
         const std::optional<long long> integer = base::toInteger(*plain);
         return integer ? Value::ofInteger(*integer) : Value::ofReal(*base::toReal(*plain));
     }
-    if (type == "bool") throw InputError(fmt::format("`{}` must be `true` or `false`, not `{}`", column.name, cell));
+    if (type == htcondor::AttributeType::Boolean)
+        throw InputError(fmt::format("`{}` must be `true` or `false`, not `{}`", column.name, cell));
     return Value::ofString(readTextCell(cell));
 }
 

@@ -67,7 +67,7 @@ CsvColumn readCsvColumn(const std::string& cell, const base::Location& place) {
         if (sameName(title.name, kCsvRoleNames[role])) column.role = static_cast<CsvColumn::Role>(role);
     if (column.info == nullptr) column.info = htcondor::findAttributePattern(title.name);
     const std::string_view unit = column.role == CsvColumn::Role::Time ? "s"
-                                  : column.info != nullptr             ? column.info->unit
+                                  : column.info != nullptr             ? nameOf(column.info->unit)
                                                                        : "";
     if (!title.unit.empty() && !unit.empty() && plainUnit(title.unit) != plainUnit(unit))
         throw InputError(fmt::format("`{}` must be in {}, not {}", title.name, unit, title.unit), place);

@@ -146,8 +146,8 @@ std::optional<base::Diagnostic> whyUnusable(const Ad& ad) {
         if (found == nullptr) continue;
         tellsOfCourse = true;
         if (found->value.isString()) return base::Diagnostic(fmt::format("`{}` must be a number, not text", attribute));
-        if (attribute.ends_with("Date") && found->value.isNumber() && found->value.number() > 0 &&
-            !dateIn(ad, attribute))
+        if (htcondor::kindOfAttribute(attribute) == htcondor::AttributeKind::Date && found->value.isNumber() &&
+            found->value.number() > 0 && !dateIn(ad, attribute))
             return base::Diagnostic(fmt::format("`{}` must be in seconds since 1970", attribute));
     }
     if (tellsOfCourse) return std::nullopt;

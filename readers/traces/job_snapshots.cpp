@@ -85,8 +85,8 @@ private:
         Value& known = lastSeen_[name];
         const bool isFirstOfAttempt = findSeries(attempt, name) == nullptr;
         const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
-        if (info != nullptr && info->lifetime == "peak over all attempts" && known.isNumber() && value.isNumber() &&
-            isFirstOfAttempt && !isNewPeak(value.number(), known.number()))
+        if (info != nullptr && isMemoryUse(*info) && known.isNumber() && value.isNumber() && isFirstOfAttempt &&
+            !isNewPeak(value.number(), known.number()))
             return false;
         const bool hasChanged = evaluator::print(known) != evaluator::print(value);
         known = value;

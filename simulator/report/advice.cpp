@@ -33,13 +33,19 @@ void adviseOnZeroDivisor(Diagnostic& diagnostic, const Step& divisor) {
 }
 
 std::string whenDefined(const htcondor::AttributeInfo& info) {
-    if (info.definedFrom == "first update") return "arrives with the job's first usage update";
-    if (info.definedFrom == "never") return "is never in the ad that a policy sees";
-    if (info.definedFrom == "exit") return "is set when the job exits, and not if a signal kills it";
-    if (info.definedFrom.starts_with("while")) return fmt::format("exists only {}", info.definedFrom);
-    if (info.definedFrom.starts_with("first") || info.definedFrom.starts_with("second"))
-        return fmt::format("does not exist before the job's {}", info.definedFrom);
-    return info.note.empty() ? "is not in every job's ad" : fmt::format("is not in every job's ad ({})", info.note);
+    using enum htcondor::DefinedFrom;
+    switch (info.definedFrom) {
+    case FirstUpdate: return "arrives with the job's first usage update";
+    case Never: return "is never in the ad that a policy sees";
+    case Exit: return "is set when the job exits, and not if a signal kills it";
+    case WhileRunning:
+    case WhileHeld: return fmt::format("exists only {}", nameOf(info.definedFrom));
+    case Undescribed:
+    case NeverGuaranteed:
+    case Submit:
+        return info.note.empty() ? "is not in every job's ad" : fmt::format("is not in every job's ad ({})", info.note);
+    default: return fmt::format("does not exist before the job's {}", nameOf(info.definedFrom));
+    }
 }
 
 std::optional<std::string> likelyMeant(const std::string& name, const evaluator::Ad& ad) {
@@ -91,20 +97,20 @@ void adviseOnPrematurity(Diagnostic& diagnostic, const Prematurity& premature, c
     const std::string_view culprit =
         premature.culprits.empty() ? "" : std::string_view(premature.culprits.front().attribute);
     const htcondor::AttributeInfo* info = htcondor::findAttribute(culprit);
-    const bool isPeak = info != nullptr && info->lifetime.starts_with("peak");
+    const bool isPeak = info != nullptr && htcondor::isPeak(*info);
     if (premature.kind == Prematurity::Kind::TurnedTrue) {
         diagnostic.help("test for the missing value or the zero first, so that the clause is false without it");
     } else if (premature.kind == Prematurity::Kind::Misreported) {
-        const bool isCpu = culprit.find("Cpu") != std::string_view::npos;
+        const bool isCpu = info != nullptr && isCpuFigure(*info);
         diagnostic.help(
             isCpu ? "usage arrives only with the starter's updates, and for some Docker and interactive jobs not at "
                     "all: wait many updates before judging it, and leave alone jobs that report nothing"
                   : "the queue rounds sizes up: test them only while `JobStatus == 2`, or use the `_RAW` attribute");
-    } else if (culprit.starts_with("Exit")) {
+    } else if (info != nullptr && isExitStatus(*info)) {
         diagnostic.help("nothing clears the exit status; test `ExitBySignal` first, and only in `on_exit_*`");
     } else if (moment.status != htcondor::JobStatus::Running && !isPeak) {
         diagnostic.help("a release resets nothing; put `JobStatus == 2 &&` in front");
-    } else if (culprit.ends_with("Date")) {
+    } else if (info != nullptr && isDate(*info)) {
         diagnostic.help(
             "until the job executes, the date is the last attempt's; add `JobCurrentStartExecutingDate >= "
             "JobCurrentStartDate &&`");

@@ -13,15 +13,14 @@ namespace {
 
 using policy::Attr;
 
-bool looksLikeDate(std::int64_t number) { return number > 1'000'000'000 && number < 4'000'000'000; }
-
 }  // namespace
 
 void LoopDetector::findWhatSteers(const policy::Policy& policy, const evaluator::Ad& queue) {
     steers_.assign(queue.slotCount(), 0);
     dependsOnDate_ = false;
+    policy::Calendar calendar(queue);
     const auto checkDates = [&](const evaluator::CompiledPtr& compiled) {
-        dependsOnDate_ = dependsOnDate_ || (compiled && policy::tellsTimesApart(compiled->expression()->root));
+        dependsOnDate_ = dependsOnDate_ || (compiled && calendar.tellsTimesApart(compiled->expression()->root));
     };
     const auto follow = [&](const evaluator::CompiledPtr& compiled) {
         checkDates(compiled);
@@ -65,12 +64,14 @@ bool LoopDetector::repeats(const policy::Policy& policy, const evaluator::Ad& qu
                            Seconds untilNextPass, std::size_t placeInTrace) {
     if (steers_.empty()) findWhatSteers(policy, queue);
     if (dependsOnDate_) return false;
+    policy::Calendar calendar(queue);
     std::string state = fmt::format("{}|{}", untilNextPass, placeInTrace);
     for (evaluator::Slot slot = 0; slot < queue.slotCount(); ++slot) {
         if (steers_[slot] == 0) continue;
         // A record's members print unevaluated, which suits the counts in NumHoldsByReason.
         const evaluator::Value value = policy::valueAt(slot, queue, {policy.release(), now});
-        const bool isDate = value.type() == evaluator::Type::Integer && looksLikeDate(value.integer());
+        // A date of 0 means never.
+        const bool isDate = value.type() == evaluator::Type::Integer && value.integer() > 0 && calendar.isDate(slot);
         state += isDate ? fmt::format("|@{}", now - value.integer()) : "|" + print(value);
     }
     constexpr std::size_t kLongestState = 8192;  // Bounds memory; such a loop is still caught by its length.

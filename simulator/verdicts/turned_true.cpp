@@ -17,7 +17,8 @@ bool isMissingValue(const Step& step) { return step.cause == Cause::MissingAttri
 /// HTCondor leaves the attribute out to mean something: no GPUs asked for, no exit code after a signal.
 bool absenceIsMeaningful(const Step& missing) {
     const htcondor::AttributeInfo* info = htcondor::findAttribute(missing.node->name);
-    return missing.cause == Cause::MissingAttribute && info != nullptr && info->updatedBy != "starter update";
+    return missing.cause == Cause::MissingAttribute && info != nullptr &&
+           info->updatedBy != htcondor::UpdatedBy::StarterUpdate;
 }
 
 /// The missing value that `step`, an `=?=` or `=!=`, compares with a number or lets through from further down.

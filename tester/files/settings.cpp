@@ -63,11 +63,14 @@ base::MappedText attributeSetting(const std::string& name, const YamlNode& node)
     }
     const grammar::Literal value = yaml::literal(node);
     const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
-    const bool isNumeric = info != nullptr && (info->type == "int" || info->type == "real" || info->type == "bool");
+    const bool isNumeric = info != nullptr && (info->type == htcondor::AttributeType::Integer ||
+                                               info->type == htcondor::AttributeType::Real ||
+                                               info->type == htcondor::AttributeType::Boolean);
     if (isNumeric && std::holds_alternative<std::string>(value)) {
-        const std::string wanted = info->type == "bool" ? "`true` or `false`"
-                                   : info->unit.empty() ? "a number"
-                                                        : fmt::format("a number of {}", info->unit);
+        const std::string wanted = info->type == htcondor::AttributeType::Boolean ? "`true` or `false`"
+                                   : info->unit == htcondor::AttributeUnit::None
+                                       ? "a number"
+                                       : fmt::format("a number of {}", nameOf(info->unit));
         throw InputError(
             Diagnostic(yaml::mismatch(node, wanted).diagnostic()).help("for an expression, write `{expression: ...}`"));
     }

@@ -98,7 +98,7 @@ first releases are inferred.
                                                                                              : "undefined";
             page += fmt::format("| `{}` | {} | {} | {}{}{} |\n", builtin.signature(), describeTypeSet(builtin.result),
                                 ifUndefined, builtin.summary, builtin.exactCase ? " Must be spelt in this case." : "",
-                                builtin.since == htcondor::Version{} ? "" : " Since " + builtin.since.text() + '.');
+                                builtin.since ? " Since " + firstReleaseWith(*builtin.since) + '.' : "");
         }
     }
     return page;

@@ -46,8 +46,9 @@ TEST_CASE("docs/attributes.md lists the catalogue") {
         if (!info.isDescribed()) continue;
         std::string note;
         for (const char c : info.note) note += c == '<' ? std::string("&lt;") : std::string(1, c);
-        page += fmt::format("| `{}` | {}{}{} | {} | {} | {} | {} | {} |\n", info.name, info.type,
-                            info.unit.empty() ? "" : ", ", info.unit, info.definedFrom, info.updatedBy, info.lifetime,
+        page += fmt::format("| `{}` | {}{}{} | {} | {} | {} | {} | {} |\n", info.name, nameOf(info.type),
+                            info.unit == htcondor::AttributeUnit::None ? "" : ", ", nameOf(info.unit),
+                            nameOf(info.definedFrom), nameOf(info.updatedBy), nameOf(info.lifetime),
                             info.since ? info.since->text() : "", note);
     }
     page +=

@@ -151,14 +151,31 @@ TEST_CASE("a job that ends before `until` is in no loop") {
 }
 
 TEST_CASE("only a number that is set against a date is one") {
-    const auto tells = [](const char* text) {
-        return policy::tellsTimesApart(grammar::parseOrThrow(base::MappedText::generated(text), {})->root);
-    };
+    const auto parsed = [](const char* text) { return grammar::parseOrThrow(base::MappedText::generated(text), {}); };
+    evaluator::Ad job;
+    job.set("Quota", parsed("2000000000"));
+    job.set("Deadline", parsed("QDate + 60"));
+    job.set("Cycle", parsed("Cycle + Cycle"));
+    policy::Calendar calendar(job);
     for (const char* text :
-         {"time() > 1767225600", "Deadline < 1.8e9", "1767225600", "(QDate + 5) / 86400 > 9", "random(2)"})
-        CHECK(tells(text));
-    for (const char* text : {"DiskUsage > 1000000000", "(time() - MY.QDate) / 3600 > 2", "JobStartDate > 0"})
-        CHECK_FALSE(tells(text));
+         {"time() > 1767225600", "Deadline < 1.8e9", "time() > Quota", "time() > 20 * 100000000",
+          "(QDate + 5) / 86400 > 9", "quantize(time(), 60) == time()", "random(2)", "JobStart > 1.8e9"})
+        CHECK(calendar.tellsTimesApart(parsed(text)->root));
+    for (const char* text : {"DiskUsage > 1000000000", "(time() - MY.QDate) / 3600 > 2", "JobStartDate > 0",
+                             "time() - Deadline > Quota", "Cycle > Quota"})
+        CHECK_FALSE(calendar.tellsTimesApart(parsed(text)->root));
+    CHECK(calendar.isDate(job.slot("Deadline")));
+    CHECK_FALSE(calendar.isDate(job.slot("Quota")));
+}
+
+TEST_CASE("the size of a constant does not decide whether a loop is proved") {
+    const auto eventsWith = [](const std::string& quota) {
+        const std::string submit = "+Quota = " + quota + "\non_exit_remove = DiskUsage > Quota";
+        const simulator::Run run = Scenario{submit.c_str(), "short"}.run();
+        CHECK(run.loops);
+        return run.events.size();
+    };
+    CHECK(eventsWith("2000000000") == eventsWith("999999999"));
 }
 
 TEST_CASE("a periodic hold that first turns true at exit holds a finished job") {
