@@ -14,6 +14,12 @@ constexpr std::int64_t kSomeDay = 1'800'000'000;
 constexpr Clock kAnyDay{1'000'000'000, 4'000'000'000};
 constexpr std::string_view kJobPrefix = "TARGET.";
 
+/// A limit of decades means "none". With the clock left open it is not reported as one that no job lives to reach.
+bool hasEndlessLimit(const Node& node) {
+    if (node.kind == grammar::Kind::Literal) return constantNumber(node) >= static_cast<double>(kAnyDay.low);
+    return std::ranges::any_of(node.operands, hasEndlessLimit);
+}
+
 /// The abstract domain knows nothing of a target, so the job's attributes become the slot's, under other names.
 void foldTargetIntoSlot(Node& copy, const Node& original, std::unordered_map<const Node*, const Node*>& written) {
     written[&copy] = &original;
@@ -74,7 +80,9 @@ JobStates::JobStates(PolicyGroup& group)
         }
     }
     policy::Calendar calendar(job_);
-    if (std::ranges::any_of(roots, [&](const Node* root) { return calendar.tellsTimesApart(*root); })) clock_ = kAnyDay;
+    for (const Node* root : roots) {
+        if (calendar.tellsTimesApart(*root) || hasEndlessLimit(*root)) clock_ = kAnyDay;
+    }
 }
 
 void JobStates::compileForStartd(const PolicyExpression& policy) {
