@@ -248,6 +248,13 @@ std::vector<Mismatch> mismatchesOf(const TestCase& test, const Run& run, const R
         if (!mismatch->place) mismatch->place = expectation->place;
         mismatches.push_back(std::move(*mismatch));
     }
+    for (const base::Assumption& assumption : run.assumptions.blocking(test.accepted)) {
+        mismatches.push_back(
+            {.place = test.place,
+             .expected = "a result that rests on no guess",
+             .actual = assumption.detail.message,
+             .help = fmt::format("supply what is missing, or add `assume: \"{}\"`", assumption.name())});
+    }
     return mismatches;
 }
 

@@ -74,7 +74,7 @@ std::string firstTestsHeading(const FirstTestsRequest& request, const readers::R
     if (!options.defines.empty()) text += "macros:\n";
     for (const auto& [name, value] : options.defines)
         text += fmt::format("  {}: {}\n", yamlText(name), yamlText(value));
-    return text + "\ntests:";
+    return text;
 }
 
 std::string eventAsExpected(const Event& first, long count, bool countIsKnown) {
@@ -117,13 +117,16 @@ public:
         : request_(request), heading_(firstTestsHeading(request, options)), inputs_(withoutMacros(options)) {}
 
     FirstTests write() && {
-        result_.text = heading_;
         for (const FirstScenario& scenario : firstScenarios()) add(scenario);
         if (!hasPolicy_) return {.warnings = inputs_.warnings()};
+        std::vector<std::string> open;
+        for (const base::Assumption& assumption : result_.assumptions.blocking({})) open.push_back(assumption.name());
+        if (!open.empty()) heading_ += fmt::format("assume: {}  # The results rest on this.\n", yamlList(open));
+        result_.text = heading_ + "\ntests:" + result_.text;
         Coverage coverage;
         const std::vector<TestCase> cases = casesOf(result_.text);
         for (const TestCase& test : cases) {
-            if (runTest(test, inputs_, &coverage))
+            if (runTest(test, inputs_, &coverage).failure)
                 throw std::logic_error("`init` wrote a test that fails: " + test.name);
         }
         for (const TestCase& test : cases) completeCoverage(test, inputs_, coverage);
@@ -152,11 +155,12 @@ private:
         const std::string start = fmt::format("\n  - name: {}\n    {}\n", scenario.name, scenario.settings);
         std::vector<Outcome> outcomes;
         bool isWorthKeeping = scenario.always;
-        for (const TestCase& test : casesOf(heading_ + start + "    expect: {started: true}\n")) {
+        for (const TestCase& test : casesOf(heading_ + "tests:" + start + "    expect: {started: true}\n")) {
             const PreparedTest prepared = inputs_.prepare(test);
             const simulator::Run run = prepared.simulator->run(*prepared.trace, prepared.conditions);
             isWorthKeeping |= std::ranges::any_of(run.events, [](const Event& event) { return event.rule != nullptr; });
             hasPolicy_ |= !policy::isEmpty(prepared.simulator->policy());
+            result_.assumptions.add(run.assumptions);
             warnAbout(run, scenario.name);
             const std::vector<std::string> expected = runAsExpected(run);
             auto same = std::ranges::find(outcomes, expected, &Outcome::expected);

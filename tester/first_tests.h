@@ -20,6 +20,7 @@ struct FirstTests {
     std::string text;
     std::size_t count = 0;  ///< 0 if there is no policy to test.
     std::vector<CoveredCondition> conditions;
+    base::Assumptions assumptions;
     std::vector<base::Diagnostic> warnings;  ///< What the tests record that is probably a fault.
 };
 

@@ -50,13 +50,14 @@ struct FailedTiming {
 };
 
 std::optional<FailedTiming> firstFailedTiming(const TestCase& test, const PreparedTest& prepared,
-                                              CoverageWatcher* watcher) {
+                                              CoverageWatcher* watcher, base::Assumptions* assumptions = nullptr) {
     const std::vector<Conditions> timings =
         test.sweep ? simulator::sweepConditions(prepared.conditions, prepared.simulator->policy().pool())
                    : std::vector{prepared.conditions};
     for (const Conditions& conditions : timings) {
         simulator::Run run = prepared.simulator->run(*prepared.trace, conditions, watcher);
         if (watcher != nullptr) watcher->finished(run);
+        if (assumptions != nullptr) assumptions->add(run.assumptions);
         RunUntil replay = replayOf(prepared, conditions);
         std::vector<Mismatch> mismatches = mismatchesOf(test, run, replay);
         if (mismatches.empty()) continue;
@@ -68,24 +69,26 @@ std::optional<FailedTiming> firstFailedTiming(const TestCase& test, const Prepar
 
 }  // namespace
 
-std::optional<TestFailure> runTest(const TestCase& test, TestInputs& inputs, Coverage* coverage) {
+TestVerdict runTest(const TestCase& test, TestInputs& inputs, Coverage* coverage) {
     const PreparedTest prepared = inputs.prepare(test);
     const policy::Policy& policy = prepared.simulator->policy();
     checkTestNames(test, policy, *prepared.trace);
     std::optional<CoverageWatcher> watcher;
     if (coverage != nullptr) watcher.emplace(*coverage, policy, CoverageWatcher::Pace::Skipping);
-    std::optional<FailedTiming> failed = firstFailedTiming(test, prepared, watcher ? &*watcher : nullptr);
+    TestVerdict verdict;
+    std::optional<FailedTiming> failed =
+        firstFailedTiming(test, prepared, watcher ? &*watcher : nullptr, &verdict.assumptions);
     if (policy::isEmpty(policy))
         inputs.warn({Diagnostic("there is no policy expression to test")
                          .as(base::Severity::Warning, "no-policy")
                          .label(test.place)});
-    if (!failed) return std::nullopt;
+    if (!failed) return verdict;
 
-    TestFailure& failure = failed->failure;
+    TestFailure& failure = verdict.failure.emplace(std::move(failed->failure));
     for (const Mismatch& mismatch : failure.mismatches) addValuesBehind(mismatch, failed->replay, failure.evidence);
     std::ranges::move(simulator::findingsOf(failure.run, {}, simulator::AttributeHint::TestKey),
                       std::back_inserter(failure.evidence));
-    return std::move(failure);
+    return verdict;
 }
 
 void completeCoverage(const TestCase& test, TestInputs& inputs, Coverage& coverage) {

@@ -13,8 +13,13 @@ struct TestFailure {
     std::vector<base::Diagnostic> evidence;  ///< The values that decided what happened, and what did not.
 };
 
-/// Nothing if the test passes. `coverage` may be null. Throws InputError if the test cannot be run.
-std::optional<TestFailure> runTest(const TestCase& test, TestInputs& inputs, Coverage* coverage = nullptr);
+struct TestVerdict {
+    std::optional<TestFailure> failure;
+    base::Assumptions assumptions;  ///< A blocking one that the test does not accept is a failure.
+};
+
+/// `coverage` may be null. Throws InputError if the test cannot be run.
+TestVerdict runTest(const TestCase& test, TestInputs& inputs, Coverage* coverage = nullptr);
 
 /// runTest() jumps over checks at which nothing fires. Once all tests have had that, this steps through them, if they
 /// could show a condition that is still not covered.

@@ -1,14 +1,13 @@
+#include "commands/init.h"
+
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <filesystem>
 
 #include "cli/console.h"
 #include "cli/policy_inputs.h"
+#include "cli/render/assumptions.h"
 #include "cli/testing/text.h"
-#include "readers/file_kind.h"
-#include "tester/files/test_file.h"
-#include "tester/first_tests.h"
 
 namespace holdcheck::cli {
 namespace {
@@ -37,28 +36,6 @@ To run this in CI, install holdcheck in the job (the manual's docs/ci.md has an 
       - {id: holdcheck-test, name: holdcheck test, language: system, entry: holdcheck test, pass_filenames: false}
 )";
 
-tester::FirstTestsRequest firstTestsRequest(const Arguments& arguments, const base::Files& files) {
-    namespace fs = std::filesystem;
-    if (!files.exists(arguments.value("POLICY")))
-        throw base::InputError(fmt::format("there is no file `{}`", arguments.value("POLICY")));
-    fs::path policy = fs::path(arguments.value("POLICY")).lexically_normal();
-    if (policy.filename() == "." || policy.filename() == "..") policy = fs::canonical(policy);
-    if (!policy.has_filename()) policy = policy.parent_path();
-
-    // Beside a repository's top folder is outside it, and in it HTCondor would read the tests as configuration.
-    const bool isRepository = files.exists((policy / ".git").string());
-    const fs::path folder =
-        isRepository ? (fs::path(arguments.value("POLICY")) / "tests").lexically_normal() : policy.parent_path();
-    tester::FirstTestsRequest request{.testFile = (folder / policy.stem()).string().append(tester::kTestFileSuffix),
-                                      .releases = releasesOf(arguments)};
-    for (const std::string& path : arguments.values("--config"))
-        request.config.push_back(fs::relative(fs::absolute(path), fs::absolute(folder / ".")).string());
-    const bool isSubmitFile =
-        !files.isFolder(policy) && readers::kindOf(*files.read(policy)) == readers::FileKind::Submit;
-    (isSubmitFile ? request.submit : request.config.emplace_back()) = isRepository ? ".." : policy.filename().string();
-    return request;
-}
-
 /// Makes the folder of a file, and takes it away again if nothing was put in it.
 class FolderForFile {
 public:
@@ -79,29 +56,14 @@ private:
 };
 
 int runInitCommand(const Arguments& arguments, Console& console) {
-    // `--config` does not widen the root here, because it will not for `holdcheck test`.
-    const base::DiskFiles files(arguments.values("--allow-path"));
-    const tester::FirstTestsRequest request = firstTestsRequest(arguments, files);
-    std::error_code ignored;
-    if (std::filesystem::exists(std::filesystem::symlink_status(request.testFile, ignored)))
-        throw base::InputError(base::Diagnostic(fmt::format("`{}` is there already", request.testFile))
-                                   .help("move it away to start afresh"));
-
-    readers::ReadOptions options = PolicyInputs(arguments).options({});
-    options.files = &files;
-    const FolderForFile folder(request.testFile);
-    const tester::FirstTests tests = tester::writeFirstTests(request, options);
-    console.complain(tests.warnings);
-    if (tests.count == 0)
-        throw base::InputError(
-            fmt::format("`{}` has no policy expression to test, so nothing was written", arguments.value("POLICY")));
-    writeFile(request.testFile, tests.text);
-    const TestScore coverage{
-        static_cast<std::size_t>(std::ranges::count_if(tests.conditions, &tester::CoveredCondition::isCovered)),
-        tests.conditions.size()};
-    console.write(fmt::format("Wrote {}: {}; {}.\n{}", console.style()(Ink::Bold, request.testFile),
-                              base::counted(static_cast<long long>(tests.count), "passing test"),
-                              coverageSummary(coverage), kCiSetUp));
+    const commands::InitRequest request{poolRequestOf(arguments, console), arguments.value("POLICY")};
+    const FolderForFile folder(commands::testFileOf(request));
+    const commands::InitResult result = commands::init(request);
+    writeFile(result.path, result.text);
+    console.write(fmt::format("Wrote {}: {}; {}.\n{}{}", console.style()(Ink::Bold, result.path),
+                              base::counted(static_cast<long long>(result.tests), "passing test"),
+                              coverageSummary(result.coverage), renderAssumptions(result.assumed, console.style()),
+                              kCiSetUp));
     return kExitFine;
 }
 

@@ -6,13 +6,26 @@
 namespace holdcheck::cli {
 namespace {
 
+std::optional<commands::TestScore> scoreAskedFor(const Arguments& arguments, const std::string& flag,
+                                                 const std::string& thresholdFlag) {
+    const commands::TestScore score{.threshold = arguments.integer(thresholdFlag, 0, 100)};
+    return arguments.has(flag) || score.threshold ? std::optional(score) : std::nullopt;
+}
+
 int runTestCommand(const Arguments& arguments, Console& console) {
-    const TestSession session = runTestSession(arguments, console);
+    const commands::TestResult result =
+        commands::test({.pool = poolRequestOf(arguments, console),
+                        .paths = arguments.values("PATH"),
+                        .filter = arguments.values("--run"),
+                        .coverage = scoreAskedFor(arguments, "--coverage", "--min-coverage"),
+                        .mutation = scoreAskedFor(arguments, "--mutate", "--min-killed"),
+                        .onProgress = [&](const std::string& step) { console.progress(step); }});
     const std::string format = arguments.value("--format");
-    console.write(format == "text"   ? renderTestSession(session, arguments.has("--verbose"), console.style())
-                  : format == "json" ? renderTestJson(session)
-                                     : renderTestsForCi(format, testReportsOf(session)));
-    return session.exitStatus();
+    console.write(format == "text"   ? renderTestResult(result, arguments.has("--verbose"), console.style())
+                  : format == "json" ? renderTestJson(result)
+                                     : renderTestsForCi(format, testReportsOf(result), result.assumed));
+    if (result.count(commands::TestStatus::Errored) > 0) return kExitCannotRun;
+    return result.fails() ? kExitFindings : kExitFine;
 }
 
 }  // namespace

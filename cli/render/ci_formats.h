@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/diagnostic.h"
-#include "commands/assumed.h"
+#include "commands/test.h"
 
 namespace holdcheck::cli {
 
@@ -16,7 +16,7 @@ struct RuleDescription {
 };
 
 struct TestReport {
-    enum class Status { Passed, Failed, Errored, Skipped };
+    using Status = commands::TestStatus;
 
     std::string suite;  ///< The file.
     std::string name;

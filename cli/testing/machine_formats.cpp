@@ -4,12 +4,18 @@
 
 #include <array>
 
+#include "cli/render/assumptions.h"
 #include "cli/render/run_json.h"
 #include "cli/testing/text.h"
 #include "tester/policy_parts.h"
 
 namespace holdcheck::cli {
 namespace {
+
+using commands::TestOutcome;
+using commands::TestResult;
+using commands::TestScore;
+using commands::TestStatus;
 
 constexpr std::array kTestStatusNames{"passed", "failed", "errored", "skipped"};
 
@@ -47,51 +53,52 @@ Json testScoreJson(const TestScore& score, const char* reached, const char* list
 
 }  // namespace
 
-std::string renderTestJson(const TestSession& session) {
-    Json result;
+std::string renderTestJson(const TestResult& result) {
+    Json json;
     for (std::size_t status = 0; status < kTestStatusNames.size(); ++status)
-        result[kTestStatusNames.at(status)] = session.count(static_cast<TestReport::Status>(status));
-    for (const TestOutcome& outcome : session.outcomes) result["tests"].push_back(testOutcomeJson(outcome));
-    if (session.coverage) result["coverage"] = testScoreJson(*session.coverage, "covered", "conditions");
-    for (const tester::CoveredCondition& condition : session.conditions) {
-        result["coverage"]["conditions"].push_back(
+        json[kTestStatusNames.at(status)] = result.count(static_cast<TestStatus>(status));
+    for (const TestOutcome& outcome : result.outcomes) json["tests"].push_back(testOutcomeJson(outcome));
+    if (result.coverage) json["coverage"] = testScoreJson(*result.coverage, "covered", "conditions");
+    for (const tester::CoveredCondition& condition : result.conditions) {
+        json["coverage"]["conditions"].push_back(
             placedJson(condition.place, {{"text", tester::oneLineAt(condition.place)},
                                          {"true", condition.seenTrue},
                                          {"false", condition.seenFalse},
                                          {"undefined", condition.seenUndefined},
                                          {"error", condition.seenError}}));
     }
-    if (session.mutation) result["mutation"] = testScoreJson(*session.mutation, "killed", "survivors");
-    for (const tester::Mutant& mutant : session.survivors) {
-        result["mutation"]["survivors"].push_back(
+    if (result.mutation) json["mutation"] = testScoreJson(*result.mutation, "killed", "survivors");
+    for (const tester::Mutant& mutant : result.survivors) {
+        json["mutation"]["survivors"].push_back(
             placedJson(mutant.place, {{"text", tester::oneLineAt(mutant.place)}, {"replacement", mutant.replacement}}));
     }
-    return renderJson(result);
+    json["assumptions"] = toJson(result.assumed);
+    return renderJson(json);
 }
 
-std::vector<TestReport> testReportsOf(const TestSession& session) {
+std::vector<TestReport> testReportsOf(const TestResult& result) {
     std::vector<TestReport> reports;
-    reports.reserve(session.outcomes.size());
-    for (const TestOutcome& outcome : session.outcomes) {
+    reports.reserve(result.outcomes.size());
+    for (const TestOutcome& outcome : result.outcomes) {
         base::Location place = outcome.failure ? outcome.failure->mismatches.front().place : outcome.place;
         if (outcome.error && outcome.error->location()) place = outcome.error->location();
         reports.push_back({outcome.file, testTitle(outcome), place, outcome.status, testMessage(outcome),
                            renderTestDetail(outcome, {})});
     }
     const auto addGap = [&](const char* kind, const base::Location& place, std::string message, std::string detail) {
-        reports.push_back({tester::normalPath(place.source->name()), kind, place, TestReport::Status::Failed,
+        reports.push_back({tester::normalPath(place.source->name()), kind, place, TestStatus::Failed,
                            std::move(message), std::move(detail)});
     };
-    for (const tester::CoveredCondition& condition : session.conditions) {
-        if (session.coverage->fallsShort() && !condition.isCovered())
+    for (const tester::CoveredCondition& condition : result.conditions) {
+        if (result.coverage->fallsShort() && !condition.isCovered())
             addGap("coverage", condition.place,
                    fmt::format("`{}` is {}", tester::oneLineAt(condition.place), coverageGapOf(condition)),
-                   coverageSummary(*session.coverage));
+                   coverageSummary(*result.coverage));
     }
-    for (const tester::Mutant& mutant : session.survivors) {
-        if (session.mutation->fallsShort())
+    for (const tester::Mutant& mutant : result.survivors) {
+        if (result.mutation->fallsShort())
             addGap("mutation", mutant.place, "no test notices if " + mutant.describe(),
-                   mutationSummary(*session.mutation));
+                   mutationSummary(*result.mutation));
     }
     return reports;
 }

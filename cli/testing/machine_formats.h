@@ -1,12 +1,13 @@
 #pragma once
 
-#include "cli/testing/session.h"
+#include "cli/render/ci_formats.h"
+#include "commands/test.h"
 
 namespace holdcheck::cli {
 
-std::string renderTestJson(const TestSession& session);
+std::string renderTestJson(const commands::TestResult& result);
 
 /// For the CI formats: the tests, then a failure for each gap that keeps a score under its threshold.
-std::vector<TestReport> testReportsOf(const TestSession& session);
+std::vector<TestReport> testReportsOf(const commands::TestResult& result);
 
 }  // namespace holdcheck::cli

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "cli/render/assumptions.h"
 #include "cli/render/diagnostic_text.h"
 #include "cli/render/run_text.h"
 #include "tester/policy_parts.h"
@@ -12,7 +13,10 @@
 namespace holdcheck::cli {
 namespace {
 
-using TestStatus = TestReport::Status;
+using commands::TestOutcome;
+using commands::TestResult;
+using commands::TestScore;
+using commands::TestStatus;
 
 std::string indentedDetail(std::string_view text) {
     std::string indented;
@@ -50,10 +54,10 @@ std::string problemKeyOf(const TestOutcome& outcome) {
     return key;
 }
 
-std::string renderTestOutcomes(const TestSession& session, bool listsAll, const Style& style) {
+std::string renderTestOutcomes(const TestResult& result, bool listsAll, const Style& style) {
     std::string text;
     std::set<std::string> shown;
-    for (const TestOutcome& outcome : session.outcomes) {
+    for (const TestOutcome& outcome : result.outcomes) {
         if (outcome.status == TestStatus::Passed && listsAll) text += renderTestHeading(outcome, style);
         if (!outcome.failure && !outcome.error) continue;
         if (shown.insert(problemKeyOf(outcome)).second) {
@@ -71,9 +75,7 @@ std::string renderCoverageTable(const std::vector<tester::CoveredCondition>& con
     for (auto first = conditions.begin(); first != conditions.end();) {
         const auto last =
             std::find_if(first, conditions.end(), [&](const auto& next) { return next.file != first->file; });
-        const TestScore score{
-            static_cast<std::size_t>(std::count_if(first, last, std::mem_fn(&tester::CoveredCondition::isCovered))),
-            static_cast<std::size_t>(last - first)};
+        const TestScore score = commands::coverageOf({first, last});
         text += fmt::format("{}: {}\n", style(Ink::Bold, first->file), coverageSummary(score));
         std::vector<std::vector<Cell>> rows;
         for (; first != last; ++first) {
@@ -103,18 +105,18 @@ std::string renderSurvivors(const std::vector<tester::Mutant>& survivors, const 
     return text;
 }
 
-std::string renderTestTotals(const TestSession& session, const Style& style) {
-    std::string text = style(Ink::Green, fmt::format("{} passed", session.count(TestStatus::Passed)));
+std::string renderTestTotals(const TestResult& result, const Style& style) {
+    std::string text = style(Ink::Green, fmt::format("{} passed", result.count(TestStatus::Passed)));
     for (const auto& [status, word] :
          {std::pair(TestStatus::Failed, "failed"), std::pair(TestStatus::Errored, "errored"),
           std::pair(TestStatus::Skipped, "skipped")}) {
-        if (const long count = session.count(status); count > 0)
+        if (const long count = result.count(status); count > 0)
             text +=
                 ", " + style(status == TestStatus::Skipped ? Ink::Plain : Ink::Red, fmt::format("{} {}", count, word));
     }
     const auto inkOfScore = [](const TestScore& score) { return score.fallsShort() ? Ink::Red : Ink::Plain; };
-    if (session.coverage) text += "; " + style(inkOfScore(*session.coverage), coverageSummary(*session.coverage));
-    if (session.mutation) text += "; " + style(inkOfScore(*session.mutation), mutationSummary(*session.mutation));
+    if (result.coverage) text += "; " + style(inkOfScore(*result.coverage), coverageSummary(*result.coverage));
+    if (result.mutation) text += "; " + style(inkOfScore(*result.mutation), mutationSummary(*result.mutation));
     return text + "\n";
 }
 
@@ -130,9 +132,11 @@ std::string scoreSummary(const TestScore& score, std::string_view noun, std::str
 
 }  // namespace
 
-std::string renderTestSession(const TestSession& session, bool listsAll, const Style& style) {
-    return renderTestOutcomes(session, listsAll, style) + renderCoverageTable(session.conditions, style) +
-           renderSurvivors(session.survivors, style) + renderTestTotals(session, style);
+std::string renderTestResult(const TestResult& result, bool listsAll, const Style& style) {
+    const std::string assumed = renderAssumptions(result.assumed, style);
+    return renderTestOutcomes(result, listsAll, style) + renderCoverageTable(result.conditions, style) +
+           renderSurvivors(result.survivors, style) + (assumed.empty() ? "" : assumed + "\n") +
+           renderTestTotals(result, style);
 }
 
 std::string renderTestDetail(const TestOutcome& outcome, const Style& style) {

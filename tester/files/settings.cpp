@@ -147,12 +147,16 @@ void readSweepSetting(const SettingReading& reading) {
     reading.test.sweep = *sweep;
 }
 
+void readAssumeSetting(const SettingReading& reading) {
+    for (const Written& name : eachSettingItem(reading.node, yaml::text)) reading.test.accepted.push_back(name.text);
+}
+
 struct TestSettingKey {
     std::string_view name;
     void (*read)(const SettingReading&);
 };
 
-constexpr std::array<TestSettingKey, 15> kTestSettingKeys{{
+constexpr std::array<TestSettingKey, 16> kTestSettingKeys{{
     {"submit", [](const SettingReading& r) { r.test.submit = settingPath(r.node, r.files); }},
     {"config",
      [](const SettingReading& r) {
@@ -170,6 +174,7 @@ constexpr std::array<TestSettingKey, 15> kTestSettingKeys{{
     {"submit-time", readSubmitTimeSetting},
     {"until", [](const SettingReading& r) { r.test.until = yaml::duration(r.node); }},
     {"sweep", readSweepSetting},
+    {"assume", readAssumeSetting},
     {"expect", [](const SettingReading& r) { readExpectations(r.node, r.settings.expectations); }},
 }};
 

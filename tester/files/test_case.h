@@ -112,6 +112,7 @@ struct TestCase {
     std::optional<std::int64_t> submitTime;
     std::optional<base::Seconds> until;
     bool sweep = false;
+    std::vector<std::string> accepted;  ///< Assumptions, by name or by kind.
 
     std::vector<std::shared_ptr<const Expectation>> expectations;  ///< In the order written; at least one.
 };

@@ -30,7 +30,7 @@ public:
         TestInputs inputs({&files_});
         try {
             for (const TestCase& test : cases_) {
-                if (const std::optional<TestFailure> failure = runTest(test, inputs, &coverage_))
+                if (const std::optional<TestFailure> failure = runTest(test, inputs, &coverage_).failure)
                     return fmt::format("{}; got {}. {}", failure->mismatches[0].expected, failure->mismatches[0].actual,
                                        failure->timing);
                 completeCoverage(test, inputs, coverage_);
