@@ -64,6 +64,8 @@ inline constexpr Limit kAnalysisEffort{"analysis effort", 5'000'000, "steps for 
 inline constexpr Limit kSearchWork{"search work", 35'000'000,
                                    "steps in the runs that `lint` makes for one set of policies"};
 inline constexpr Limit kPolicySets{"policy sets", 500, "transforms and routes that set policies in one configuration"};
+inline constexpr Limit kMapPatterns{"map patterns", 10'000, "regular expressions in one user map"};
+inline constexpr Limit kTransformWork{"transform work", 20'000'000, "steps to take one job through the transforms"};
 inline constexpr Limit kYamlNodes{"YAML size", 200'000, "nodes, aliases expanded"};
 inline constexpr Limit kYamlFileSize{"test file size", kMiB / 2, "bytes"};
 inline constexpr Limit kYamlNesting{"YAML nesting", 32, "lists and maps inside each other"};
@@ -76,7 +78,8 @@ inline constexpr std::array kAllLimits{
     &kMacroSize,       &kMacroDepth,     &kMacroWork,      &kIncludeDepth,    &kIncludeCount,    &kDefinitions,
     &kProblemsPerFile, &kQueueItems,     &kMatchingWork,   &kEvaluationSteps, &kEvaluationDepth, &kStringSize,
     &kListSize,        &kRegexWork,      &kJobsPerFile,    &kJobsPerReport,   &kTraceSize,       &kTraceColumns,
-    &kSimulatedEvents, &kSimulationWork, &kAnalysisEffort, &kSearchWork,      &kPolicySets,      &kYamlNodes,
-    &kYamlFileSize,    &kYamlNesting,    &kYamlKeys,       &kTestCases,       &kTestCaseBytes};
+    &kSimulatedEvents, &kSimulationWork, &kAnalysisEffort, &kSearchWork,      &kPolicySets,      &kMapPatterns,
+    &kTransformWork,   &kYamlNodes,      &kYamlFileSize,   &kYamlNesting,     &kYamlKeys,        &kTestCases,
+    &kTestCaseBytes};
 
 }  // namespace holdcheck::base

@@ -55,6 +55,7 @@ enum class Strictness : std::uint8_t {
 /// What a result depends on beside the values of the arguments.
 enum class Needs : std::uint8_t {
     Nothing,
+    Maps,         ///< Context::maps.
     Clock,        ///< Context::now, at least when called without arguments.
     Interpreter,  ///< It leaves arguments unevaluated, or may abandon the evaluation. May use the clock.
     Chance,       ///< The interpreter, and Context::seed and Context::now.
@@ -102,7 +103,7 @@ struct Builtin {
     const Parameter& parameter(std::size_t index) const;
     bool neverUndefined() const { return strictness == Strictness::Rejects && !result.has(Type::Undefined); }
     /// Whether callOnValues() can call it.
-    bool worksOnValues() const { return needs == Needs::Nothing || needs == Needs::Clock; }
+    bool worksOnValues() const { return needs == Needs::Nothing || needs == Needs::Maps || needs == Needs::Clock; }
     /// Such as `substr(text, start [, length])`.
     std::string signature() const;
 };

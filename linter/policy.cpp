@@ -34,8 +34,8 @@ PolicyKind kindOfRule(policy::Role role) {
     case policy::Role::ExitRemove: return {Action::ExitRemove, Role::Condition};
     case policy::Role::LeaveInQueue: return {Action::LeaveInQueue, Role::Condition};
     case policy::Role::Preempt: return {Action::Preempt, Role::Condition};
+    default: return {};
     }
-    return {};
 }
 
 base::NameMap<PolicyKind> kindsOfJobAttributes() {

@@ -6,7 +6,6 @@
 
 #include "htcondor/hold_codes.h"
 #include "policy/job_rules.h"
-#include "policy/retry.h"
 
 namespace holdcheck::policy {
 namespace {
@@ -19,10 +18,7 @@ std::optional<std::int64_t> checkedInteger(const Check& check, Attr attr) {
     return wholeNumber(check.ad.at(slotOf(attr)).value);
 }
 
-/// HTCondor cuts the value to an integer, so 0.5 is false. NaN becomes a non-zero one on x86-64.
-bool truncatesToTrue(double number) { return !(std::abs(number) < 1); }
-
-bool firesWhenFalse(Role role) { return role == Role::ExitRemove || role == Role::LeaveInQueue; }
+bool nonNumberFires(Role role) { return role == Role::LeaveInQueue || role == Role::SubmitRequirement; }
 
 /// Whether a duration limit or the date in `TimerRemove` has passed at `now`.
 bool limitHasPassed(Role role, std::int64_t limit, const Check& check, std::int64_t now) {
@@ -89,21 +85,46 @@ bool applies(const Rule& rule, const Check& check) {
     case Role::ExitHold:
     case Role::ExitRemove: return check.atExit;
     case Role::LeaveInQueue: return completed;
-    case Role::Preempt: return false;
+    default: return false;
     }
-    return false;
+}
+
+bool firesWhenFalse(Role role) {
+    return role == Role::ExitRemove || role == Role::LeaveInQueue || role == Role::SubmitRequirement;
+}
+
+bool cutsToInteger(Role role) { return isJobRule(role); }
+
+// NaN is true either way: x86-64 cuts it to an integer other than 0.
+bool isTrueFor(Role role, double number) { return cutsToInteger(role) ? !(std::abs(number) < 1) : number != 0; }
+
+Reading readCondition(Role role, const Value& value) {
+    if (!value.isNumber()) return nonNumberFires(role) ? Reading::Fires : Reading::NotANumber;
+    return isTrueFor(role, value.number()) != firesWhenFalse(role) ? Reading::Fires : Reading::Quiet;
+}
+
+Readings readCondition(Role role, const evaluator::Bounds& bounds) {
+    const auto& integers = bounds.integers;
+    const auto& reals = bounds.reals;
+    const bool mayBeTrue = bounds.isTrue || bounds.nan || (integers && (integers->low != 0 || integers->high != 0)) ||
+                           (reals && (isTrueFor(role, reals->low) || isTrueFor(role, reals->high)));
+    const bool mayBeFalse = bounds.isFalse || bounds.contains(Value::ofInteger(0)) ||
+                            bounds.contains(Value::ofReal(0.0)) || bounds.contains(Value::ofReal(-0.0)) ||
+                            (reals && cutsToInteger(role) && reals->low < 1 && reals->high > -1);
+    const bool inverts = firesWhenFalse(role);
+    return {.quiet = inverts ? mayBeTrue : mayBeFalse,
+            .fires = (inverts ? mayBeFalse : mayBeTrue) || (bounds.mayBeNonNumber() && nonNumberFires(role)),
+            .notANumber = bounds.mayBeNonNumber() && !nonNumberFires(role)};
 }
 
 Reading readValue(const Rule& rule, const Value& value, const Check& check) {
-    if (!value.isNumber()) {
-        const bool requeues = rule.role == Role::ExitRemove && isLiteralUndefined(*rule.expression()) &&
-                              !check.context.release.has(Behaviour::UndefinedExitRemoveCompletes);
-        return requeues || rule.role == Role::LeaveInQueue ? Reading::Fires : Reading::NotANumber;
-    }
-    const bool fires = rule.isCondition()
-                           ? truncatesToTrue(value.number()) != firesWhenFalse(rule.role)
-                           : limitHasPassed(rule.role, wholeNumber(value).value_or(0), check, check.context.now);
-    return fires ? Reading::Fires : Reading::Quiet;
+    if (rule.role == Role::ExitRemove && isLiteralUndefined(*rule.expression()) &&
+        !check.context.release.has(Behaviour::UndefinedExitRemoveCompletes))
+        return Reading::Fires;
+    if (rule.isCondition()) return readCondition(rule.role, value);
+    if (!value.isNumber()) return Reading::NotANumber;
+    return limitHasPassed(rule.role, wholeNumber(value).value_or(0), check, check.context.now) ? Reading::Fires
+                                                                                               : Reading::Quiet;
 }
 
 bool holdsOnNonNumber(const Rule& rule, const Check& check) {
@@ -118,19 +139,9 @@ Hidden hiddenByNonNumber(const Rule& rule, const htcondor::Release& release) {
 
 bool mayAct(const Rule& rule, const evaluator::Bounds& bounds, const Check& check, std::int64_t lastTime) {
     if (bounds.mayBeNonNumber() && (holdsOnNonNumber(rule, check) || firesWhenFalse(rule.role))) return true;
-    if (!rule.isCondition()) {
-        const std::optional<Value> limit = bounds.only();
-        return !limit ||
-               (limit->isNumber() && limitHasPassed(rule.role, wholeNumber(*limit).value_or(0), check, lastTime));
-    }
-    const auto& integers = bounds.integers;
-    const auto& reals = bounds.reals;
-    if (firesWhenFalse(rule.role)) {
-        return bounds.isFalse || (integers && integers->low <= 0 && integers->high >= 0) ||
-               (reals && reals->low < 1 && reals->high > -1);
-    }
-    return bounds.isTrue || bounds.nan || (integers && (integers->low != 0 || integers->high != 0)) ||
-           (reals && (truncatesToTrue(reals->low) || truncatesToTrue(reals->high)));
+    if (rule.isCondition()) return readCondition(rule.role, bounds).fires;
+    const std::optional<Value> limit = bounds.only();
+    return !limit || (limit->isNumber() && limitHasPassed(rule.role, wholeNumber(*limit).value_or(0), check, lastTime));
 }
 
 std::optional<Firing> decide(const Rules& rules, const Check& check, EvaluationListener* listener) {

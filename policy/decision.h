@@ -22,10 +22,28 @@ struct Check {
 
 enum class Reading { Quiet, Fires, NotANumber };
 
+/// Each reading that some value of a set may get.
+struct Readings {
+    bool quiet = false;
+    bool fires = false;
+    bool notANumber = false;
+};
+
+/// `on_exit_remove`, `leave_in_queue` and a submit requirement do something when they are false.
+bool firesWhenFalse(Role role);
+/// The schedd and the shadow cut a rule's value to an integer, so 0.5 is false. For all others it is true.
+bool cutsToInteger(Role role);
+/// Whether the daemon that reads this role takes a number for true.
+bool isTrueFor(Role role, double number);
+
+// What a daemon makes of the value of a role that isCondition().
+Reading readCondition(Role role, const evaluator::Value& value);
+Readings readCondition(Role role, const evaluator::Bounds& bounds);
+
 /// Whether the check tries the rule at all.
 bool applies(const Rule& rule, const Check& check);
 
-/// What a daemon makes of the rule's value. `on_exit_remove` and `leave_in_queue` fire when they are false.
+/// The same for any rule, limits and dates included.
 Reading readValue(const Rule& rule, const evaluator::Value& value, const Check& check);
 
 /// Whether a value in `bounds` could make the daemon act, at any time from the check's until `lastTime`.

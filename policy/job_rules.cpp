@@ -23,15 +23,6 @@ constexpr std::array<JobRuleInfo, 10> kJobRules{{
     {Role::LeaveInQueue, "leave_in_queue", Attr::LeaveJobInQueue},
 }};
 
-bool releaseEvaluates(Role role, const htcondor::Release& release) {
-    switch (role) {
-    case Role::JobDuration: return release.has(htcondor::Behaviour::AllowedJobDuration);
-    case Role::ExecuteDuration: return release.has(htcondor::Behaviour::AllowedExecuteDuration);
-    case Role::Vacate: return release.has(htcondor::Behaviour::PeriodicVacate);
-    default: return true;
-    }
-}
-
 bool changesNothing(Role role, const grammar::Expression& expression) {
     if (role == Role::TimerRemove || expression.root.kind != grammar::Kind::Literal) return false;
     if (role == Role::ExitRemove) return expression.root.literal == grammar::Literal(true);
@@ -43,6 +34,15 @@ bool changesNothing(Role role, const grammar::Expression& expression) {
 std::span<const JobRuleInfo> jobRuleTable() { return kJobRules; }
 
 const JobRuleInfo& jobRuleInfo(Role role) { return kJobRules.at(static_cast<std::size_t>(role)); }
+
+bool releaseEvaluates(Role role, const htcondor::Release& release) {
+    switch (role) {
+    case Role::JobDuration: return release.has(htcondor::Behaviour::AllowedJobDuration);
+    case Role::ExecuteDuration: return release.has(htcondor::Behaviour::AllowedExecuteDuration);
+    case Role::Vacate: return release.has(htcondor::Behaviour::PeriodicVacate);
+    default: return true;
+    }
+}
 
 bool isPolicySlot(evaluator::Slot slot) {
     const auto attr = static_cast<Attr>(slot);

@@ -21,6 +21,7 @@ struct JobRuleInfo {
 /// In the order of Role.
 std::span<const JobRuleInfo> jobRuleTable();
 const JobRuleInfo& jobRuleInfo(Role role);
+bool releaseEvaluates(Role role, const htcondor::Release& release);
 bool isPolicySlot(evaluator::Slot slot);
 
 /// Null if the expression is a constant that changes nothing, such as `PeriodicHold = false`.

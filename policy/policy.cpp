@@ -1,5 +1,7 @@
 #include "policy/policy.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -44,30 +46,32 @@ void addSubmitDefaults(evaluator::Ad& ad, const htcondor::Release& release) {
     if (!release.has(htcondor::Behaviour::NoCompletionDateAtSubmit)) put({"CompletionDate"}, Value::ofInteger(0));
 }
 
-MachinePolicy machinePolicyOf(KnobCompiler& knobs) {
-    MachinePolicy machine;
-    machine.preempt = knobs.rule(Role::Preempt, "PREEMPT", Daemon::Startd, machine.slotAd);
-    if (!machine.preempt) return machine;
-    machine.wantSuspend = knobs.compile("WANT_SUSPEND", Daemon::Startd, machine.slotAd);
-    machine.retirementTime = knobs.compile("MAXJOBRETIREMENTTIME", Daemon::Startd, machine.slotAd);
-    machine.wantHold = knobs.compile("WANT_HOLD", Daemon::Startd, machine.slotAd);
-    machine.holdReason = knobs.compile("WANT_HOLD_REASON", Daemon::Startd, machine.slotAd);
-    machine.holdSubcode = knobs.compile("WANT_HOLD_SUBCODE", Daemon::Startd, machine.slotAd);
-    return machine;
-}
-
-/// A copy each time, because threads that shared one would fight over its reference count.
-grammar::ExpressionPtr memoryUsageExpression() {
-    static const grammar::ExpressionPtr expression =
-        grammar::parseOrThrow(base::MappedText::generated("((ResidentSetSize + 1023) / 1024)"), {});
-    return std::make_shared<const grammar::Expression>(*expression);
+PolicySet poolOf(const readers::Config& config, const htcondor::Release& release) {
+    readers::Problems problems(config.isTolerant());
+    return PolicySet::ofPool(config, release, problems);
 }
 
 }  // namespace
 
 Policy::Policy(const readers::Job& job, const readers::Config& config, const htcondor::Release& release,
                RecordedPolicy recorded)
-    : release_(release), recordedPolicy_(recorded), pool_(Pool::of(config, release)), prototype_(emptyJobAd()) {
+    : Policy(job, config, poolOf(config, release), release, recorded) {}
+
+Policy::Policy(const readers::Job& job, const readers::Config& config, const PolicySet& pool,
+               const htcondor::Release& release, RecordedPolicy recorded)
+    : release_(release),
+      recordedPolicy_(recorded),
+      config_(config),
+      set_(std::make_shared<const PolicySet>(pool.withJob(job, release))),
+      pool_(Pool::of(config, release)),
+      warnings_(pool.notes),
+      prototype_(emptyJobAd()) {
+    for (const UnparsedKnob& unparsed : pool.unparsed) {
+        base::Diagnostic warning = unparsed.error;
+        warning.severity = base::Severity::Warning;
+        warnings_.push_back(warning.note(fmt::format("HTCondor cannot use `{}`, so it is left out", unparsed.knob)));
+        assumptions_.add({.kind = "unparsed-knob", .subject = unparsed.knob, .detail = std::move(warning)});
+    }
     addSubmitDefaults(prototype_, release);
     prototype_.set(slotOf(Attr::ClusterId), Value::ofInteger(job.cluster));
     prototype_.set(slotOf(Attr::ProcId), Value::ofInteger(job.proc));
@@ -78,15 +82,12 @@ Policy::Policy(const readers::Job& job, const readers::Config& config, const htc
         isStated_[slot] = attribute.statement ? 1 : 0;
     }
     ownRetries_ = RetryTransform::of(prototype_, release);
-    memoryUsage_ = evaluator::Compiled::compile(memoryUsageExpression(), prototype_, release);
-
-    KnobCompiler knobs(config, release_, warnings_);
-    systemScheddRules_ = knobs.systemRules(Daemon::Schedd, prototype_, {});
-    systemShadowRules_ = knobs.systemRules(Daemon::Shadow, prototype_, systemScheddRules_);
-    if (release.has(htcondor::Behaviour::ExecuteHoldsAreEvictions))
-        coolDown_ = knobs.compile("SYSTEM_ON_VACATE_COOL_DOWN", Daemon::Schedd, prototype_);
-    machine_ = machinePolicyOf(knobs);
-    if (machine_.preempt) prototype_.slot("JobState");
+    memoryUsage_ = compileKnob(*set_, "MEMORY_USAGE_METRIC", Daemon::Starter, prototype_, release);
+    systemScheddRules_ = systemRules(*set_, Daemon::Schedd, prototype_, release, {});
+    systemShadowRules_ = systemRules(*set_, Daemon::Shadow, prototype_, release, systemScheddRules_);
+    coolDown_ = compileKnob(*set_, "SYSTEM_ON_VACATE_COOL_DOWN", Daemon::Schedd, prototype_, release);
+    machine_ = MachinePolicy::of(*set_, prototype_, release);
+    if (machine_.preempt || machine_.preemptVanilla) prototype_.slot("JobState");
     machineHistory_ = machineHistoryOf(prototype_, config, release);
 
     original_ = prototype_;
@@ -194,6 +195,7 @@ Rules Policy::allRules() const {
         if (std::ranges::find(scheddRules_, rule) == scheddRules_.end()) rules.push_back(rule);
     }
     if (machine_.preempt) rules.push_back(machine_.preempt);
+    if (machine_.preemptVanilla) rules.push_back(machine_.preemptVanilla);
     std::ranges::stable_sort(rules, {}, &Rule::role);
     return rules;
 }

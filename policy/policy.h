@@ -4,10 +4,14 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/assumption.h"
 #include "policy/machine_history.h"
+#include "policy/machine_policy.h"
+#include "policy/policy_set.h"
 #include "policy/pool.h"
 #include "policy/retry.h"
 #include "policy/rule.h"
+#include "readers/config/daemon_maps.h"
 #include "readers/submit/job.h"
 #include "readers/traces/trace.h"
 
@@ -17,23 +21,22 @@ namespace holdcheck::policy {
 /// takes their place.
 enum class RecordedPolicy { Ignore, Apply };
 
-/// The execute machine's own policy, compiled against the slot's ad.
-struct MachinePolicy {
-    evaluator::Ad slotAd;
-    RulePtr preempt;  ///< Null if the machine never evicts; the others are then null too.
-    evaluator::CompiledPtr wantSuspend;
-    evaluator::CompiledPtr retirementTime;
-    evaluator::CompiledPtr wantHold;
-    evaluator::CompiledPtr holdReason;
-    evaluator::CompiledPtr holdSubcode;
-};
-
 /// A job and a pool on one release, compiled. Only one thread may use an object; give each its own.
 class Policy {
 public:
     /// Throws InputError.
     Policy(const readers::Job& job, const readers::Config& config, const htcondor::Release& release,
            RecordedPolicy recorded = RecordedPolicy::Ignore);
+    /// The same, for a caller that has PolicySet::ofPool() already.
+    Policy(const readers::Job& job, const readers::Config& config, const PolicySet& pool,
+           const htcondor::Release& release, RecordedPolicy recorded = RecordedPolicy::Ignore);
+
+    /// What was compiled: the pool, and the job as it enters the queue. A trace's own expressions are not in it.
+    const PolicySet& set() const { return *set_; }
+    /// What the policy rests on that could not be read, or is not applied. Adopting a trace may add to them.
+    const base::Assumptions& assumptions() const { return assumptions_; }
+    /// For Context::maps; never null.
+    const evaluator::UserMaps* maps(readers::Daemon daemon) const { return &config_.maps(daemon).loaded; }
 
     const htcondor::Release& release() const { return release_; }
     const Pool& pool() const { return pool_; }
@@ -64,8 +67,10 @@ public:
     /// Whether any rule's condition can depend on the attribute.
     bool reads(evaluator::Slot slot) const { return slot < isRead_.size() && isRead_[slot] != 0; }
 
-private:
+    /// Whether the user set it, so that no record overrides it.
     bool isStated(evaluator::Slot slot) const { return slot < isStated_.size() && isStated_[slot] != 0; }
+
+private:
     void setAttribute(evaluator::Slot slot, const grammar::ExpressionPtr& expression);
     void takeRecordedAttributes(const evaluator::Ad& recorded);
     const grammar::ExpressionPtr& recordedLiteral(const evaluator::Value& value);
@@ -74,6 +79,9 @@ private:
 
     htcondor::Release release_;
     RecordedPolicy recordedPolicy_;
+    readers::Config config_;
+    std::shared_ptr<const PolicySet> set_;
+    base::Assumptions assumptions_;
     Pool pool_;
     MachinePolicy machine_;
     std::vector<MachineHistoryEntry> machineHistory_;

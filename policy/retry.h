@@ -22,8 +22,6 @@ private:
         bool evaluated;  ///< `EVALSET`, not `SET`.
     };
 
-    void addStatement(std::string_view statement, evaluator::Ad& ad, const htcondor::Release& release);
-
     evaluator::Slot request_ = 0;
     evaluator::CompiledPtr requirements_;
     std::vector<Edit> edits_;

@@ -6,25 +6,11 @@
 
 #include "evaluator/compiled.h"
 #include "htcondor/job_status.h"
+#include "policy/role.h"
 
 namespace holdcheck::policy {
 
 using htcondor::JobStatus;
-
-/// What an expression is for, in the order in which one evaluation tries them.
-enum class Role {
-    JobDuration,
-    ExecuteDuration,
-    Vacate,
-    TimerRemove,
-    Hold,
-    Release,
-    Remove,
-    ExitHold,
-    ExitRemove,
-    LeaveInQueue,
-    Preempt,  ///< The startd's `PREEMPT`, which sees the slot's ad and has the job as its target.
-};
 
 /// One policy expression, of the job or of the pool.
 struct Rule {
@@ -39,10 +25,7 @@ struct Rule {
     std::size_t size = 0;  ///< Nodes in the condition, as a measure of work.
 
     const grammar::ExpressionPtr& expression() const { return condition->expression(); }
-    /// Whether the value is true or false, not a limit or a date.
-    bool isCondition() const {
-        return role != Role::JobDuration && role != Role::ExecuteDuration && role != Role::TimerRemove;
-    }
+    bool isCondition() const { return policy::isCondition(role); }
 };
 
 using RulePtr = std::shared_ptr<const Rule>;

@@ -28,7 +28,8 @@ public:
 
     void addFor(std::span<const Piece> arguments) {
         budget_.spend(arguments.size() + 1);
-        if (call_.builtin->needs != Needs::Nothing) return addDeclaredResult(*call_.builtin, result_);
+        const bool knowsMaps = call_.builtin->needs == Needs::Maps && context_.maps != nullptr;
+        if (call_.builtin->needs != Needs::Nothing && !knowsMaps) return addDeclaredResult(*call_.builtin, result_);
         if (std::ranges::all_of(arguments, &Piece::single)) return add(result_, callAt(arguments, &Piece::low));
         const Dependence dependence = call_.code == Code::Match ? Dependence::SameType : call_.builtin->dependence;
         if (dependence == Dependence::OtherTest && arguments.front().isOther()) return addAll(result_, Type::Boolean);

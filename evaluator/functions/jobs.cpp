@@ -2,6 +2,7 @@
 #include <map>
 
 #include "evaluator/functions/families.h"
+#include "evaluator/user_maps.h"
 
 namespace holdcheck::evaluator {
 namespace {
@@ -155,7 +156,18 @@ Value userHomeFunction(Call& call) {
 Value userMapFunction(Call& call) {
     call.screen(Strictness::Rejects);  // Evaluates every argument.
     if (call[0].type == Type::Error || call[1].type == Type::Error) return Value::error();
-    return call.size() == 4 ? call.value(3) : Value::undefined();
+    const UserMaps* maps = call.context().maps;
+    const bool canLook = maps != nullptr && call[0].type == Type::String && call[1].type == Type::String;
+    const std::optional<std::string> found =
+        canLook ? maps->find(call.text(0), call.text(1), call.budget()) : std::nullopt;
+    if (found && call.size() == 2) return call.result(*found);
+
+    const std::vector<std::string_view> items = found ? base::splitWords(*found, ",") : std::vector<std::string_view>();
+    if (items.empty()) return call.size() == 4 ? call.value(3) : Value::undefined();
+    call.budget().spend(items.size());
+    const auto preferred = std::ranges::find_if(
+        items, [&](std::string_view item) { return base::sameName(base::trim(item), call.text(2)); });
+    return call.result(std::string(base::trim(preferred != items.end() ? *preferred : items.front())));
 }
 
 }  // namespace
@@ -174,8 +186,8 @@ FunctionFamily jobFunctions() {
          userHomeFunction, Needs::Interpreter, {}, /*exactCase=*/false, /*wrongCountAbandons=*/true},
         {"userMap", {{"map", Type::String}, {"user", Type::String}, {"preferred", kMaybeString, Parameter::Optional},
                      {"default", kAnyValue | Type::Undefined, Parameter::Optional}}, kAnyValue | Type::Undefined, Strictness::Own,
-         "Looks a user up in a map of the site. holdcheck has no maps, so it gives the default, or undefined.",
-         userMapFunction, Needs::Nothing, htcondor::Behaviour::UserMapFunction},
+         "Looks a user up in a [map of the site](site.md#user-maps). With no map or no entry it gives the default, or undefined.",
+         userMapFunction, Needs::Maps, htcondor::Behaviour::UserMapFunction},
         {"argsToList", {{"arguments", Type::String}, version}, Type::List, Strictness::Own,
          "Splits a job's arguments, in syntax version 1 or 2. An undefined argument is an error.", argsToListFunction},
         {"listToArgs", {{"list", Type::List}, version}, Type::String, Strictness::Own,

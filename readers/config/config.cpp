@@ -10,6 +10,7 @@
 #include "evaluator/interpreter.h"
 #include "grammar/parser.h"
 #include "htcondor/knob_defaults.h"
+#include "readers/config/daemon_maps.h"
 #include "readers/macros/macro_file.h"
 
 namespace holdcheck::readers {
@@ -181,6 +182,7 @@ void noteUnreadEnvironment(const MacroTable& table, const ReadOptions& options, 
 struct Config::State {
     ReadOptions options;
     std::array<std::shared_ptr<const MacroTable>, kPrefixedDaemons.size() + 1> tables;
+    std::array<DaemonMaps, kPrefixedDaemons.size() + 1> maps;
     std::vector<base::SourcePtr> sources;
     std::vector<std::string> bases;
     std::vector<base::Diagnostic> notes;
@@ -200,6 +202,11 @@ struct Config::State {
         const auto shared = general.takeTable();
         std::ranges::replace(tables, nullptr, shared);
         noteUnreadEnvironment(*shared, options, problems);
+        for (const Daemon daemon : kPrefixedDaemons) {
+            const auto index = static_cast<std::size_t>(daemon);
+            MacroExpander expander = configExpander(*tables[index], options, daemon, problems);
+            maps[index] = readDaemonMaps(nameOf(daemon), expander);
+        }
         notes = problems.all();
         options.files = nullptr;
     }
@@ -258,6 +265,8 @@ bool Config::isSet(std::string_view knob, Daemon daemon) const {
 const std::vector<base::Diagnostic>& Config::notes() const { return state_->notes; }
 
 bool Config::isTolerant() const { return state_->options.tolerant; }
+
+const DaemonMaps& Config::maps(Daemon daemon) const { return state_->maps[static_cast<std::size_t>(daemon)]; }
 
 const MacroTable& Config::table(Daemon daemon) const { return *state_->tables[static_cast<std::size_t>(daemon)]; }
 

@@ -12,6 +12,7 @@
 
 namespace holdcheck::readers {
 
+struct DaemonMaps;
 class MacroExpander;
 class MacroTable;
 class Problems;
@@ -45,6 +46,9 @@ public:
     bool isTolerant() const;
     /// What was skipped, such as a piped include.
     const std::vector<base::Diagnostic>& notes() const;
+
+    /// The maps that `userMap` has in that daemon.
+    const DaemonMaps& maps(Daemon daemon) const;
 
     /// Every definition that was read.
     const MacroTable& table(Daemon daemon = Daemon::None) const;

@@ -27,6 +27,12 @@ MacroExpander::MacroExpander(const MacroTable& table, BuiltInMacros builtIns, co
       problems_(problems),
       prefix_(std::move(prefix)) {}
 
+MacroExpander::MacroExpander(const MacroTable& table, BuiltInMacros builtIns, const MacroExpander& outer,
+                             Problems& problems)
+    : MacroExpander(table, std::move(builtIns), outer.options_, problems, outer.prefix_) {
+    outer_ = &outer;
+}
+
 base::MappedText MacroExpander::expand(const base::MappedText& text) {
     base::MappedText out;
     appendText(out, text, wholeOf(text), nullptr);
@@ -54,12 +60,15 @@ void MacroExpander::spend(std::size_t work, const base::Location& place) {
 // each part of a value that was built in steps apart from the others.
 MacroExpander::Found MacroExpander::find(std::string_view name, const Definition* owner) const {
     const std::size_t before = owner != nullptr && owner->isSelf(name, prefix_) ? owner->order : MacroTable::kLatest;
+    if (outer_ != nullptr && before != MacroTable::kLatest && table_.find(owner->name, before + 1) != owner)
+        return outer_->find(name, owner);
     const Definition* definition = prefix_.empty() ? nullptr : table_.find(prefix_ + std::string(name), before);
     if (definition == nullptr) definition = table_.find(name, before);
     if (definition != nullptr) return {definition};
     if (hasHole(name) || (options_.isSupplied && options_.isSupplied(name)))
         return {nullptr, BuiltInMacro{holeFor(name)}};
-    return {nullptr, builtIns_(name)};
+    std::optional<BuiltInMacro> builtIn = builtIns_(name);
+    return builtIn || outer_ == nullptr ? Found{nullptr, std::move(builtIn)} : outer_->find(name, nullptr);
 }
 
 bool MacroExpander::isBlank(const Found& found, std::size_t depth) {

@@ -27,6 +27,8 @@ public:
     /// With a `prefix` such as `SCHEDD.`, `SCHEDD.X` overrides `X`.
     MacroExpander(const MacroTable& table, BuiltInMacros builtIns, const ReadOptions& options, Problems& problems,
                   std::string prefix = {});
+    /// Macros that neither `table` nor `builtIns` has come from `outer`, and their text sees those of `table`.
+    MacroExpander(const MacroTable& table, BuiltInMacros builtIns, const MacroExpander& outer, Problems& problems);
 
     base::MappedText expand(const base::MappedText& text);
     /// The macro, expanded; nothing if it is unset.
@@ -68,6 +70,7 @@ private:
     const ReadOptions& options_;
     Problems& problems_;
     std::string prefix_;
+    const MacroExpander* outer_ = nullptr;
     MacroScanner scanner_;
     std::unordered_set<const Definition*> open_;
     std::unordered_set<const Definition*> used_;

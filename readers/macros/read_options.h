@@ -21,6 +21,7 @@ struct ReadOptions {
     bool tolerant = false;
     /// Whether a macro is set from outside, as by a DAG, to a value that is not known. May be empty.
     std::function<bool(std::string_view)> isSupplied;
+    std::vector<std::pair<std::string, std::string>> presets;  ///< A DAG's macros, set before a submit file is read.
 };
 
 }  // namespace holdcheck::readers

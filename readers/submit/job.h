@@ -11,6 +11,7 @@ struct JobAttribute {
     std::string name;
     grammar::ExpressionPtr expression;
     base::Location statement;  ///< The name of the command that set it; none for a default.
+    std::string transform;     ///< The knob of the transform or route that set it, if one did.
 };
 
 /// What a user says about one job. The schedd adds counters, dates and usage to these.

@@ -117,6 +117,16 @@ inline std::vector<HostileInput> hostilePolicies() {
                       },
                       {"holdcheck lint pool.conf"},
                       true});
+    inputs.push_back({&kMapPatterns, "pool.conf",
+                      just("SCHEDD_CLASSAD_USER_MAP_NAMES = m\nCLASSAD_USER_MAPDATA_m @=end\n" +
+                           copiesOf("* /a/ b\n", kMapPatterns.value + 1) + "@end\n"),
+                      configured, true});
+    inputs.push_back(
+        {&kTransformWork,
+         "pool.conf",
+         just("JOB_TRANSFORM_NAMES = t\nJOB_TRANSFORM_t @=end\n" + levelsOf("COPY /.+/ \\0_{0}\n", 40) + "@end\n"),
+         {"holdcheck simulate --config pool.conf", "holdcheck backtest history --config pool.conf"},
+         true});
     addJob(kSimulatedEvents, jobWith("on_exit_remove = false"),
            {"holdcheck simulate job.sub --workload short --until 300d"});
     inputs.push_back({&kQueueItems, "job.sub",
