@@ -98,16 +98,18 @@ struct Judge::Reading {
         return options.release == htcondor::Release() ? command : command + " --htcondor " + options.release.text();
     }
 
-    Subject subject(const readers::Config& config, readers::MacroExpander& macros, const ConfigPolicies& pool) const {
+    Subject subject(const readers::Config& config, readers::MacroExpander& macros,
+                    const policy::PolicySet& pool) const {
         Subject result{.isSubmitFile = unit.isSubmitFile,
                        .release = options.release,
                        .config = config,
+                       .pool = &pool,
                        .siteAttributes = unit.settings->siteAttributes,
                        .macros = &macros,
                        .isIncomplete = leftSomethingUnread(problems.all()),
                        .simulateCommand = simulateCommand()};
         for (const auto& dag : unit.dags) std::ranges::copy(dag->attributes, std::back_inserter(result.siteAttributes));
-        std::ranges::copy(pool.attributesSet, std::back_inserter(result.siteAttributes));
+        std::ranges::copy(pool.attributesSet(), std::back_inserter(result.siteAttributes));
         return result;
     }
 
@@ -179,7 +181,7 @@ void Judge::judgeSubmitFile(Reading& reading) {
     std::size_t judged = 0;
     reader.read(reading.unit.text, [&](readers::Job job) {
         if (std::exchange(queueLine, reader.queuedAt().size()) != reader.queuedAt().size()) read = judged = 0;
-        std::vector<PolicyExpression> policies = policiesOfJob(job);
+        std::vector<PolicyExpression> policies = policy::PolicySet::ofJob(job, reading.options.release).expressions;
         Variant variant(job, policies);
         const bool isNew = !seen.contains(variant);
         if (isNew && judged == kJobsJudgedPerQueueLine) {
@@ -196,7 +198,7 @@ void Judge::judgeSubmitFile(Reading& reading) {
     });
 
     Subject subject = reading.subject(pool.config, reader.expander(), pool.policies);
-    subject.poolPolicies = pool.policies.policies;
+
     subject.queuedAt = reader.queuedAt();
     for (auto& [job, policies] : jobs) {
         subject.job = std::move(job);
@@ -219,15 +221,17 @@ void Judge::judgeConfig(Reading& reading) {
     for (const base::Diagnostic& problem : config.notes()) reading.problems.add(problem);
 
     readers::MacroExpander macros = config.expander(readers::Daemon::None, reading.problems);
-    const ConfigPolicies found = policiesOfConfig(config, reading.problems);
+    const auto found = policy::PolicySet::ofPool(config, reading.options.release, reading.problems);
     Subject subject = reading.subject(config, macros, found);
     readers::SubmitReader(config, reading.options, reading.problems)
         .read(readers::wholeFile(base::makeSource({}, {})), [&](readers::Job job) {
             subject.job = std::move(job);
             return readers::SubmitReader::Next::Stop;
         });
-    subject.policies = policiesOfJob(subject.job);
-    std::ranges::copy(found.policies, std::back_inserter(subject.policies));
+    subject.policies = policy::PolicySet::ofJob(subject.job, subject.release).expressions;
+    // `START` chooses jobs for a machine, and does nothing to them.
+    std::ranges::copy_if(found, std::back_inserter(subject.policies),
+                         [](const PolicyExpression& each) { return each.role != Role::Start; });
     reading.check(subject, options_.rules);
 }
 
@@ -240,7 +244,7 @@ const SitePool& Judge::poolFor(const std::vector<std::string>& paths, const read
     SitePool pool{readers::Config::read(paths, poolOptions)};
     readers::Problems problems(true);
     for (const base::Diagnostic& problem : pool.config.notes()) problems.add(problem);
-    pool.policies = policiesOfConfig(pool.config, problems);
+    pool.policies = policy::PolicySet::ofPool(pool.config, options.release, problems);
     pool.problems = problems.all();
     return pools_.emplace(key, std::move(pool)).first->second;
 }

@@ -3,15 +3,15 @@
 #include <map>
 #include <mutex>
 
-#include "linter/inputs/policies.h"
 #include "linter/inputs/units.h"
+#include "policy/policy_set.h"
 
 namespace holdcheck::linter {
 
 /// The configuration that submit files are judged with.
 struct SitePool {
     readers::Config config;
-    ConfigPolicies policies;
+    policy::PolicySet policies;
     std::vector<base::Diagnostic> problems;
 };
 

@@ -10,6 +10,7 @@
 #include "base/threads.h"
 #include "linter/judge.h"
 #include "linter/merging.h"
+#include "linter/policy.h"
 #include "linter/suppressions.h"
 
 namespace holdcheck::linter {

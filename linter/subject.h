@@ -19,8 +19,8 @@ struct Subject {
     readers::Job job;
     /// Those that the subject's own files set. Any that HTCondor would skip, or that cannot be parsed, are left out.
     std::vector<PolicyExpression> policies;
-    /// For a submit file, those of the configuration: they act on the job, but are not under judgement.
-    std::vector<PolicyExpression> poolPolicies;
+    /// Those of `config`. They act on a submit file's job too, but are then not under judgement.
+    const policy::PolicySet* pool = nullptr;
     /// Attributes that jobs may have beyond HTCondor's and `job`'s: from the settings, transforms or a DAG.
     std::vector<std::string> siteAttributes;
 

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "htcondor/attributes.h"
 #include "linter/nodes.h"
-#include "readers/macros/holes.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -86,7 +85,7 @@ std::optional<Measurement> measureOfProduct(const PolicyExpression& policy, cons
 
 std::optional<Measurement> measureOfAttribute(std::string_view name, const base::Location& place) {
     const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
-    if (info == nullptr) return measureIn(readers::hasHole(name) ? nullptr : unitNamedBy(name), place);
+    if (info == nullptr) return measureIn(name.starts_with(grammar::kHoleMark) ? nullptr : unitNamedBy(name), place);
     const std::string_view unit =
         info->unit == htcondor::AttributeUnit::Seconds || isDate(*info) ? "seconds" : nameOf(info->unit);
     const auto* const found = std::ranges::find(kUnitsOfMeasure, unit, [](const auto& row) { return row.first.name; });
@@ -97,8 +96,8 @@ std::optional<Measurement> measureOf(const PolicyExpression& policy, const gramm
     const grammar::Node& bare = node.bare();
     if (bare.kind == grammar::Kind::Literal) return measureOfMacro(policy, bare);
     if (const auto use = asAttribute(bare)) {
-        const bool isSlotSize =
-            policy.scope == Scope::Startd && (base::sameName(use->name, "Memory") || base::sameName(use->name, "Disk"));
+        const bool isSlotSize = policy.origin == Origin::Machine &&
+                                (base::sameName(use->name, "Memory") || base::sameName(use->name, "Disk"));
         auto measure = measureOfAttribute(isSlotSize ? "Request" + std::string(use->name) : std::string(use->name), {});
         if (measure) measure->place = policy.locate(bare);
         return measure;

@@ -31,8 +31,7 @@ void reportLeftover(PolicyGroup& group, const Sighting& sighting, const Step& bo
 
 void reportLeftovers(PolicyGroup& group, std::initializer_list<evaluator::Cause> causes) {
     const auto mayFail = [&](const PolicyExpression* policy) {
-        return (policy->role == Role::Condition || policy->role == Role::Seconds) &&
-               group.reach().overall(policy->root()).error;
+        return (policy->part == Part::Condition || isLimit(*policy)) && group.reach().overall(policy->root()).error;
     };
     if (std::ranges::none_of(group.policies(), mayFail)) return;
     Search& search = group.search();

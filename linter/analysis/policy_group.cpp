@@ -6,26 +6,25 @@
 #include "base/limits.h"
 #include "linter/analysis/reach.h"
 #include "linter/analysis/search.h"
-#include "readers/macros/holes.h"
 #include "simulator/report/labels.h"
 
 namespace holdcheck::linter {
 namespace {
 
-bool isGivenToJobs(Scope scope) { return scope == Scope::Transform || scope == Scope::Route; }
+bool isGivenToJobs(Origin origin) { return origin == Origin::Transform || origin == Origin::Route; }
 
 struct SubjectGroups {
     explicit SubjectGroups(LintContext& context) {
-        std::set<std::pair<Scope, std::string>> keys;
+        std::set<std::pair<Origin, std::string>> keys;
         std::size_t given = 0;
         for (const PolicyExpression& policy : context.policies()) {
-            if (!isGivenToJobs(policy.scope)) {
-                keys.emplace(Scope::Job, std::string());
-            } else if (keys.emplace(policy.scope, policy.tag).second) {
+            if (!isGivenToJobs(policy.origin)) {
+                keys.emplace(Origin::Job, std::string());
+            } else if (keys.emplace(policy.origin, policy.tag).second) {
                 base::kPolicySets.check(++given, policy.statement);
             }
         }
-        for (const auto& [scope, tag] : keys) all.emplace_back(context, scope, tag);
+        for (const auto& [origin, tag] : keys) all.emplace_back(context, origin, tag);
     }
 
     std::deque<PolicyGroup> all;
@@ -38,35 +37,35 @@ bool readsWithoutGuesses(const Subject& subject) {
 
 }  // namespace
 
-PolicyGroup::PolicyGroup(LintContext& context, Scope scope, const std::string& tag)
+PolicyGroup::PolicyGroup(LintContext& context, Origin origin, const std::string& tag)
     : context_(context),
       job_(subject().job),
       isReadable_(readsWithoutGuesses(subject())),
       knowsJob_(subject().isSubmitFile && !subject().queuedAt.empty()) {
     for (const PolicyExpression& policy : context.policies()) {
         const bool belongs =
-            isGivenToJobs(scope) ? policy.scope == scope && policy.tag == tag : !isGivenToJobs(policy.scope);
+            isGivenToJobs(origin) ? policy.origin == origin && policy.tag == tag : !isGivenToJobs(policy.origin);
         // What `EVALSET` leaves in the job is a value, and no longer this expression.
         if (!belongs || policy.isEvaluatedOnce) continue;
         policies_.push_back(&policy);
-        if (isGivenToJobs(scope)) job_.set({policy.attribute, policy.expression, policy.statement});
+        if (isGivenToJobs(origin) && policy.role != Role::TransformRequirement)
+            job_.set({policy.attribute, policy.expression, policy.statement});
     }
 }
 
 PolicyGroup::~PolicyGroup() = default;
 
-std::vector<const PolicyExpression*> PolicyGroup::conditions(std::initializer_list<Action> actions) const {
+std::vector<const PolicyExpression*> PolicyGroup::conditions(std::initializer_list<Role> roles) const {
     std::vector<const PolicyExpression*> found;
     std::ranges::copy_if(policies_, std::back_inserter(found), [&](const PolicyExpression* policy) {
-        return policy->role == Role::Condition && policy->scope != Scope::Startd &&
-               std::ranges::count(actions, policy->action) > 0;
+        return policy->part == Part::Condition && std::ranges::count(roles, policy->role) > 0;
     });
     return found;
 }
 
-const PolicyExpression* PolicyGroup::companionOf(const PolicyExpression& condition, Role role) const {
+const PolicyExpression* PolicyGroup::companionOf(const PolicyExpression& condition, Part part) const {
     const auto found = std::ranges::find_if(policies_, [&](const PolicyExpression* policy) {
-        return policy->role == role && policy->action == condition.action && policy->scope == condition.scope &&
+        return policy->part == part && policy->role == condition.role && policy->origin == condition.origin &&
                policy->tag == condition.tag;
     });
     return found == policies_.end() ? nullptr : *found;
@@ -132,10 +131,10 @@ bool PolicyGroup::reads(const PolicyExpression& policy, AttributeTest test) {
 
 bool PolicyGroup::anyReads(AttributeTest test) {
     const auto does = [&](const PolicyExpression& policy) {
-        return policy.role == Role::Condition && reads(policy, test);
+        return policy.part == Part::Condition && policy.role != Role::Start && reads(policy, test);
     };
     return std::ranges::any_of(policies_, [&](const PolicyExpression* policy) { return does(*policy); }) ||
-           std::ranges::any_of(subject().poolPolicies, does);
+           (subject().isSubmitFile && std::ranges::any_of(*subject().pool, does));
 }
 
 Reachability& PolicyGroup::reach() {
@@ -157,11 +156,11 @@ RuleReport& reportCause(PolicyGroup& group, const PolicyExpression& policy, cons
     if (diagnostic.labels.empty()) diagnostic.label(policy.locate(cause));
     RuleReport& report = group.context().report(std::move(diagnostic), severity, std::move(witness));
     // What a hold's reason or subcode is taken to be depends on the setting that gives it.
-    for (const auto& [attribute, role] :
-         {std::pair("HoldReason", Role::Reason), {"HoldReasonSubCode", Role::Subcode}}) {
+    for (const auto& [attribute, part] :
+         {std::pair("HoldReason", Part::Reason), {"HoldReasonSubCode", Part::Subcode}}) {
         if (findAttributeIn(cause, attribute) == nullptr) continue;
         for (const PolicyExpression* other : group.policies()) {
-            if (other->role == role) report.restsOn(*other);
+            if (other->part == part) report.restsOn(*other);
         }
     }
     return report.blames(policy, cause).restsOn(policy, cause);

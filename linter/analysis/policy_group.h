@@ -16,8 +16,8 @@ class Search;
 /// route gives to a job. What is worked out about them is worked out on first use and shared by all rules.
 class PolicyGroup {
 public:
-    /// `tag` is that of the transform or route, if `scope` is one of those.
-    PolicyGroup(LintContext& context, Scope scope, const std::string& tag);
+    /// `tag` is that of the transform or route, if `origin` is one of those.
+    PolicyGroup(LintContext& context, Origin origin, const std::string& tag);
     ~PolicyGroup();
     PolicyGroup(const PolicyGroup&) = delete;
     PolicyGroup& operator=(const PolicyGroup&) = delete;
@@ -25,10 +25,10 @@ public:
     LintContext& context() const { return context_; }
     const Subject& subject() const { return context_.subject(); }
     const std::vector<const PolicyExpression*>& policies() const { return policies_; }
-    /// The policies that are conditions, of these actions, leaving out the startd's.
-    std::vector<const PolicyExpression*> conditions(std::initializer_list<Action> actions) const;
+    /// The policies that are conditions, of these roles.
+    std::vector<const PolicyExpression*> conditions(std::initializer_list<Role> roles) const;
     /// The reason or subcode that goes with a condition; null if there is none.
-    const PolicyExpression* companionOf(const PolicyExpression& condition, Role role) const;
+    const PolicyExpression* companionOf(const PolicyExpression& condition, Part part) const;
     const PolicyExpression* find(std::string_view attribute) const;
 
     /// The subject's job, with what the transform or route sets.

@@ -27,7 +27,7 @@ simulator::Conditions slowRestarts(Seconds wait = kWaitForMachine) {
 template <class Visitor>
 void forEachConstantTest(PolicyGroup& group, const Visitor& visit) {
     for (const PolicyExpression* policy : group.policies()) {
-        if (policy->role != Role::Condition) continue;
+        if (policy->part != Part::Condition) continue;
         grammar::forEachNode(policy->root(), [&](const Node& node) {
             if (const std::optional<ConstantTest> threshold =
                     evaluator::isAnyComparison(node.op) ? asConstantTest(node) : std::nullopt)
@@ -86,7 +86,7 @@ std::vector<Probe> memoryProbes(PolicyGroup& group, const policy::Policy& policy
     const bool isDecided = group.subject().config.isSet(kLimitKnob, readers::Daemon::Starter);
     std::vector<Probe> probes;
     for (const bool limitsMemory : {true, false}) {
-        const bool matters = limitsMemory ? !group.conditions({Action::Release}).empty() : group.anyReads(isMemoryUse);
+        const bool matters = limitsMemory ? !group.conditions({Role::Release}).empty() : group.anyReads(isMemoryUse);
         const bool differs = limitsMemory != policy.pool().limitsMemory;
         if (!matters || (differs && isDecided)) continue;
         probes.push_back(leak);
@@ -166,7 +166,7 @@ AttributeValues aimedAttributes(PolicyGroup& group) {
     if (group.knowsJob()) return {};
     AttributeAim aim(group);
     for (const PolicyExpression* policy :
-         group.conditions({Action::Hold, Action::Release, Action::Remove, Action::Vacate, Action::ExitHold})) {
+         group.conditions({Role::Hold, Role::Release, Role::Remove, Role::Vacate, Role::ExitHold})) {
         for (const Node* clause : positiveClauses(policy->root())) aim.satisfy(*clause);
     }
     return std::move(aim.values);
@@ -195,7 +195,7 @@ std::vector<Probe> probesFor(ProbeKind kind, PolicyGroup& group, const policy::P
             const Seconds duration = roundedUpDuration(*timeLimit * 3 / 2);
             probes.push_back({"a job that needs " + formatDuration(duration), {.duration = duration}, slowRestarts()});
         }
-        if (!group.conditions({Action::Release}).empty() && !group.conditions({Action::Hold}).empty())
+        if (!group.conditions({Role::Release}).empty() && !group.conditions({Role::Hold}).empty())
             probes.push_back(unmatchedProbe());
         return probes;
     }

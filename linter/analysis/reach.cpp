@@ -6,7 +6,6 @@
 
 #include "base/limits.h"
 #include "htcondor/hold_codes.h"
-#include "readers/macros/holes.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -33,7 +32,7 @@ Bounds storedSubcodes(const Bounds& values) {
 
 Reachability::Reachability(PolicyGroup& group) : group_(group), states_(group) {
     for (const PolicyExpression* policy : group.policies()) {
-        if (policy->scope == Scope::Startd) visit(*policy, Phase::Running, states_.atStartd());
+        if (!followsPhases(*policy)) visit(*policy, Phase::Running, states_.besideJob());
     }
     for (const Phase phase : kPhases) {
         if (phase != Phase::Held) visitAll(phase, states_.in(phase));
@@ -60,7 +59,7 @@ Reachability::Reachability(PolicyGroup& group) : group_(group), states_(group) {
 
 void Reachability::visitAll(Phase phase, const evaluator::AbstractAd& state, std::int64_t code) {
     for (const PolicyExpression* policy : group_.policies()) {
-        if (policy->scope != Scope::Startd && isEvaluatedIn(*policy, phase, group_.subject().release, code))
+        if (followsPhases(*policy) && isEvaluatedIn(*policy, phase, group_.subject().release, code))
             visit(*policy, phase, state);
     }
 }
@@ -97,10 +96,10 @@ Bounds Reachability::ask(const PolicyExpression& policy, const evaluator::Abstra
 }
 
 void Reachability::findOwnHolds() {
-    for (const PolicyExpression* hold : group_.conditions({Action::Hold, Action::ExitHold})) {
+    for (const PolicyExpression* hold : group_.conditions({Role::Hold, Role::ExitHold})) {
         if (hold->root().bare().literal == grammar::Literal(false)) continue;
-        const PolicyExpression* subcode = group_.companionOf(*hold, Role::Subcode);
-        const int code = hold->scope == Scope::System ? hold_code::kSystemPolicy : hold_code::kJobPolicy;
+        const PolicyExpression* subcode = group_.companionOf(*hold, Part::Subcode);
+        const int code = hold->origin == Origin::System ? hold_code::kSystemPolicy : hold_code::kJobPolicy;
         const bool varies = subcode != nullptr && group_.variesByJob(*subcode->expression, subcode->root());
         ownHolds_.push_back({{code, code},
                              varies               ? anySubcode()
@@ -112,9 +111,8 @@ void Reachability::findOwnHolds() {
 
 std::optional<evaluator::Value> Reachability::reasonOf(const HoldCause& cause) const {
     const PolicyExpression* reason =
-        cause.policy != nullptr ? group_.companionOf(*cause.policy, Role::Reason) : nullptr;
-    if (reason == nullptr || group_.variesByJob(*reason->expression, reason->root()) ||
-        readers::hasHole(reason->expression->text.text()))
+        cause.policy != nullptr ? group_.companionOf(*cause.policy, Part::Reason) : nullptr;
+    if (reason == nullptr || group_.variesByJob(*reason->expression, reason->root()) || reason->root().hasHole)
         return std::nullopt;
     const std::optional<evaluator::Value> text = overall(reason->root()).only();
     // In place of an empty reason, HTCondor gives its own.
@@ -168,7 +166,27 @@ void Reachability::findHoldCauses() {
     }
 }
 
+bool canBeTrue(const PolicyExpression& condition, const Bounds& bounds) {
+    Bounds numbers = bounds;
+    numbers.undefined = numbers.error = numbers.anyString = numbers.other = false;
+    numbers.string.reset();
+    const policy::Readings readings = policy::readCondition(condition.role, numbers);
+    return firesWhenFalse(condition.role) ? readings.quiet : readings.fires;
+}
+
+bool isAlwaysTrue(const PolicyExpression& condition, const Bounds& bounds) {
+    const policy::Readings readings = policy::readCondition(condition.role, bounds);
+    return !bounds.empty() && !bounds.mayBeNonNumber() &&
+           !(firesWhenFalse(condition.role) ? readings.fires : readings.quiet);
+}
+
 std::string explainNeverTrue(PolicyGroup& group, const PolicyExpression& policy, const grammar::Node& clause) {
+    if (policy.origin == Origin::System && isJobRule(policy.role) && policy.daemon != readers::Daemon::None &&
+        !base::sameName(policy.name, policy.attribute)) {
+        return policy.daemon == readers::Daemon::Schedd
+                   ? "only the schedd reads this setting, and a running job is looked at by its shadow"
+                   : "only the shadow reads this setting, and it looks at running jobs alone";
+    }
     if (const grammar::Node* reason = findAttributeIn(clause, "HoldReason")) {
         if (const std::optional<evaluator::Value> text = group.reach().overall(*reason).only())
             return "where this is evaluated, `HoldReason` is " + print(*text);

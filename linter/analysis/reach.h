@@ -9,7 +9,7 @@ namespace holdcheck::linter {
 /// What one node can come to, given the guards in front of it. Empty where it is not reached.
 struct NodeBounds {
     evaluator::Bounds overall;
-    std::array<evaluator::Bounds, kPhases.size()> byPhase;  ///< The startd's policies are under Running.
+    std::array<evaluator::Bounds, kPhases.size()> byPhase;  ///< What does not follow the phases is under Running.
 
     const evaluator::Bounds& in(Phase phase) const { return byPhase[static_cast<std::size_t>(phase)]; }
     bool isReachedIn(Phase phase) const { return !in(phase).empty(); }
@@ -50,6 +50,10 @@ private:
     std::map<const PolicyExpression*, std::size_t> effort_;  ///< Nodes visited, over all states.
     std::vector<const PolicyExpression*> givenUp_;
 };
+
+// Whether a whole condition with these values counts as true, as the daemon reads it.
+bool canBeTrue(const PolicyExpression& condition, const evaluator::Bounds& bounds);
+bool isAlwaysTrue(const PolicyExpression& condition, const evaluator::Bounds& bounds);
 
 /// Why a clause that is reached cannot be true, in a sentence.
 std::string explainNeverTrue(PolicyGroup& group, const PolicyExpression& policy, const grammar::Node& clause);

@@ -5,7 +5,6 @@
 #include "evaluator/fast/program.h"
 #include "linter/analysis/witness.h"
 #include "policy/job_rules.h"
-#include "readers/macros/holes.h"
 #include "simulator/workloads.h"
 
 namespace holdcheck::linter {
@@ -118,7 +117,8 @@ simulator::Simulator* Search::simulatorFor(const Probe& probe) {
 
 const policy::Policy* Search::simulated() {
     const auto acts = [](const PolicyExpression* policy) {
-        return policy->role != Role::Request || policy->root().kind != grammar::Kind::Literal;
+        return policy->role != Role::TransformRequirement &&
+               (policy->role != Role::Request || policy->root().kind != grammar::Kind::Literal);
     };
     if (std::ranges::none_of(group_.policies(), acts)) return nullptr;
     const simulator::Simulator* simulator = simulatorFor({.attributes = jobKinds_.front()});
@@ -126,8 +126,10 @@ const policy::Policy* Search::simulated() {
 }
 
 Trial* Search::attempt(Probe probe) {
-    if (!probe.facesStartd && group_.subject().config.isSet("PREEMPT", readers::Daemon::Startd))
-        probe.knobs["STARTD.PREEMPT"] = "false";
+    for (const PolicyExpression& each : *group_.subject().pool) {
+        if (!probe.facesStartd && (each.role == Role::Preempt || each.role == Role::Suspend))
+            probe.knobs["STARTD." + each.attribute] = "false";
+    }
     simulator::Simulator* simulator = simulatorFor(probe);
     if (simulator == nullptr) return nullptr;
     probe.conditions.outcomeOnly = true;
@@ -147,8 +149,8 @@ std::optional<Seconds> Search::timeLimit(const AttributeValues& attributes) {
     const auto [entry, isNew] = timeLimits_.try_emplace(&attributes);
     if (!isNew) return entry->second;
     const auto isTime = [](const htcondor::AttributeInfo& info) { return isDate(info) || isDuration(info); };
-    const auto isLimit = [](const PolicyExpression* policy) { return policy->role == Role::Seconds; };
-    if (!group_.anyReads(isTime) && std::ranges::none_of(group_.policies(), isLimit)) return std::nullopt;
+    const auto limitsTime = [](const PolicyExpression* policy) { return isLimit(*policy); };
+    if (!group_.anyReads(isTime) && std::ranges::none_of(group_.policies(), limitsTime)) return std::nullopt;
     const Trial* scout = attempt({.workload = {.duration = 100 * base::kDay},
                                   .conditions = {.mostRestarts = 1, .horizon = 0},
                                   .attributes = attributes});
@@ -189,16 +191,10 @@ void Search::watch(const Trial& trial, simulator::Watcher& watcher) {
 
 const PolicyExpression* Search::policyOf(const policy::RulePtr& rule) const {
     if (!rule) return nullptr;
-    for (const PolicyExpression* policy : group_.policies()) {
-        if (!rule->system && policy->expression == rule->expression()) return policy;
-        if (rule->system && base::sameName(policy->attribute, rule->name) &&
-            policy->expression->text.text() == rule->expression()->text.text())
-            return policy;
-    }
-    return nullptr;
+    const auto found = std::ranges::find(group_.policies(), rule->expression(), &PolicyExpression::expression);
+    return found != group_.policies().end() ? *found : nullptr;
 }
 
-/// The simulator parses a knob for itself, so its nodes match the policy's by place and not by address.
 const PolicyExpression& Search::ownerOf(const Step& step, const PolicyExpression& outermost) const {
     const auto owner = std::ranges::find(group_.policies(), step.expression, &PolicyExpression::expression);
     return owner != group_.policies().end() ? **owner : outermost;
@@ -214,7 +210,7 @@ std::optional<Sighting> Search::sight(Trial& trial, const policy::RulePtr& rule,
         const bool isLeaf = step->node->operands.empty() || asAttribute(*step->node);
         const PolicyExpression& owner = ownerOf(*step, *policy);
         if (!isLeaf || (&owner == policy && step->expression != rule->expression())) continue;
-        if (readers::hasHole(owner.textOf(*step->node))) return std::nullopt;
+        if (step->node->hasHole) return std::nullopt;
         sighting.grounds.emplace_back(owner, *step->node);
     }
     return sighting;

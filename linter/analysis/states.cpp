@@ -1,7 +1,6 @@
 #include "linter/analysis/states.h"
 
 #include "policy/calendar.h"
-#include "readers/macros/holes.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -42,17 +41,6 @@ Bounds boundsAtStartd(std::string_view name) {
     return info == nullptr ? Bounds::anything() : join(catalogueBounds(*info), {.undefined = true});
 }
 
-policy::Role simulatedRole(Action action) {
-    switch (action) {
-    case Action::Hold: return policy::Role::Hold;
-    case Action::Release: return policy::Role::Release;
-    case Action::Vacate: return policy::Role::Vacate;
-    case Action::ExitHold: return policy::Role::ExitHold;
-    case Action::ExitRemove: return policy::Role::ExitRemove;
-    default: return policy::Role::Remove;
-    }
-}
-
 }  // namespace
 
 JobStates::JobStates(PolicyGroup& group)
@@ -64,8 +52,8 @@ JobStates::JobStates(PolicyGroup& group)
     };
     std::vector<const PolicyExpression*> onJob;
     for (const PolicyExpression* policy : group.policies()) {
-        if (policy->scope == Scope::Startd) {
-            compileForStartd(*policy);
+        if (!followsPhases(*policy)) {
+            compileBesideJob(*policy);
         } else {
             compiled_[policy] = compile(policy->expression);
             onJob.push_back(policy);
@@ -85,7 +73,7 @@ JobStates::JobStates(PolicyGroup& group)
     }
 }
 
-void JobStates::compileForStartd(const PolicyExpression& policy) {
+void JobStates::compileBesideJob(const PolicyExpression& policy) {
     const auto copy = std::make_shared<grammar::Expression>(*policy.expression);
     foldTargetIntoSlot(copy->root, policy.root(), written_);
     compiled_[&policy] = evaluator::Compiled::compile(copy, slot_, group_.subject().release);
@@ -105,7 +93,7 @@ bool JobStates::isFixed(std::string_view attribute) const {
     if (own == nullptr || !own->statement) return false;
     const Node& root = own->expression->root;
     if (root.kind == grammar::Kind::Literal && group_.subject().queuedAt.size() > 1) return false;
-    if (group_.variesByJob(*own->expression, root) || readers::hasHole(own->expression->text.text())) return false;
+    if (group_.variesByJob(*own->expression, root) || root.hasHole) return false;
     if (base::startsWithName(attribute, "Request"))
         return root.kind == grammar::Kind::Literal && group_.job().find("TransformOnEvict") == nullptr;
     const htcondor::AttributeInfo* info = htcondor::findAttribute(attribute);
@@ -118,7 +106,7 @@ Bounds JobStates::boundsOf(std::string_view attribute, Phase phase, Clock now) c
     const htcondor::AttributeInfo* info = htcondor::findAttribute(attribute);
     if (info == nullptr) {
         Bounds unknown = Bounds::anything();
-        unknown.undefined = !readers::hasHole(attribute);
+        unknown.undefined = group_.context().provenanceOf(attribute) != Provenance::Hole;
         return unknown;
     }
     if (info->kind == htcondor::AttributeKind::CommittedTime && group_.jobCheckpoints()) return catalogueBounds(*info);
@@ -141,7 +129,7 @@ AbstractAd JobStates::in(Phase phase, Clock now) const {
     return state;
 }
 
-AbstractAd JobStates::atStartd() const {
+AbstractAd JobStates::besideJob() const {
     AbstractAd state{.ad = &slot_, .now = kAnyDay, .unknownTarget = true};
     for (const evaluator::Slot slot : slotNames_) state.assumed.emplace_back(slot, boundsAtStartd(slot_.name(slot)));
     return state;
@@ -161,12 +149,15 @@ void JobStates::assume(AbstractAd& state, const HoldCause& cause) const {
 
 bool isEvaluatedIn(const PolicyExpression& policy, Phase phase, const htcondor::Release& release, std::int64_t code) {
     // `leave_in_queue` also sees removed jobs, which are not modelled.
-    if (policy.role == Role::Helper || policy.action == Action::LeaveInQueue) return false;
+    if (policy.role == Role::Helper || policy.role == Role::LeaveInQueue) return false;
+    // A knob with no prefix is written for both daemons, though another setting may replace it in one.
+    const bool isForOne = policy.origin == Origin::System && !base::sameName(policy.name, policy.attribute);
+    if (isForOne && !policy.isReadBy(isInShadow(phase) ? readers::Daemon::Shadow : readers::Daemon::Schedd))
+        return false;
     if (policy.role == Role::Request) return statusIn(phase) == htcondor::JobStatus::Idle;
     thread_local evaluator::Ad job = policy::emptyJobAd();
     job.set(slotOf(policy::Attr::HoldReasonCode), evaluator::Value::ofInteger(code));
-    const bool limitsDuration = policy.role == Role::Seconds && policy.action == Action::Hold;
-    const policy::Rule rule{.role = limitsDuration ? policy::Role::JobDuration : simulatedRole(policy.action)};
+    const policy::Rule rule{.role = policy.role};
     const evaluator::Context context{release};
     const policy::Pool pool;
     const auto appliesAt = [&](bool atExit) { return applies(rule, {job, context, pool, statusIn(phase), atExit}); };

@@ -30,8 +30,8 @@ public:
     Clock clock() const { return clock_; }
     evaluator::AbstractAd in(Phase phase, Clock now) const;
     evaluator::AbstractAd in(Phase phase) const { return in(phase, clock_); }
-    /// A claimed slot, with its job.
-    evaluator::AbstractAd atStartd() const;
+    /// For what does not follow the phases: a claimed slot or the schedd, with any job.
+    evaluator::AbstractAd besideJob() const;
 
     /// Replaces what `state` assumes of an attribute, if any policy reads it.
     void assume(evaluator::AbstractAd& state, std::string_view attribute, const evaluator::Bounds& bounds) const;
@@ -40,7 +40,7 @@ public:
     bool isFixed(std::string_view attribute) const;
 
 private:
-    void compileForStartd(const PolicyExpression& policy);
+    void compileBesideJob(const PolicyExpression& policy);
     evaluator::Bounds boundsOf(std::string_view attribute, Phase phase, Clock now) const;
 
     PolicyGroup& group_;

@@ -16,15 +16,11 @@ std::string assignmentFlag(std::string_view flag, std::string_view name, std::st
     return fmt::format(" {} {}", flag, base::shellWord(fmt::format("{}={}", name, value)));
 }
 
-bool mentionsHole(const readers::JobAttribute& attribute) {
-    return readers::hasHole(attribute.expression->text.text());
-}
+bool mentionsHole(const readers::JobAttribute& attribute) { return attribute.expression->root.hasHole; }
 
 /// Whether `simulate` reads from the files just what the linter did.
 bool filesCanBeSimulated(const PolicyGroup& group) {
-    const auto hasHole = [](const PolicyExpression& policy) {
-        return readers::hasHole(policy.expression->text.text());
-    };
+    const auto hasHole = [](const PolicyExpression& policy) { return policy.root().hasHole; };
     const auto isTemplate = [](const readers::Definition& definition) {
         return readers::hasHole(definition.value.text());
     };
@@ -47,11 +43,11 @@ std::string commandWithoutFiles(const PolicyGroup& group) {
         if (matters) command += assignmentFlag("--set", attribute.name, grammar::print(attribute.expression->root));
     }
     std::map<std::string_view, std::string> tags;
-    for (const PolicyExpression& policy : subject.isSubmitFile ? subject.poolPolicies : subject.policies) {
-        if (policy.scope != Scope::System && policy.scope != Scope::Startd) continue;
-        command += assignmentFlag("-D", policy.attribute, grammar::print(policy.root()));
-        if (!policy.tag.empty() && policy.role == Role::Condition)
-            tags[splitSystemKnob(policy.attribute)->base] += policy.tag + ",";
+    for (const PolicyExpression& policy : *subject.pool) {
+        if (policy.origin != Origin::System && policy.origin != Origin::Machine) continue;
+        command += assignmentFlag("-D", policy.name, grammar::print(policy.root()));
+        if (!policy.tag.empty() && policy.part == Part::Condition)
+            tags[policy::splitPolicyKnob(policy.attribute)->family] += policy.tag + ",";
     }
     for (const auto& [base, list] : tags) command += assignmentFlag("-D", fmt::format("{}_NAMES", base), list);
     return subject.release == htcondor::Release() ? command : command + " --htcondor " + subject.release.text();
@@ -61,7 +57,7 @@ std::string commandWithFiles(const PolicyGroup& group) {
     std::string command = group.subject().simulateCommand;
     if (group.job().proc != 0) command += fmt::format(" --proc {}", group.job().proc);
     for (const PolicyExpression* policy : group.policies()) {
-        if (policy->scope == Scope::Transform || policy->scope == Scope::Route)
+        if (policy->origin != Origin::Job && followsPhases(*policy) && policy->origin != Origin::System)
             command += assignmentFlag("--set", policy->attribute, grammar::print(policy->root()));
     }
     return command;
@@ -96,10 +92,13 @@ policy::Policy policyFor(const PolicyGroup& group, const Probe& probe) {
         literal->root.literal = evaluator::literalOf(value.view());
         job.set({name, std::move(literal)});
     }
-    if (probe.knobs.empty()) return {job, subject.config, subject.release};
+    if (probe.knobs.empty()) return {job, subject.config, *subject.pool, subject.release};
+    policy::PolicySet pool = *subject.pool;
+    std::erase_if(pool.expressions,
+                  [&](const PolicyExpression& each) { return probe.knobs.contains("STARTD." + each.attribute); });
     readers::ReadOptions options = subject.macros->options();
     options.defines.insert(options.defines.end(), probe.knobs.begin(), probe.knobs.end());
-    return {job, subject.config.reread(options), subject.release};
+    return {job, subject.config.reread(options), pool, subject.release};
 }
 
 std::string settingsOf(const Probe& probe) {

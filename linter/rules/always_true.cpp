@@ -13,13 +13,13 @@ using grammar::Op;
 void checkAlwaysTrue(PolicyGroup& group) {
     for (const PolicyExpression* policy : group.policies()) {
         const Node& root = policy->root();
-        if (policy->role != Role::Condition || !isSurelyTrue(group.reach().overall(root))) continue;
+        if (policy->part != Part::Condition || !isAlwaysTrue(*policy, group.reach().overall(root))) continue;
         if (group.variesByJob(*policy->expression, root)) continue;
-        const bool stopsJobs =
-            policy->scope != Scope::Startd &&
-            (policy->action == Action::Hold || policy->action == Action::Remove || policy->action == Action::Vacate);
-        // For the rest, a plain `true` is a way to say "always". A release is judged by what it releases.
-        if (policy->action == Action::Release || (!stopsJobs && group.reads(*policy).empty())) continue;
+        const bool stopsJobs = !policy->isForSomeJobs && (policy->role == Role::Hold || policy->role == Role::Remove ||
+                                                          policy->role == Role::Vacate);
+        // For the rest, and behind `REQUIREMENTS`, a plain `true` is a way to say "always".
+        // A release is judged by what it releases.
+        if (policy->role == Role::Release || (!stopsJobs && group.reads(*policy).empty())) continue;
         Diagnostic diagnostic(fmt::format("`{}` is always true", policy->name));
         const std::vector<const Node*> alternatives = chainOperands(root, Op::Or);
         const auto settler = std::ranges::find_if(

@@ -29,9 +29,9 @@ void reportHeldAfterCompletion(PolicyGroup& group, Trial& trial, Severity severi
 
 void checkCompletedJobHeld(PolicyGroup& group) {
     const auto mayHold = [&](const PolicyExpression* policy) {
-        return mayBeTrue(group.reach().of(policy->root()).in(Phase::Completed));
+        return canBeTrue(*policy, group.reach().of(policy->root()).in(Phase::Completed));
     };
-    if (std::ranges::none_of(group.conditions({Action::Hold}), mayHold)) return;
+    if (std::ranges::none_of(group.conditions({Role::Hold}), mayHold)) return;
     for (Trial* trial : group.search().trials(ProbeKind::None)) {
         reportHeldAfterCompletion(group, *trial, Severity::Error);
         if (group.knowsJob()) continue;

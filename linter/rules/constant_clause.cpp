@@ -87,7 +87,7 @@ void checkFalseClause(PolicyGroup& group, const PolicyExpression& policy, const 
     const auto isFixed = [&](const AttributeUse& use) { return group.reach().states().isFixed(use.name); };
     const bool isSwitch = std::ranges::any_of(attributesIn(clause), isFixed);
     if (isSwitch || testedForUndefined(clause) || findAttributeIn(clause, "HoldReasonCode") != nullptr ||
-        !mayBeTrue(group.reach().overall(policy.root())))
+        !canBeTrue(policy, group.reach().overall(policy.root())))
         return;
     // One dead value in a list of them costs nothing; a dead test takes those that it is joined with along.
     const bool isHarmless = chain == Op::Or && findAttributeIn(clause, "JobStatus") != nullptr;
@@ -111,14 +111,14 @@ void checkClauses(PolicyGroup& group, const PolicyExpression& policy, const Node
     if (readsNothing(node)) return checkWrittenConstant(group, policy, node, chain == Op::None);
     if (mayBeTrue(bounds)) {
         if (chain != Op::None) checkDateAgainstLength(group, policy, node);
-    } else if (policy.role == Role::Condition) {
+    } else if (policy.part == Part::Condition) {
         checkFalseClause(group, policy, node, chain);
     }
 }
 
 void checkConstantClause(PolicyGroup& group) {
     for (const PolicyExpression* policy : group.policies()) {
-        if (policy->role == Role::Condition || policy->role == Role::Helper)
+        if (policy->part == Part::Condition || policy->role == Role::Helper)
             checkClauses(group, *policy, policy->root().bare(), Op::None);
     }
 }

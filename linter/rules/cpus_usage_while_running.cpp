@@ -42,8 +42,7 @@ Trial* misjudgedWithoutFigure(PolicyGroup& group, const PolicyExpression& policy
 }
 
 void checkCpusUsageWhileRunning(PolicyGroup& group) {
-    for (const PolicyExpression* policy :
-         group.conditions({Action::Hold, Action::Remove, Action::Vacate, Action::ExitHold})) {
+    for (const PolicyExpression* policy : group.conditions({Role::Hold, Role::Remove, Role::Vacate, Role::ExitHold})) {
         for (const Node* clause : positiveClauses(policy->root())) {
             const Node* usage = lowCpusUsageIn(*clause);
             if (usage == nullptr) continue;

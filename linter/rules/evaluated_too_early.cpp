@@ -10,7 +10,7 @@ namespace {
 /// The first part of the expression whose value changes as the job lives; null if none does.
 const grammar::Node* firstChangingPart(const PolicyExpression& policy) {
     // A deadline is rightly worked out from the time of submission.
-    const bool clockCounts = policy.role == Role::Condition;
+    const bool clockCounts = policy.part == Part::Condition;
     const grammar::Node* found = nullptr;
     grammar::forEachNode(policy.root(), [&](const grammar::Node& node) {
         const auto use = asAttribute(node);
@@ -33,7 +33,7 @@ void checkEvaluatedTooEarly(LintContext& context) {
         const bool isAd = base::startsWithName(written, "eval_");
         base::Diagnostic diagnostic(
             fmt::format("`{}` is evaluated once, when the job is {}, and only its value is stored", policy.name,
-                        policy.scope == Scope::Route ? "routed" : "submitted"));
+                        policy.origin == Origin::Route ? "routed" : "submitted"));
         diagnostic.label(policy.statement)
             .label(policy.locate(*changing), "changes later")
             .help(fmt::format("use `{}` to store the expression", isAd ? "set_" : "SET"));

@@ -18,7 +18,7 @@ bool actsOnFailure(const policy::Rule& rule, const simulator::Moment& moment) {
     evaluator::Ad failed = moment.ad;
     failed.set(slotOf(policy::Attr::ExitCode), evaluator::Value::ofInteger(kCodeOfKilledProgram));
     const evaluator::Value value = rule.condition->run(failed, moment.context).value;
-    return value.isNumber() && (value.number() != 0) == (rule.role == policy::Role::ExitHold);
+    return policy::readCondition(rule.role, value) == policy::Reading::Fires;
 }
 
 void reportLostExitCode(PolicyGroup& group, const Sighting& sighting, const simulator::Hazard& hazard) {
@@ -42,11 +42,11 @@ void checkExitCodeAfterSignal(PolicyGroup& group) {
     const auto isUndecided = [&](const PolicyExpression* policy) {
         return group.reach().of(policy->root()).in(Phase::ExitedBySignal).undefined;
     };
-    if (std::ranges::none_of(group.conditions({Action::ExitHold, Action::ExitRemove}), isUndecided)) return;
+    if (std::ranges::none_of(group.conditions({Role::ExitHold, Role::ExitRemove}), isUndecided)) return;
     for (Trial* trial : group.search().trials(ProbeKind::Failure)) {
         if (!trial->trace.attempts.front().exitSignal) continue;
         for (const simulator::Hazard& hazard : group.search().detail(*trial).hazards) {
-            if (hazard.rule->role != policy::Role::ExitHold && hazard.rule->role != policy::Role::ExitRemove) continue;
+            if (hazard.rule->role != Role::ExitHold && hazard.rule->role != Role::ExitRemove) continue;
             if (const auto sighting = group.search().sight(*trial, hazard.rule, *hazard.moment))
                 reportLostExitCode(group, *sighting, hazard);
         }

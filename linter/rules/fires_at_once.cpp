@@ -13,9 +13,10 @@ constexpr Seconds kFirstMinute = 70;
 
 /// Whether the firing rested on who the job is, or on what the simulation does not have. A pool may ban such jobs.
 bool singlesOutJob(PolicyGroup& group, const Sighting& sighting) {
-    return sighting.trial.probe.isAimed || std::ranges::any_of(sighting.decidingAttributes(), [&](const Step* step) {
+    return sighting.trial.probe.isAimed || sighting.policy.isForSomeJobs ||
+           std::ranges::any_of(sighting.decidingAttributes(), [&](const Step* step) {
                const htcondor::AttributeInfo* info = catalogued(*step->node);
-               if (sighting.policy.scope == Scope::Startd || group.knowsJob())
+               if (sighting.policy.origin == Origin::Machine || group.knowsJob())
                    return step->value.isUndefined() && (info == nullptr || describesJob(*info));
                return info == nullptr || (describesJob(*info) && info->name != "JobUniverse" &&
                                           !(isRequest(*info) && step->value.isNumber()));
@@ -23,7 +24,7 @@ bool singlesOutJob(PolicyGroup& group, const Sighting& sighting) {
 }
 
 bool comesAtOnce(const Event& event) {
-    const bool isOfLimit = event.rule->role == policy::Role::ExitHold || !event.rule->isCondition();
+    const bool isOfLimit = event.rule->role == Role::ExitHold || !event.rule->isCondition();
     return event.stopsJob() && !event.finished && !isOfLimit && event.attempt == (event.runTime ? 1 : 0) &&
            event.runTime.value_or(0) <= kFirstMinute;
 }
@@ -53,7 +54,7 @@ void checkFiringAtOnce(PolicyGroup& group, const Sighting& sighting) {
     const Seconds age = event.runTime.value_or(event.beforeExecute ? 0 : event.time);
     const bool hasWaited =
         !isReversed && (age > kFirstMinute || (test && test->constant >= base::kMinute && age >= base::kMinute));
-    const bool isPreemptAlways = sighting.policy.scope == Scope::Startd && sighting.decidingAttributes().empty();
+    const bool isPreemptAlways = sighting.policy.origin == Origin::Machine && sighting.decidingAttributes().empty();
     if (hasWaited || isPreemptAlways || sighting.moment.status == htcondor::JobStatus::Held ||
         group.variesByJob(*sighting.policy.expression, sighting.policy.root()))
         return;

@@ -10,8 +10,8 @@ using base::Severity;
 using evaluator::Bounds;
 
 void checkFractionIsFalse(PolicyGroup& group) {
-    for (const PolicyExpression* policy : group.conditions(
-             {Action::Hold, Action::Release, Action::Remove, Action::Vacate, Action::ExitHold, Action::ExitRemove})) {
+    for (const PolicyExpression* policy : group.policies()) {
+        if (policy->part != Part::Condition || !cutsToInteger(policy->role)) continue;
         const Bounds& bounds = group.reach().overall(policy->root());
         if (!bounds.reals || isOpen(bounds)) continue;
         const auto [low, high] = *bounds.reals;

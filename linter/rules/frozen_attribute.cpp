@@ -20,7 +20,7 @@ std::optional<std::string_view> likelyMeant(const htcondor::AttributeInfo& info)
 void checkFrozenAttribute(PolicyGroup& group) {
     forEachReachedNode(group, [&](const PolicyExpression& policy, const Node& node) {
         const htcondor::AttributeInfo* info = catalogued(node);
-        if (info == nullptr || policy.scope == Scope::Startd) return;
+        if (info == nullptr || !followsPhases(policy)) return;
         const NodeBounds& bounds = group.reach().of(node);
         const auto report = [&](std::string_view what, std::string_view label, std::string_view instead, bool isSure) {
             Diagnostic diagnostic(fmt::format("`{}` {}", info->name, what));

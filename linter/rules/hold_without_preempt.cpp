@@ -12,7 +12,9 @@ void checkHoldWithoutPreempt(PolicyGroup& group) {
     const PolicyExpression* hold = group.find("WANT_HOLD");
     const PolicyExpression* preempt = group.find("PREEMPT");
     if (hold == nullptr || !group.isReadable() || group.reads(*hold).empty()) return;
-    if (preempt != nullptr && (!group.reads(*preempt).empty() || mayBeTrue(group.reach().overall(preempt->root()))))
+    if (group.find("PREEMPT_VANILLA") != nullptr) return;
+    if (preempt != nullptr &&
+        (!group.reads(*preempt).empty() || canBeTrue(*preempt, group.reach().overall(preempt->root()))))
         return;
     Diagnostic diagnostic(fmt::format("`{}` never holds a job, because `PREEMPT` is {}", hold->name,
                                       preempt != nullptr ? "false" : "not set"));

@@ -72,14 +72,14 @@ void reportDeadCode(PolicyGroup& group, const PolicyExpression& policy, const Co
     const htcondor::HoldCodeInfo* info = htcondor::findHoldCode(test.value);
     const bool isDuration =
         test.value == hold_code::kJobDurationExceeded || test.value == hold_code::kExecuteDurationExceeded;
-    const auto hasLimit = [](const PolicyExpression* other) { return other->role == Role::Seconds; };
+    const auto hasLimit = [](const PolicyExpression* other) { return isLimit(*other); };
     const auto namesOtherLimit = [&](const CodeTest& other) {
         return other.value == hold_code::kJobDurationExceeded + hold_code::kExecuteDurationExceeded - test.value;
     };
     const bool isMixUp = isDuration && std::ranges::any_of(group.policies(), hasLimit) &&
                          std::ranges::none_of(codeTestsIn(policy.root(), "HoldReasonCode"), namesOtherLimit);
-    const bool isSerious =
-        isSeen || isMixUp || info == nullptr || info->isVacateCode() || !mayBeTrue(reach.overall(policy.root()));
+    const bool isSerious = isSeen || isMixUp || info == nullptr || info->isVacateCode() ||
+                           !canBeTrue(policy, reach.overall(policy.root()));
     reportCause(group, policy, *test.clause, std::move(diagnostic), isSerious ? Severity::Warning : Severity::Note);
 }
 
@@ -89,7 +89,7 @@ void reportDeadSubcode(PolicyGroup& group, const PolicyExpression& policy, const
         .note("a hold that passes the tests in front of it has subcode " +
               print(group.reach().overall(*asConstantTest(*test.clause)->subject)));
     for (const PolicyExpression* other : group.policies()) {
-        if (other->role == Role::Subcode && other->scope != Scope::Startd)
+        if (other->part == Part::Subcode && other->origin != Origin::Machine)
             diagnostic.label(other->locate(other->root()), "the subcode is set here");
     }
     reportCause(group, policy, *test.clause, std::move(diagnostic), Severity::Warning);
@@ -101,10 +101,10 @@ void checkReleaseOfOwnHolds(PolicyGroup& group, const PolicyExpression& release)
     const auto isReleased = [&](const HoldCause& cause) {
         evaluator::AbstractAd held = reach.states().in(Phase::Held);
         reach.states().assume(held, cause);
-        return std::ranges::any_of(group.conditions({Action::Release}),
-                                   [&](const PolicyExpression* any) { return mayBeTrue(reach.ask(*any, held)); });
+        return std::ranges::any_of(group.conditions({Role::Release}),
+                                   [&](const PolicyExpression* any) { return canBeTrue(*any, reach.ask(*any, held)); });
     };
-    if (reach.ownHolds().empty() || !mayBeTrue(reach.overall(release.root()))) return;
+    if (reach.ownHolds().empty() || !canBeTrue(release, reach.overall(release.root()))) return;
     const std::vector<CodeTest> codes = codeTestsIn(release.root(), "HoldReasonCode");
     const std::vector<CodeTest> subcodes = codeTestsIn(release.root(), "HoldReasonSubCode");
     const auto isOwnSubcode = [&](const CodeTest& test) {
@@ -128,7 +128,7 @@ void checkReleaseOfOwnHolds(PolicyGroup& group, const PolicyExpression& release)
 }
 
 void checkImpossibleHoldCode(PolicyGroup& group) {
-    for (const PolicyExpression* policy : group.conditions({Action::Release, Action::Remove})) {
+    for (const PolicyExpression* policy : group.conditions({Role::Release, Role::Remove})) {
         const auto isDead = [&](const CodeTest& test) {
             const Bounds& held = group.reach().of(*test.clause).in(Phase::Held);
             return !held.empty() && !mayBeTrue(held) && !group.variesByJob(*policy->expression, *test.clause);
@@ -139,7 +139,7 @@ void checkImpossibleHoldCode(PolicyGroup& group) {
         for (const CodeTest& test : codeTestsIn(policy->root(), "HoldReasonSubCode")) {
             if (isDead(test)) reportDeadSubcode(group, *policy, test);
         }
-        if (policy->action == Action::Release && group.isReadable()) checkReleaseOfOwnHolds(group, *policy);
+        if (policy->role == Role::Release && group.isReadable()) checkReleaseOfOwnHolds(group, *policy);
     }
 }
 

@@ -37,7 +37,7 @@ void reportWaitingCounted(PolicyGroup& group, const Sighting& sighting) {
 
 void checkLimitCountsWaiting(PolicyGroup& group) {
     const auto isSuspect = [&](const PolicyExpression* policy) { return timesEveryStatus(group, *policy); };
-    if (std::ranges::none_of(group.conditions({Action::Hold, Action::Remove}), isSuspect)) return;
+    if (std::ranges::none_of(group.conditions({Role::Hold, Role::Remove}), isSuspect)) return;
     if (Trial* trial = group.search().attempt(unmatchedProbe()))
         group.search().forEachFiring(*trial, &Event::stopsJob,
                                      [&](const Sighting& sighting) { reportWaitingCounted(group, sighting); });

@@ -19,7 +19,7 @@ void checkMacroWithoutDollar(LintContext& context) {
                 context.provenanceOf(use.name) != Provenance::Unknown)
                 continue;
             if (context.subject().isSubmitFile && htcondor::findSubmitCommand(use.name) != nullptr) continue;
-            if (policy.scope == Scope::Startd && isSlotAttribute(use.name, context.subject())) continue;
+            if (policy.origin == Origin::Machine && isSlotAttribute(use.name, context.subject())) continue;
             // `Limit ?: $(LIMIT)` lets a job override the pool's value, and means both.
             const auto expandsIt = [&](const auto& expansion) { return base::sameName(expansion.macro, use.name); };
             if (isGuarded(use.name, policy.root()) &&

@@ -67,7 +67,7 @@ void checkSystemNames(LintContext& context, std::string_view base) {
     NamesList names(context, base);
     for (const readers::Definition* definition : context.shared<MacroUses>().written()) {
         const auto knob = splitSystemKnob(readers::splitDaemonPrefix(definition->name).first);
-        if (knob && knob->base == base && !knob->tag.empty() && !base::sameName(knob->tag, "NAMES"))
+        if (knob && knob->family == base && !knob->tag.empty() && !base::sameName(knob->tag, "NAMES"))
             names.addKnob(*definition, knob->tag);
     }
     names.report();
@@ -75,12 +75,12 @@ void checkSystemNames(LintContext& context, std::string_view base) {
 
 void checkNamesMismatch(LintContext& context) {
     if (context.subject().isSubmitFile) return;
-    for (const auto& [base, action] : systemKnobs()) {
+    for (const std::string_view base : systemKnobs()) {
         if (context.release().has(htcondor::Behaviour::NamedSystemPolicies)) checkSystemNames(context, base);
     }
     NamesList transforms(context, "JOB_TRANSFORM");
     for (const PolicyExpression& policy : context.policies()) {
-        const auto* definition = policy.scope == Scope::Transform
+        const auto* definition = policy.origin == Origin::Transform
                                      ? context.subject().macros->definitionOf("JOB_TRANSFORM_" + policy.tag)
                                      : nullptr;
         if (definition != nullptr) transforms.addKnob(*definition, policy.tag);

@@ -26,10 +26,15 @@ void checkNeverTrue(PolicyGroup& group) {
         const Node& root = policy->root();
         const Bounds& bounds = group.reach().overall(root);
         // A policy that reads nothing is switched off on purpose.
-        if (policy->role != Role::Condition || bounds.empty() || mayBeTrue(bounds) || group.reads(*policy).empty())
+        if (policy->part != Part::Condition || bounds.empty() || canBeTrue(*policy, bounds) ||
+            group.reads(*policy).empty())
             continue;
         if (group.variesByJob(*policy->expression, root)) continue;
         const Node& clause = deadClauseOf(group.reach(), root);
+        // Templates put their conditions in front of a knob such as `WANT_SUSPEND`, whether it is switched on or not.
+        const bool stopsJobs =
+            isJobRule(policy->role) || policy->role == Role::Preempt || policy->role == Role::WantHold;
+        if (!stopsJobs && clause.bare().kind == grammar::Kind::Literal) continue;
         Diagnostic diagnostic(fmt::format("`{}` is never true", policy->name));
         if (clause.bare().kind == grammar::Kind::Literal) {
             diagnostic

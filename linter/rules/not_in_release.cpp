@@ -57,8 +57,8 @@ void checkNotInRelease(LintContext& context) {
     checkSettingsExist(context);
     for (const PolicyExpression& policy : context.policies()) {
         checkAttributesExist(context, policy);
-        if (policy.scope != Scope::System || policy.action != Action::Vacate) continue;
-        if (policy.role == Role::Condition) {
+        if (policy.origin != Origin::System || policy.role != Role::Vacate) continue;
+        if (policy.part == Part::Condition) {
             context.report(
                 base::Diagnostic(fmt::format("no release evaluates `{}`, though the manual describes it", policy.name))
                     .label(policy.statement)

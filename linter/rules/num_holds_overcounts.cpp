@@ -27,7 +27,7 @@ bool firesOnTrueCount(const policy::Rule& rule, const simulator::Moment& moment,
     ad.set(slotOf(policy::Attr::NumHoldsByReason),
            grammar::parseOrThrow(base::MappedText::generated("[" + counts + "]"), run.release));
     const evaluator::Value value = rule.condition->run(ad, moment.context).value;
-    return value.isNumber() && value.number() != 0;
+    return policy::readCondition(rule.role, value) == policy::Reading::Fires;
 }
 
 void reportOvercount(Search& search, const Sighting& sighting, std::string_view verb) {
@@ -55,7 +55,7 @@ void checkOvercountIn(Search& search, Trial& trial) {
             reportOvercount(search, *sighting, "removes the job");
     }
     for (const policy::RulePtr& rule : run.lastRules) {
-        if (rule->role != policy::Role::Release || !firesOnTrueCount(*rule, *run.last, run)) continue;
+        if (rule->role != Role::Release || !firesOnTrueCount(*rule, *run.last, run)) continue;
         if (const auto sighting = search.sight(trial, rule, *run.last)) reportOvercount(search, *sighting, "gives up");
     }
 }

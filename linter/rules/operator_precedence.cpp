@@ -21,7 +21,7 @@ const grammar::Node& lastOperandOf(const grammar::Node& node) {
 class PrecedenceTraps {
 public:
     PrecedenceTraps(LintContext& context, const PolicyExpression& policy) : context_(context), policy_(policy) {
-        if (policy.role == Role::Condition) truths_ = truthOperands(policy.root());
+        if (policy.part == Part::Condition) truths_ = truthOperands(policy.root());
     }
 
     void check(const grammar::Node& node) {

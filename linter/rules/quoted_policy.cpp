@@ -2,14 +2,13 @@
 
 #include "linter/context.h"
 #include "linter/nodes.h"
-#include "readers/macros/holes.h"
 
 namespace holdcheck::linter {
 namespace {
 
 void checkQuotedPolicy(LintContext& context) {
     for (const PolicyExpression& policy : context.policies()) {
-        if (policy.role == Role::Reason || policy.role == Role::Helper) continue;
+        if (policy.part == Part::Reason || policy.role == Role::Helper) continue;
         for (const grammar::Node* operand : truthOperands(policy.root())) {
             const std::string* text = stringLiteral(*operand);
             // `"$$([...])"` is filled in at match time.
@@ -17,7 +16,7 @@ void checkQuotedPolicy(LintContext& context) {
             base::Diagnostic diagnostic(
                 fmt::format("the quotes make this a string, which `{}` cannot use", policy.name));
             diagnostic.label(policy.locate(*operand), "never evaluated").help("remove the quotes");
-            if (!text->empty() && !readers::hasHole(*text))
+            if (!text->empty() && !operand->hasHole)
                 offerFix(diagnostic, policy, operand->span,
                          operand == &policy.root().bare() ? *text : "(" + *text + ")");
             context.report(std::move(diagnostic)).blames(policy, *operand);

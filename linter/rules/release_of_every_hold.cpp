@@ -33,9 +33,10 @@ const Node* blindAlternativeOf(PolicyGroup& group, const PolicyExpression& relea
 }
 
 void checkReleaseOfEveryHold(PolicyGroup& group) {
-    for (const PolicyExpression* release : group.conditions({Action::Release})) {
-        const Node* blind = isSurelyTrue(group.reach().overall(release->root())) ? &release->root()
-                                                                                 : blindAlternativeOf(group, *release);
+    for (const PolicyExpression* release : group.conditions({Role::Release})) {
+        const Node* blind = isAlwaysTrue(*release, group.reach().overall(release->root()))
+                                ? &release->root()
+                                : blindAlternativeOf(group, *release);
         if (blind == nullptr) continue;
         const bool undoesUsers =
             isEvaluatedIn(*release, Phase::Held, group.subject().release, htcondor::hold_code::kUserRequest);

@@ -77,7 +77,7 @@ void checkFirstRetry(PolicyGroup& group, Trial& trial) {
 }
 
 void checkRetryWithoutMoreMemory(PolicyGroup& group) {
-    if (group.conditions({Action::Release}).empty()) return;
+    if (group.conditions({Role::Release}).empty()) return;
     for (Trial* trial : group.search().trials(ProbeKind::Memory)) {
         if (group.search().simulated() != nullptr) checkFirstRetry(group, *trial);
     }

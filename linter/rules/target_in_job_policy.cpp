@@ -20,7 +20,9 @@ std::string adviseOnTarget(LintContext& context, const PolicyExpression& policy,
 
 void checkTargetInJobPolicy(LintContext& context) {
     for (const PolicyExpression& policy : context.policies()) {
-        if (policy.scope == Scope::Startd || policy.role == Role::Request || policy.isEvaluatedOnce) continue;
+        if ((!followsPhases(policy) && policy.role != Role::CoolDown) || policy.role == Role::Request ||
+            policy.isEvaluatedOnce)
+            continue;
         base::Diagnostic diagnostic;
         for (const AttributeUse& use : attributesIn(policy.root())) {
             if (!use.isTarget) continue;

@@ -70,14 +70,14 @@ void checkOperandTypes(PolicyGroup& group, const PolicyExpression& policy, const
 
 void checkResultType(PolicyGroup& group, const PolicyExpression& policy) {
     const Bounds& result = group.reach().overall(policy.root());
-    const bool wantsString = policy.role == Role::Reason;
+    const bool wantsString = policy.part == Part::Reason;
     const bool fits = wantsString ? result.anyString || result.string : holdsNumbers(result);
     if (policy.role == Role::Helper || fits || typesIn(result).empty()) return;
     Diagnostic diagnostic(fmt::format("`{}` is {}, where HTCondor wants {}", policy.name,
                                       base::listed(typesIn(result), "or"),
                                       wantsString ? "a string" : "a number or boolean"));
     diagnostic.note(wantsString                    ? "the job gets the stock reason instead"
-                    : policy.role == Role::Subcode ? "the job gets subcode 0 instead"
+                    : policy.part == Part::Subcode ? "the job gets subcode 0 instead"
                                                    : "such a value never takes effect");
     reportCause(group, policy, policy.root(), std::move(diagnostic), Severity::Error);
 }

@@ -29,7 +29,7 @@ bool restartsByDesign(PolicyGroup& group, const Sighting& restart) {
         return base::startsWithName(attribute.name, "Cron") || base::sameName(attribute.name, "DeferralTime");
     };
     const readers::Attempt& attempt = restart.trial.trace.attempts.front();
-    if (restart.policy.action != Action::ExitRemove)
+    if (restart.policy.role != Role::ExitRemove)
         return group.jobCheckpoints() && attempt.exitCode == 0 && !attempt.exitSignal;
     return group.reads(restart.policy).empty() || std::ranges::any_of(group.job().attributes, isCron) ||
            attempt.exitCode > 1 || attempt.exitSignal;
@@ -45,7 +45,7 @@ const PolicyExpression* checkLoopOf(PolicyGroup& group, Trial& trial) {
     Search& search = group.search();
     const std::optional<EndlessLoop> loop = endlessLoopOf(search, trial);
     std::optional<Sighting> restart = loop ? search.sight(trial, loop->restart) : std::nullopt;
-    if (!restart || restart->policy.scope == Scope::Startd || restartsByDesign(group, *restart)) return nullptr;
+    if (!restart || restart->policy.origin == Origin::Machine || restartsByDesign(group, *restart)) return nullptr;
     const std::size_t stopIndex = loop->restart - (restart->event->kind == Event::Kind::Release ? 1 : 0);
     const Event& stop = trial.run.events[stopIndex];
     if (search.policyOf(stop.rule) != nullptr) {
@@ -108,20 +108,19 @@ bool mayEndLoopUnseen(PolicyGroup& group, const PolicyExpression& policy) {
 bool somethingElseEndsLoop(PolicyGroup& group, const PolicyExpression& release,
                            const PolicyExpression* member = nullptr) {
     const auto mayEnd = [&](const PolicyExpression& policy) {
-        const bool stops =
-            policy.role == Role::Seconds
-                ? policy.action == Action::Remove
-                : policy.role == Role::Condition && (policy.action == Action::Remove || policy.action == Action::Hold);
+        if (policy.role == Role::TimerRemove) return true;
+        const bool stops = policy.part == Part::Condition &&
+                           (policy.role == Role::Remove || policy.role == Role::Hold || policy.role == Role::WantHold);
         const auto endsLoop = [](const htcondor::AttributeInfo& info) {
             return marksProgress(info) && !isAnyOf(info.name, {"NumJobStarts", "NumJobCompletions"});
         };
-        return stops && &policy != member && (policy.role == Role::Seconds || group.reads(policy, endsLoop));
+        return stops && &policy != member && group.reads(policy, endsLoop);
     };
     const policy::Policy* simulated = group.search().simulated();
     return simulated == nullptr || simulated->pool().maxReleases >= 0 ||
            group.reach().states().clock().low != group.reach().states().clock().high ||
            mayEndLoopUnseen(group, release) || std::ranges::any_of(group.subject().policies, mayEnd) ||
-           std::ranges::any_of(group.subject().poolPolicies, mayEnd);
+           (group.subject().isSubmitFile && std::ranges::any_of(*group.subject().pool, mayEnd));
 }
 
 /// The codes that the release asks for by number.
@@ -155,11 +154,12 @@ void checkRetriesOfOutsideHolds(PolicyGroup& group, const PolicyExpression& rele
         if (isOneOff || std::ranges::any_of(reach.ownHolds(), isOwn) ||
             std::ranges::none_of(reach.holdCauses(), covers))
             continue;
-        const bool isUnbounded = mayBeTrue(reach.ask(release, heldTimeAndAgain(group, code, true))) &&
-                                 std::ranges::none_of(group.conditions({Action::Remove, Action::Hold}), countsStarts);
+        const bool isUnbounded = canBeTrue(release, reach.ask(release, heldTimeAndAgain(group, code, true))) &&
+                                 std::ranges::none_of(group.conditions({Role::Remove, Role::Hold}), countsStarts);
         const bool failsBeforeStart = namesCodes && code == kTransferInputError &&
                                       group.subject().release.has(htcondor::Behaviour::TransferCodesByDirection);
-        if (!isUnbounded && !(failsBeforeStart && mayBeTrue(reach.ask(release, heldTimeAndAgain(group, code, false)))))
+        if (!isUnbounded &&
+            !(failsBeforeStart && canBeTrue(release, reach.ask(release, heldTimeAndAgain(group, code, false)))))
             continue;
         const Node* starts = isUnbounded ? nullptr : findAttributeIn(release.root(), isCounter);
         Diagnostic diagnostic(fmt::format("`{}` retries a hold with code {} for ever", release.name, code));
@@ -180,19 +180,20 @@ void checkRetriesOfOutsideHolds(PolicyGroup& group, const PolicyExpression& rele
 void checkReleaseOfCountingHold(PolicyGroup& group, const PolicyExpression& release, const HoldCause& cause) {
     const PolicyExpression& hold = *cause.policy;
     const Node* counter = findAttributeIn(hold.root(), isCounter);
-    if (counter == nullptr || hold.action != Action::Hold || somethingElseEndsLoop(group, release, &hold)) return;
+    if (counter == nullptr || hold.role != Role::Hold || somethingElseEndsLoop(group, release, &hold)) return;
     const Reachability& reach = group.reach();
     evaluator::AbstractAd held = heldTimeAndAgain(group, cause.codes.low, true);
     reach.states().assume(held, cause);
     if (const auto reason = reach.reasonOf(cause)) reach.states().assume(held, "HoldReason", Bounds::of(*reason));
     const evaluator::AbstractAd released = heldTimeAndAgain(group, cause.codes.low, true, Phase::Released);
     const auto mayRemove = [&](const PolicyExpression* remove) {
-        return mayBeTrue(reach.ask(*remove, held)) || mayBeTrue(reach.ask(*remove, released));
+        return canBeTrue(*remove, reach.ask(*remove, held)) || canBeTrue(*remove, reach.ask(*remove, released));
     };
     // Of an unknown reason, nothing says that the release asks for it.
     const bool mayAskForOther = findAttributeIn(release.root(), "HoldReason") != nullptr && !reach.reasonOf(cause);
-    if (mayAskForOther || !isSurelyTrue(reach.ask(hold, released)) || !mayBeTrue(reach.ask(release, held)) ||
-        std::ranges::any_of(group.conditions({Action::Remove}), mayRemove))
+    if (mayAskForOther || !isAlwaysTrue(hold, reach.ask(hold, released)) ||
+        !canBeTrue(release, reach.ask(release, held)) ||
+        std::ranges::any_of(group.conditions({Role::Remove}), mayRemove))
         return;
     Diagnostic diagnostic(fmt::format("`{}` and `{}` pass a job back and forth for ever", release.name, hold.name));
     diagnostic.label(release.locate(release.root()), "no limit applies to that hold")
@@ -218,12 +219,12 @@ void checkReversedBound(PolicyGroup& group, const PolicyExpression& release) {
 }
 
 void checkUnboundedLoop(PolicyGroup& group) {
-    if (group.conditions({Action::Release, Action::ExitRemove, Action::Vacate}).empty()) return;
+    if (group.conditions({Role::Release, Role::ExitRemove, Role::Vacate}).empty()) return;
     std::set<const PolicyExpression*> seenLooping;
     for (const ProbeKind kind : kEveryProbeKind) {
         for (Trial* trial : group.search().trials(kind)) seenLooping.insert(checkLoopOf(group, *trial));
     }
-    for (const PolicyExpression* release : group.conditions({Action::Release})) {
+    for (const PolicyExpression* release : group.conditions({Role::Release})) {
         if (seenLooping.contains(release)) continue;
         checkReversedBound(group, *release);
         checkRetriesOfOutsideHolds(group, *release);

@@ -69,7 +69,7 @@ void witnessLostText(PolicyGroup& group, const PolicyExpression& condition, cons
         const Step* born = evaluator::birthplace(sighting.step);
         const bool isLost = sighting.step.value.isUndefined() || sighting.step.value.isError();
         if (!isLost || !isMissingAtThatTime(group, born)) return;
-        const bool isReason = text.role == Role::Reason;
+        const bool isReason = text.part == Part::Reason;
         reportMissing(group, sighting, *born,
                       fmt::format("`{}` is undefined without `{}`, so the job gets {}", text.name, born->node->name,
                                   isReason ? "HTCondor's stock reason" : "subcode 0"),
@@ -87,8 +87,7 @@ void witnessUndecidedRelease(PolicyGroup& group) {
             continue;
         const simulator::Run& run = search.detail(*trial);
         for (const policy::RulePtr& rule : run.blind) {
-            const auto sighting =
-                rule->role == policy::Role::Release ? search.sight(*trial, rule, *run.last) : std::nullopt;
+            const auto sighting = rule->role == Role::Release ? search.sight(*trial, rule, *run.last) : std::nullopt;
             const Step* born = sighting ? evaluator::birthplace(sighting->step) : nullptr;
             if (!isMissingAtThatTime(group, born) || !marksProgress(*catalogued(*born->node))) continue;
             reportMissing(group, *sighting, *born,
@@ -142,7 +141,7 @@ void proveNeverDefined(PolicyGroup& group, const PolicyExpression& policy, const
 
 void noteOlderReleases(PolicyGroup& group, const PolicyExpression& policy) {
     const NodeBounds& whole = group.reach().of(policy.root());
-    if (policy.scope == Scope::System || !whole.in(Phase::Starting).undefined || whole.in(Phase::Starting).error)
+    if (policy.origin == Origin::System || !whole.in(Phase::Starting).undefined || whole.in(Phase::Starting).error)
         return;
     for (const AttributeUse& use : attributesIn(policy.root())) {
         const htcondor::AttributeInfo* info = catalogued(*use.node);
@@ -159,13 +158,13 @@ void noteOlderReleases(PolicyGroup& group, const PolicyExpression& policy) {
 
 void checkUndefinedValue(PolicyGroup& group) {
     witnessMisfires(group);
-    if (!group.conditions({Action::Release}).empty()) witnessUndecidedRelease(group);
+    if (!group.conditions({Role::Release}).empty()) witnessUndecidedRelease(group);
     forEachReachedNode(
         group, [&](const PolicyExpression& policy, const Node& node) { proveNeverDefined(group, policy, node); });
     for (const PolicyExpression* condition :
-         group.conditions({Action::Hold, Action::Remove, Action::ExitHold, Action::Vacate})) {
-        for (const Role role : {Role::Reason, Role::Subcode}) {
-            const PolicyExpression* text = group.companionOf(*condition, role);
+         group.conditions({Role::Hold, Role::Remove, Role::ExitHold, Role::Vacate})) {
+        for (const Part part : {Part::Reason, Part::Subcode}) {
+            const PolicyExpression* text = group.companionOf(*condition, part);
             if (text != nullptr &&
                 (group.reach().overall(text->root()).undefined || group.reach().overall(text->root()).error))
                 witnessLostText(group, *condition, *text);

@@ -70,7 +70,7 @@ void checkUnitMismatch(LintContext& context) {
         if (isOrdering(node.op)) checkOperandUnits(context, policy, node);
     });
     for (const PolicyExpression& policy : context.policies()) {
-        const auto wanted = policy.role == Role::Request || policy.role == Role::Seconds
+        const auto wanted = policy.role == Role::Request || isLimit(policy)
                                 ? measureOfAttribute(policy.attribute, policy.statement)
                                 : std::nullopt;
         const auto given = wanted ? measureOf(policy, policy.root()) : std::nullopt;

@@ -65,7 +65,7 @@ private:
     }
 
     static bool seesMachine(const PolicyExpression& policy) {
-        return policy.scope == Scope::Startd || policy.role == Role::Request;
+        return !followsPhases(policy) || policy.role == Role::Request;
     }
 
     /// Null if there is nothing to say of the name.

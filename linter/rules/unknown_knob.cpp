@@ -11,12 +11,14 @@ namespace {
 
 const std::vector<std::string>& policyKnobNames() {
     static const std::vector<std::string> kNames = [] {
-        std::vector<std::string> names{"PERIODIC_EXPR_INTERVAL", "SYSTEM_MAX_RELEASES"};
-        for (const auto& [base, action] : systemKnobs()) {
+        std::vector<std::string> names{
+            "PERIODIC_EXPR_INTERVAL", "SYSTEM_MAX_RELEASES", "SYSTEM_ON_VACATE_COOL_DOWN", "PREEMPT", "WANT_HOLD",
+            "WANT_HOLD_REASON",       "WANT_HOLD_SUBCODE"};
+        for (const std::string_view base : systemKnobs()) {
             for (const std::string_view suffix : {"", "_REASON", "_SUBCODE", "_NAMES"})
                 names.push_back(fmt::format("{}{}", base, suffix));
         }
-        for (const auto& [name, kind] : startdKnobs()) names.emplace_back(name);
+
         return names;
     }();
     return kNames;
@@ -28,13 +30,13 @@ std::optional<std::string> knobMeantBy(std::string_view name, const Subject& sub
     auto meant = base::closestName(name, known);
     const auto knob = splitSystemKnob(name);
     if (!meant || !knob) return meant;
-    const auto names = subject.config.lookup(fmt::format("{}_NAMES", knob->base), readers::Daemon::Schedd);
+    const auto names = subject.config.lookup(fmt::format("{}_NAMES", knob->family), readers::Daemon::Schedd);
     const auto isTag = [&](std::string_view tag) { return base::sameName(tag, knob->tag); };
     const bool isListed = names && std::ranges::any_of(base::splitWords(names->text()), isTag);
     // `_REASONS` and `_SUB_CODE` read as tags, and a short tag is near to no tag at all.
     const auto other = splitSystemKnob(*meant);
     const bool mistypesSuffix =
-        other && (other->kind.role != knob->kind.role || !other->tag.empty()) && name.size() + 1 >= meant->size();
+        other && (other->kind.part != knob->kind.part || !other->tag.empty()) && name.size() + 1 >= meant->size();
     return !isListed && mistypesSuffix ? meant : std::nullopt;
 }
 

@@ -25,7 +25,7 @@ void checkMacrosOfPolicy(LintContext& context, const PolicyExpression& policy) {
     const base::MappedText& text = policy.expression->text;
     std::vector<bool> inString;
     for (const auto& expansion : text.expansions()) {
-        if (context.subject().isSubmitFile && base::sameName(expansion.macro, "DAY") && policy.role != Role::Reason &&
+        if (context.subject().isSubmitFile && base::sameName(expansion.macro, "DAY") && policy.part != Part::Reason &&
             context.subject().macros->definitionOf("DAY") == nullptr) {
             context.report(base::Diagnostic("in a submit file, `$(DAY)` is the day of the month")
                                .label(expansion.reference)

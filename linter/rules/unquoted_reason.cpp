@@ -9,7 +9,7 @@ namespace {
 
 void checkUnquotedReason(LintContext& context) {
     for (const PolicyExpression& policy : context.policies()) {
-        if (policy.role != Role::Reason) continue;
+        if (policy.part != Part::Reason) continue;
         const std::vector<AttributeUse> uses = attributesIn(policy.root());
         const auto isUnknown = [&](const AttributeUse& use) {
             return context.provenanceOf(use.name) == Provenance::Unknown;

@@ -47,7 +47,7 @@ void collectWallClockTerms(PolicyGroup& group, const Node& written, bool isAdded
 void checkWallClockCountedTwice(PolicyGroup& group) {
     const auto isWallClock = [](const htcondor::AttributeInfo& info) { return info.name == "RemoteWallClockTime"; };
     forEachReachedNode(group, [&](const PolicyExpression& policy, const Node& node) {
-        if ((node.op != Op::Add && node.op != Op::Subtract) || policy.scope == Scope::Startd ||
+        if ((node.op != Op::Add && node.op != Op::Subtract) || !followsPhases(policy) ||
             !group.reads(policy, isWallClock))
             return;
         WallClockTerms terms;

@@ -1,5 +1,7 @@
 #include "tests/linter/behaviour_cases.h"
 
+#include <fmt/core.h>
+
 #include "base/text.h"
 #include "tests/support/workspace.h"
 
@@ -55,6 +57,16 @@ std::vector<Finding> seriousFindingsOf(const std::string& path, const htcondor::
             .findings;
     std::erase_if(findings, [](const Finding& finding) { return finding.diagnostic.severity == base::Severity::Note; });
     return findings;
+}
+
+std::string seriousRulesIn(const std::string& name, const std::string& text, const htcondor::Release& release) {
+    std::string found;
+    for (const Finding& finding : lintSource(base::makeSource(name, text), {.releases = {release}}).findings) {
+        if (finding.diagnostic.severity == base::Severity::Note) continue;
+        found += fmt::format("{}{}:{}", found.empty() ? "" : " ", finding.diagnostic.rule,
+                             finding.diagnostic.location().line());
+    }
+    return found;
 }
 
 }  // namespace holdcheck::linter

@@ -21,4 +21,7 @@ const std::vector<BehaviourCase>& behaviourCases();
 /// The errors and warnings of the file at `path`.
 std::vector<Finding> seriousFindingsOf(const std::string& path, const htcondor::Release& release);
 
+/// `rule:line` for each error and warning of a file that is in memory.
+std::string seriousRulesIn(const std::string& name, const std::string& text, const htcondor::Release& release = {});
+
 }  // namespace holdcheck::linter

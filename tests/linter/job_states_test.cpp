@@ -4,7 +4,6 @@
 
 #include "evaluator/interpreter.h"
 #include "linter/analysis/reach.h"
-#include "linter/inputs/policies.h"
 #include "readers/submit/submit.h"
 #include "simulator/simulate.h"
 #include "simulator/workloads.h"
@@ -98,7 +97,7 @@ public:
 
     void evaluated(base::Seconds /*time*/, const policy::RulePtr& rule, const evaluator::Outcome& outcome,
                    const policy::Check& check) override {
-        if (rule->role == policy::Role::LeaveInQueue) return;
+        if (rule->role == Role::LeaveInQueue) return;
         const Phase phase = phaseOf(check.ad, check.status, check.atExit);
         expectWithin(group_.reach().of(rule->expression()->root).in(phase), outcome.value, rule->name, phase);
     }
@@ -136,9 +135,11 @@ TEST_CASE("every ad that a policy sees lies within a state, and every result wit
         readers::Problems problems(true);
         readers::MacroExpander macros = subject.config.expander(readers::Daemon::None, problems);
         subject.macros = &macros;
-        subject.policies = policiesOfJob(subject.job);
+        subject.policies = policy::PolicySet::ofJob(subject.job, release).expressions;
+        const policy::PolicySet pool;
+        subject.pool = &pool;
         LintContext context(subject);
-        PolicyGroup group(context, Scope::Job, {});
+        PolicyGroup group(context, Origin::Job, {});
 
         SoundnessWatcher watcher(group);
         simulator::Simulator simulator(policy::Policy(subject.job, subject.config, release));

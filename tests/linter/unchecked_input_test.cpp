@@ -29,9 +29,9 @@ TEST_CASE("jobs that differ in a constant that a policy reads are each judged, o
 }
 
 TEST_CASE("transforms are read through macros, and an ad that is not closed is reported") {
-    const std::string body = "BODY @=e\nn = 3\nSET PeriodicHold NumHolds == undefined || NumHolds > $(n)\n@e\n";
-    CHECK(everyFindingIn("a.conf", body + "JOB_TRANSFORM_NAMES = a\nJOB_TRANSFORM_a = $(BODY)\n") ==
-          "undefined-comparison:3");
+    const std::string body =
+        "JOB_TRANSFORM_a @=e\nn = 3\nSET PeriodicHold NumHolds == undefined || NumHolds > $(n)\n@e\n";
+    CHECK(everyFindingIn("a.conf", body + "JOB_TRANSFORM_NAMES = a\n") == "undefined-comparison:3");
     CHECK(everyFindingIn("a.conf", "JOB_TRANSFORM_NAMES = a\nJOB_TRANSFORM_a = [ set_PeriodicHold = false;\n") ==
           "syntax-error:2");
 }

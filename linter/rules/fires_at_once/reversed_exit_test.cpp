@@ -28,7 +28,7 @@ void checkReversedExitTest(PolicyGroup& group) {
                                           sighting.policy.name,
                                           sighting.event->kind == Event::Kind::Hold ? "holds" : "reruns"));
         diagnostic.label(sighting.locate(*status), simulator::briefly(status->value));
-        if (sighting.policy.action == Action::ExitRemove)
+        if (sighting.policy.role == Role::ExitRemove)
             diagnostic.help("`on_exit_remove` is true when the job is done, and false to run it again");
         search.report(sighting, sighting.step, std::move(diagnostic), Severity::Error);
     });

@@ -9,10 +9,9 @@ using evaluator::Step;
 
 void checkReversedTimeOnHold(PolicyGroup& group) {
     const auto mayRemoveHeld = [&](const PolicyExpression* remove) {
-        return mayBeTrue(group.reach().of(remove->root()).in(Phase::Held));
+        return canBeTrue(*remove, group.reach().of(remove->root()).in(Phase::Held));
     };
-    if (std::ranges::none_of(group.conditions({Action::Remove}), mayRemoveHeld) ||
-        group.search().simulated() == nullptr)
+    if (std::ranges::none_of(group.conditions({Role::Remove}), mayRemoveHeld) || group.search().simulated() == nullptr)
         return;
     const AttributeValues held{{"JobStatus", evaluator::Value::ofInteger(static_cast<int>(htcondor::JobStatus::Held))},
                                {"HoldReasonCode", evaluator::Value::ofInteger(htcondor::hold_code::kUserRequest)}};
