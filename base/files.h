@@ -23,6 +23,8 @@ public:
     /// The path of a file that an input names at `place`, relative to that input's folder. Throws InputError, with the
     /// rule `outside-root`, if the file or the target of a symbolic link lies outside the input's root.
     virtual std::string resolve(const std::string& name, const Location& place) const = 0;
+    /// Whether a reader of long files may open the path itself, to stream it.
+    virtual bool isOnDisk(const std::string& /*path*/) const { return false; }
 };
 
 /// The real disk. An input's root is the repository that holds it, else its folder.
@@ -36,6 +38,7 @@ public:
     bool isFolder(const std::string& path) const override;
     std::vector<std::string> list(const std::string& folder) const override;
     std::string resolve(const std::string& name, const Location& place) const override;
+    bool isOnDisk(const std::string& /*path*/) const override { return true; }
 
 private:
     std::vector<std::string> extraRoots_;

@@ -58,6 +58,10 @@ std::vector<std::string> OverlayFiles::list(const std::string& folder) const {
     return {paths.begin(), paths.end()};
 }
 
+bool OverlayFiles::isOnDisk(const std::string& path) const {
+    return !texts_.contains(normalPath(path)) && beneath_ && beneath_->isOnDisk(path);
+}
+
 std::string OverlayFiles::resolve(const std::string& name, const base::Location& place) const {
     if (beneath_) return beneath_->resolve(name, place);
     return normalPath(std::filesystem::path(place ? base::folderOf(place.source->name()) : ".") / name);

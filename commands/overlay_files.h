@@ -22,6 +22,7 @@ public:
     bool isFolder(const std::string& path) const override;
     std::vector<std::string> list(const std::string& folder) const override;
     std::string resolve(const std::string& name, const base::Location& place) const override;
+    bool isOnDisk(const std::string& path) const override;
 
 private:
     std::shared_ptr<const base::Files> beneath_;

@@ -10,6 +10,7 @@ namespace hold_code {
 inline constexpr int kUserRequest = 1;
 inline constexpr int kJobPolicy = 3;
 inline constexpr int kJobPolicyUndefined = 5;
+inline constexpr int kTransferOutputError = 12;
 inline constexpr int kTransferInputError = 13;
 inline constexpr int kSubmittedOnHold = 15;
 inline constexpr int kSpoolingInput = 16;
@@ -20,6 +21,7 @@ inline constexpr int kOutOfResources = 34;
 inline constexpr int kJobDurationExceeded = 46;
 inline constexpr int kExecuteDurationExceeded = 47;
 inline constexpr int kJobPolicyVacate = 1000;
+inline constexpr int kSystemPolicyVacate = 1001;
 inline constexpr int kClaimDeactivated = 1009;
 inline constexpr int kStartdPreempt = 1011;
 inline constexpr int kMemorySubcode = 102;

@@ -68,6 +68,18 @@ std::optional<AdFile> AdFile::recognise(Input& input) {
     return std::nullopt;
 }
 
+std::optional<base::Diagnostic> AdChunk::doubtAboutEnd() const {
+    if (file.format != AdFormat::Long || lacksBanner || text.empty() || base::isSpace(text.back())) return std::nullopt;
+    const std::string_view line = std::string_view(text).substr(text.rfind('\n') + 1);
+    const std::optional<AdField> field = splitAssignment(line);
+    if (!field || line.ends_with('"') || base::sameName(field->text, "true") || base::sameName(field->text, "false"))
+        return std::nullopt;
+    return base::Diagnostic(fmt::format("the file ends in mid-line, so the value of `{}` may be cut short", field->name))
+        .as(base::Severity::Warning, "cut-record")
+        .label(base::lineLocation(file.name, firstLine + countLineBreaks(text), line))
+        .help("if the line is whole, end it with a line break");
+}
+
 AdChunker::AdChunker(Input input, std::size_t chunkSize) : input_(std::move(input)), chunkSize_(chunkSize) {
     std::optional<AdFile> file = AdFile::recognise(input_);
     if (!file && !base::trim(input_.peek(kBytesToRecognise)).empty())

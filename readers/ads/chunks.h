@@ -34,6 +34,9 @@ struct AdChunk {
     std::string text;
     std::size_t firstLine = 1;
     bool lacksBanner = false;  ///< It is the end of a history file that is still being written.
+
+    /// A warning if this is the end of a file whose last line has no line break, and a value that could go on.
+    std::optional<base::Diagnostic> doubtAboutEnd() const;
 };
 
 /// Cuts a stream of ads into chunks, with little more work than reading it.

@@ -6,10 +6,31 @@
 namespace holdcheck::readers {
 namespace {
 
+/// HTCondor writes bytes that are not UTF-8 as they are, which the parser refuses. So each byte becomes a character.
+std::string widened(std::string_view bytes) {
+    std::string text;
+    for (const char byte : bytes) {
+        const auto code = static_cast<unsigned char>(byte);
+        if (code >= 0x80) text += static_cast<char>(0xc0 | code >> 6);
+        text += static_cast<char>(code >= 0x80 ? code & 0xbf : code);
+    }
+    return text;
+}
+
+std::string narrowed(std::string_view text) {
+    std::string bytes;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const bool isPair = (text[at] & 0xfe) == 0xc2;
+        bytes += isPair ? static_cast<char>((text[at] & 1) << 6 | text[at + 1]) : text[at];
+        if (isPair) ++at;
+    }
+    return bytes;
+}
+
 /// Takes the parser's events. Lists and nested ads become text in new syntax.
 class JsonAdFields final : public nlohmann::json::json_sax_t {
 public:
-    explicit JsonAdFields(RawAd& ad) : ad_(ad) {}
+    JsonAdFields(RawAd& ad, bool isWidened) : ad_(ad), isWidened_(isWidened) {}
 
     bool null() override { return value("undefined"); }
     bool boolean(bool truth) override { return value(truth ? "true" : "false"); }
@@ -19,6 +40,7 @@ public:
     bool binary(binary_t&) override { return false; }
 
     bool string(string_t& text) override {
+        if (isWidened_) text = narrowed(text);
         constexpr std::string_view kOpen = "/Expr(";
         constexpr std::string_view kClose = ")/";
         if (text.starts_with(kOpen) && text.ends_with(kClose))
@@ -69,6 +91,7 @@ private:
     }
 
     RawAd& ad_;
+    bool isWidened_;
     std::string_view name_;
     std::string text_;
     int depth_ = 0;
@@ -77,8 +100,13 @@ private:
 
 bool takeJsonAd(std::string_view& text, const AdFile&, RawAd& ad) {
     if (!takeFrame(text, frameJsonAd, ad)) return false;
-    JsonAdFields fields(ad);
-    if (ad.damage.empty()) nlohmann::json::sax_parse(ad.text.begin(), ad.text.end(), &fields);
+    const auto parse = [&](std::string_view json, bool isWidened) {
+        JsonAdFields fields(ad, isWidened);
+        return nlohmann::json::sax_parse(json.begin(), json.end(), &fields);
+    };
+    if (!ad.damage.empty() || parse(ad.text, false)) return true;
+    ad.fields.clear();
+    if (parse(widened(ad.text), true)) ad.damage.clear();
     return true;
 }
 

@@ -5,7 +5,9 @@
 #include <iconv.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 
@@ -97,6 +99,8 @@ private:
         ZSTD_inBuffer in{block.data(), block.size(), 0};
         ZSTD_outBuffer out{into.data(), into.size(), 0};
         const std::size_t status = ZSTD_decompressStream(stream_, &out, &in);
+        if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge)
+            refuse("it needs a window of over 128 MiB; pipe it in through `zstd -dc --long=31`");
         if (ZSTD_isError(status) != 0) refuse(ZSTD_getErrorName(status));
         return {in.pos, out.pos, status == 0};
     }
@@ -126,7 +130,20 @@ private:
     iconv_t converter_;
 };
 
+class BareCrDecoder final : public BlockDecoder {
+public:
+    explicit BareCrDecoder(Input text) : BlockDecoder(std::move(text), "text") {}
+
+private:
+    Step decode(std::string_view block, std::string& into) override {
+        std::ranges::replace_copy(block, into.begin(), '\r', '\n');
+        return {block.size(), block.size(), true};
+    }
+};
+
 }  // namespace
+
+std::unique_ptr<ByteSource> bareCrDecoder(Input text) { return std::make_unique<BareCrDecoder>(std::move(text)); }
 
 std::unique_ptr<ByteSource> gzipDecoder(Input compressed) {
     return std::make_unique<GzipDecoder>(std::move(compressed));

@@ -29,6 +29,22 @@ private:
     std::size_t at_ = 0;
 };
 
+/// `pzstd` writes one first.
+bool startsWithSkippableFrame(std::string_view start) {
+    return start.size() == 4 && (start[0] & 0xf0) == 0x50 && start.ends_with("\x2a\x4d\x18");
+}
+
+[[noreturn]] void refuseCompression(const std::string& name, std::string_view program) {
+    throw base::InputError(base::Diagnostic(fmt::format("`{}` is compressed with {}", name, program))
+                               .help(fmt::format("only gzip and zstd are read; pipe it in through `{} -dc`", program)));
+}
+
+bool endsLinesInBareCr(Input& input) {
+    const std::string_view start = input.peek(4096);
+    const std::size_t first = start.find('\r');
+    return first != std::string_view::npos && first + 1 < start.size() && start.find('\n') == std::string_view::npos;
+}
+
 }  // namespace
 
 class Input::FileSource : public ByteSource {
@@ -74,6 +90,10 @@ Input Input::open(const std::string& path) {
     return input;
 }
 
+Input Input::open(const base::Files& files, const std::string& path) {
+    return files.isOnDisk(path) ? open(path) : ofText(files.read(path));
+}
+
 Input Input::ofText(const base::SourcePtr& source) {
     return decoded(Input(source->name(), std::make_unique<TextSource>(source)));
 }
@@ -84,10 +104,13 @@ Input Input::decoded(Input raw) {
     const auto startsWith = [&](std::string_view magic) { return raw.peek(magic.size()) == magic; };
     if (startsWith("\x1f\x8b"))
         through(gzipDecoder);
-    else if (startsWith("\x28\xb5\x2f\xfd"))
+    else if (startsWith("\x28\xb5\x2f\xfd") || startsWithSkippableFrame(raw.peek(4)))
         through(zstdDecoder);
+    else if (startsWith("\3757zXZ") || (startsWith("BZh") && raw.peek(10).ends_with("1AY&SY")))
+        refuseCompression(name, startsWith("BZh") ? "bzip2" : "xz");
     if (startsWith("\xff\xfe") || startsWith("\xfe\xff")) through(utf16Decoder);
     if (startsWith("\xef\xbb\xbf")) raw.skip(3);
+    if (endsLinesInBareCr(raw)) through(bareCrDecoder);
     return raw;
 }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/diagnostic.h"
+#include "base/files.h"
 
 namespace holdcheck::readers {
 
@@ -18,11 +19,14 @@ public:
     virtual std::size_t read(char* into, std::size_t room) = 0;
 };
 
-/// A stream of text of any length, with gzip, zstd and UTF-16 undone and a byte-order mark dropped.
+/// A stream of text of any length, with gzip, zstd and UTF-16 undone, a byte-order mark dropped, and LF for the
+/// bare CR of a file that has no other line ends.
 class Input {
 public:
     /// `-` is standard input. Throws InputError.
     static Input open(const std::string& path);
+    /// The same, with no limit on the size of what `files` has on disk.
+    static Input open(const base::Files& files, const std::string& path);
     static Input ofText(const base::SourcePtr& source);
     /// The bytes of `source` as they are.
     Input(std::string name, std::unique_ptr<ByteSource> source);

@@ -1,6 +1,7 @@
 #include "readers/streams/timestamp.h"
 
 #include <chrono>
+#include <ctime>
 #include <utility>
 
 #include "base/duration.h"
@@ -123,11 +124,29 @@ std::optional<std::int64_t> readIsoDate(std::string_view text) {
     return stamp ? stamp->unixTime() : std::nullopt;
 }
 
+/// The hour that repeats when summer time ends is its second turn once the clock has gone back.
+std::int64_t LogClock::fromLocal(std::int64_t local) {
+    constexpr std::int64_t kQuarterHour = 15 * base::kMinute;
+    if (std::exchange(quarterHour_, local / kQuarterHour) != local / kQuarterHour) {
+        ::tzset();
+        const auto offsetAt = [](std::time_t time) -> std::int64_t {
+            std::tm parts{};
+            return ::localtime_r(&time, &parts) != nullptr ? parts.tm_gmtoff : 0;
+        };
+        const std::int64_t before = offsetAt(local - base::kDay);
+        const std::int64_t after = offsetAt(local + base::kDay);
+        firstOffset_ = offsetAt(local - before) == before ? before : after;
+        secondOffset_ = offsetAt(local - after) == after ? after : before;
+    }
+    return local - (last_ && local - firstOffset_ < lastTime_ - base::kMinute ? secondOffset_ : firstOffset_);
+}
+
 std::optional<std::int64_t> LogClock::read(const Timestamp& stamp) {
     const auto isLeapDay = [](const Timestamp& date) { return date.month == 2 && date.day == 29; };
     const int year = isLeapDay(stamp) || (last_ && isLeapDay(*last_)) ? 2000 : 2001;
     std::optional<std::int64_t> time = stamp.unixTime(year);
     if (!time) return std::nullopt;
+    if (stamp.year && !stamp.zoneOffset) time = fromLocal(*time);
     if (!stamp.year && last_) {
         // Logs run forwards, so a long step back is into the next year.
         std::int64_t step = *time - *last_->unixTime(year);

@@ -35,10 +35,15 @@ std::optional<std::int64_t> readIsoDate(std::string_view text);
 /// Puts the timestamps of one log on one scale, even those that have no year.
 class LogClock {
 public:
-    /// Unix time if the log has years. Nothing if there is no such date.
+    /// Unix time if the log has years; a time without a zone is in this process's. Nothing if there is no such date.
     std::optional<std::int64_t> read(const Timestamp& stamp);
 
 private:
+    std::int64_t fromLocal(std::int64_t local);
+
+    std::int64_t quarterHour_ = -1;  ///< Of local time, for which the next two are known.
+    std::int64_t firstOffset_ = 0;
+    std::int64_t secondOffset_ = 0;  ///< The same, but in an hour that comes twice.
     std::optional<Timestamp> last_;
     std::int64_t lastTime_ = 0;
 };

@@ -17,20 +17,8 @@ using evaluator::Ad;
 bool tellsOfJob(std::string_view attribute) {
     static const std::unordered_set<std::string, base::NameHash, base::NameEqual> course(jobAdAttributes().begin(),
                                                                                          jobAdAttributes().end());
-    return course.contains(attribute) || base::sameName(attribute, "GlobalJobId") || isSubmitTimeAttribute(attribute) ||
+    return course.contains(attribute) || isSubmitTimeAttribute(attribute) ||
            isMeasuredUsage(attribute);
-}
-
-/// Epoch history also has records of the start of an attempt and of file transfers.
-bool isEndOfAttempt(const Ad& ad) { return ad.find("JobStatus") != nullptr; }
-
-/// `CurrentTime=1720692328` in a banner.
-std::optional<std::int64_t> timeInBanner(std::string_view banner) {
-    constexpr std::string_view kLabel = "CurrentTime=";
-    const std::size_t at = banner.rfind(kLabel);
-    const long long time =
-        at == std::string_view::npos ? 0 : base::toInteger(banner.substr(at + kLabel.size())).value_or(0);
-    return time > 0 && time < 10'000'000'000 ? std::optional<std::int64_t>(time) : std::nullopt;
 }
 
 class AdTraceReader {
@@ -47,6 +35,8 @@ public:
         if (record.damage() != nullptr) reading_.skip(*record.damage());
     }
 
+    void startFile(const AdFile& file) { jobAds_.startFile(file); }
+
     void finish() {
         events_.finish();
         for (; !jobs_.empty(); jobs_.pop_front()) reading_.take(std::move(jobs_.front()).finish(jobAds_));
@@ -54,7 +44,7 @@ public:
 
 private:
     void addEvent(AdDecoder& record) {
-        record.decodeAlso([](std::string_view name) { return name != "ToE"; });
+        record.decodeAlso(isFieldOfEvent);
         if (record.damage() == nullptr && !events_.add(record.ad()))
             reading_.skip(Diagnostic("this event lacks a job or a valid time").label(record.location()));
     }
@@ -69,9 +59,8 @@ private:
         if (record.damage() != nullptr) return;
 
         if (isEpochRecord(ad, record.banner())) {
-            const std::optional<std::int64_t> written = dateIn(ad, "EpochWriteDate");
-            if (isEndOfAttempt(ad))
-                snapshotsOf(ad).add(ad, {written ? written : timeInBanner(record.banner()), true}, reading_.budget);
+            if (endsAttemptOfJob(ad))
+                snapshotsOf(ad).add(ad, {dateOfEpochRecord(ad, record.banner()), true}, reading_.budget);
         } else if (const std::optional<std::int64_t> queried = dateIn(ad, "ServerTime")) {
             snapshotsOf(ad).add(ad, {queried}, reading_.budget);
         } else {
@@ -101,10 +90,13 @@ private:
 
 void readAdTraces(TraceReading& reading) {
     AdTraceReader traces(reading);
-    for (AdReader ads(std::move(reading.input),
-                      {.everything = false, .wanted = {"ClusterId", "ProcId", "EventTypeNumber"}});
-         ads.next();)
-        traces.add(ads.record());
+    AdChunker chunker(std::move(reading.input));
+    AdDecoder records({.everything = false, .wanted = {"ClusterId", "ProcId", "EventTypeNumber"}});
+    for (AdChunk chunk; chunker.next(chunk);) {
+        traces.startFile(chunk.file);
+        for (records.start(chunk); records.next();) traces.add(records);
+        if (std::optional<Diagnostic> doubt = chunk.doubtAboutEnd()) reading.warnings.push_back(std::move(*doubt));
+    }
     traces.finish();
 }
 

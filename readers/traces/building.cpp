@@ -53,6 +53,11 @@ bool isCpuTime(std::string_view attribute) {
     return base::sameName(attribute, kUserCpu) || base::sameName(attribute, kSystemCpu);
 }
 
+bool isMemoryPeak(std::string_view attribute) {
+    return base::sameName(attribute, "ResidentSetSize") || base::sameName(attribute, "ImageSize") ||
+           base::sameName(attribute, "ProportionalSetSizeKb");
+}
+
 bool isSubmitTimeAttribute(std::string_view attribute) {
     if (const AttributeInfo* info = describeAttribute(attribute); info != nullptr && info->isDescribed())
         return info->lifetime == htcondor::Lifetime::Constant &&
@@ -73,11 +78,21 @@ bool isMeasuredUsage(std::string_view attribute) {
 bool isPolicyCode(long long code) {
     using namespace htcondor::hold_code;
     return code == kJobPolicy || code == kJobPolicyUndefined || code == kSystemPolicy || code == kJobDurationExceeded ||
-           code == kExecuteDurationExceeded || code == kJobPolicyVacate;
+           code == kExecuteDurationExceeded || code == kJobPolicyVacate || code == kSystemPolicyUndefined || code == kSystemPolicyVacate;
+}
+
+bool isMachineHoldCode(long long code) {
+    using namespace htcondor::hold_code;
+    return code > kUserRequest && code < kJobPolicyVacate && code != kSubmittedOnHold && code != kSpoolingInput &&
+           !isPolicyCode(code);
+}
+
+bool isReasonOfPolicy(std::string_view reason) {
+    return reason.starts_with("The job attribute ") || reason.starts_with("The system macro ");
 }
 
 bool isByHand(std::string_view reason) {
-    if (reason.starts_with("The job attribute ") || reason.starts_with("The system macro ")) return false;
+    if (isReasonOfPolicy(reason)) return false;
     return std::ranges::any_of(std::array{"via condor_", "(by user ", "OtherJobRemoveRequirements", "DAG"},
                                [&](const char* sign) { return reason.find(sign) != std::string_view::npos; });
 }
@@ -149,9 +164,8 @@ bool isNewPeak(double reported, double oldPeak) {
 
 bool canBeRemovedAfter(const Attempt& attempt) {
     using Kind = TraceEvent::Kind;
-    if (attempt.events.empty()) return false;
-    const Kind last = attempt.events.back().kind;
-    return last == Kind::Evict || last == Kind::Hold || last == Kind::Release;
+    return std::ranges::any_of(
+        attempt.events, [](const TraceEvent& event) { return event.kind == Kind::Evict || event.kind == Kind::Hold; });
 }
 
 void noteEndOfRecord(Trace& trace, std::string_view what) {

@@ -12,6 +12,8 @@ inline constexpr std::string_view kUserCpu = "RemoteUserCpu";
 inline constexpr std::string_view kSystemCpu = "RemoteSysCpu";
 
 bool isCpuTime(std::string_view attribute);
+/// Whether the attribute is one of the peaks of memory, each new value of which an event log has.
+bool isMemoryPeak(std::string_view attribute);
 /// Whether HTCondor sets the attribute when the job is submitted and then leaves it alone. True of users' own.
 bool isSubmitTimeAttribute(std::string_view attribute);
 /// Whether the starter measures the attribute, rather than HTCondor working it out from others.
@@ -19,11 +21,19 @@ bool isMeasuredUsage(std::string_view attribute);
 
 /// Whether a policy made a hold or eviction of this code. The policy under test decides those, so they are no events.
 bool isPolicyCode(long long code);
+/// Whether the code is of a hold that the execute side asked for. An eviction may have one too.
+bool isMachineHoldCode(long long code);
+/// Whether the reason is the one that HTCondor gives when a policy has none of its own.
+bool isReasonOfPolicy(std::string_view reason);
 /// Whether a release or remove with this reason was made by a person, or by DAGMan for one.
 bool isByHand(std::string_view reason);
 
 /// Whether `job` is the one that `--job` asked for, or in that cluster. Every job is, if none was asked for.
 bool isWantedJob(std::string_view job, std::string_view wanted);
+
+inline std::uint64_t keyOfJobId(long long cluster, long long proc) {
+    return static_cast<std::uint64_t>(cluster) << 32 | static_cast<std::uint32_t>(proc);
+}
 
 /// The value of an attribute if it is a number from 0 to 2^53.
 std::optional<double> numberIn(const evaluator::Ad& ad, std::string_view attribute);

@@ -58,6 +58,7 @@ std::string plainUnit(std::string_view unit) {
 CsvColumn readCsvColumn(const std::string& cell, const base::Location& place) {
     const ColumnTitle title = readColumnTitle(cell);
     if (title.name.empty() || cell.starts_with("Unnamed: ")) return {};
+    if (title.name.find('=') != std::string::npos) return {.name = title.name};  // A remark, such as `Note a=b`.
     if (!std::ranges::all_of(title.name, base::isNameCharacter) || base::isDigit(title.name.front()))
         throw InputError(Diagnostic(fmt::format("`{}` cannot be the name of a column", cell))
                              .label(place)
@@ -91,7 +92,8 @@ bool isCsvComment(std::string_view line) { return line.starts_with('#') || line.
 
 std::optional<CsvHeading> findCsvHeading(const std::vector<std::string_view>& lines) {
     for (std::size_t at = 0; at < lines.size(); ++at) {
-        if (isCsvComment(lines[at]) || lines[at].find('=') != std::string_view::npos) continue;
+        // A line of an ad may list `time` in its value; a heading has `=` only in a quoted title.
+        if (isCsvComment(lines[at]) || lines[at].find('=') < lines[at].find('"')) continue;
         for (const char delimiter : kCellDelimiters)
             if (isCsvHeading(lines[at], delimiter)) return CsvHeading{at + 1, delimiter};
     }

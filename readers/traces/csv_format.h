@@ -12,7 +12,7 @@
 // The columns and events of the native CSV, for its reader and its writer.
 namespace holdcheck::readers {
 
-/// What the `event` cell of a row says. The first six are in the order of TraceEvent::Kind.
+/// What the `event` cell of a row says. The first seven are in the order of TraceEvent::Kind.
 enum class RowEvent {
     Suspend,
     Resume,
@@ -20,19 +20,22 @@ enum class RowEvent {
     Hold,
     Release,
     Remove,
+    Checkpoint,
     Idle,
     InputStart,
     Exit,
     OutputEnd,
     Unknown,
+    RemovedIdle,
+    UnknownIdle,
     Submit,
     Sparse,
     Note
 };
 
-inline constexpr std::array<std::string_view, 14> kRowEventNames{
-    "suspend",     "resume", "evict",      "hold",    "release", "remove", "idle",
-    "input-start", "exit",   "output-end", "unknown", "submit",  "sparse", "note"};
+inline constexpr std::array<std::string_view, 17> kRowEventNames{
+    "suspend",     "resume", "evict",      "hold",    "release", "remove", "checkpoint", "idle",
+    "input-start", "exit",   "output-end", "unknown", "removed-idle", "unknown-idle", "submit",  "sparse", "note"};
 
 struct CsvColumn {
     /// Those before Attribute have a fixed name.

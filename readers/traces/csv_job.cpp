@@ -64,6 +64,8 @@ void CsvJob::add(const CsvRow& row) {
     const std::optional<RowEvent> event = readRowEvent(row.cell(Role::Event));
     if (event >= RowEvent::Submit) return addTimeless(*event, row);
     if (row.cell(Role::Time).empty()) throw InputError("this row has no `time`");
+    if (event == RowEvent::RemovedIdle || event == RowEvent::UnknownIdle) return addIdleEnd(*event, row);
+    if (trace_.idleEnd) throw InputError("this job never started, so it can have no attempt");
     chooseAttempt(row);
     budget_.spendSamples(1);
 
@@ -103,6 +105,13 @@ void CsvJob::addTimeless(RowEvent event, const CsvRow& row) {
         budget_.spendText(row.cells[at].size());
         trace_.attributes.set(row.columns[at].name, readValueCell(row.cells[at], row.columns[at], row.delimiter));
     }
+}
+
+void CsvJob::addIdleEnd(RowEvent event, const CsvRow& row) {
+    const Seconds time = reading_.clock.read(row.cell(Role::Time), row.delimiter);
+    if (!trace_.attempts.empty() || time < 0 || reading_.clock.readsTimestamps())
+        throw InputError(fmt::format("`{}` is for a job with no attempt, and its time counts from submission", nameOf(event)));
+    trace_.idleEnd = {time, event == RowEvent::RemovedIdle};
 }
 
 void CsvJob::chooseAttempt(const CsvRow& row) {
@@ -176,7 +185,12 @@ void CsvJob::addEvent(RowEvent event, Seconds time, const CsvRow& row) {
     Attempt& attempt = trace_.attempts.back();
     switch (event) {
     case RowEvent::Exit:
-    case RowEvent::Unknown: return endAttempt(event, time);
+    case RowEvent::Unknown:
+        reading_.isHeld = event == RowEvent::Unknown;  // Perhaps by a policy, whose hold a person can release.
+        return endAttempt(event, time);
+    case RowEvent::Checkpoint:
+        if (reading_.end) endAttempt(event, time);
+        break;
     case RowEvent::OutputEnd:
         need(reading_.end == RowEvent::Exit, RowEvent::Exit);
         attempt.outputTransfer = time - attempt.duration;

@@ -32,6 +32,7 @@ public:
 
 private:
     void addTimeless(RowEvent event, const CsvRow& row);
+    void addIdleEnd(RowEvent event, const CsvRow& row);
     void chooseAttempt(const CsvRow& row);
     void addSamples(Seconds time, const CsvRow& row);
     void addEvent(RowEvent event, Seconds time, const CsvRow& row);

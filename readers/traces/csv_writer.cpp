@@ -53,6 +53,9 @@ void CsvTraceWriter::add(const Trace& trace) {
         addTimeless(at == 0 && trace.sparse ? RowEvent::Sparse : RowEvent::Note,
                     at < trace.notes.size() ? writeTextCell(trace.notes[at]) : "");
     for (std::size_t at = 0; at < trace.attempts.size(); ++at) addAttempt(job, at + 1, trace.attempts[at]);
+    if (const std::optional<IdleEnd>& end = trace.idleEnd)
+        addRow({job, "", std::to_string(end->time),
+                std::string(nameOf(end->isRemoval ? RowEvent::RemovedIdle : RowEvent::UnknownIdle))}, "");
 
     evaluator::Ad submitted = trace.attributes;
     if (trace.submitTime) submitted.set("QDate", evaluator::Value::ofInteger(*trace.submitTime));
@@ -92,11 +95,11 @@ void CsvTraceWriter::addAttempt(const std::string& job, std::size_t number, cons
         }
     }
 
-    bool isStopped = false;
+    bool isStopped = canBeRemovedAfter(attempt);
     for (const TraceEvent& event : attempt.events) {
         Line& line = addEvent(static_cast<RowEvent>(event.kind), event.time);
         line.detail = writeTextCell(event.reason);
-        isStopped = event.kind != TraceEvent::Kind::Suspend && event.kind != TraceEvent::Kind::Resume;
+        isStopped = isStopped || event.kind == TraceEvent::Kind::Remove;
         if (event.kind != TraceEvent::Kind::Hold) continue;
         setCell(line, nameOf(Role::HoldCode), std::to_string(event.code));
         if (event.subcode != 0) setCell(line, nameOf(Role::HoldSubcode), std::to_string(event.subcode));

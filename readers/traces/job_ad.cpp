@@ -8,6 +8,8 @@
 
 #include "base/limits.h"
 #include "htcondor/attributes.h"
+#include "htcondor/hold_codes.h"
+#include "htcondor/job_status.h"
 #include "readers/traces/building.h"
 
 namespace holdcheck::readers {
@@ -41,6 +43,59 @@ Attempt averageEarlierAttempt(const Ad& ad, const LatestAttempt& latest, int cou
     return attempt;
 }
 
+/// Whether `counts`, such as `NumHoldsByReason`, has an entry for a policy.
+bool countsPolicyAction(const Ad& ad, std::string_view counts) {
+    const Ad::Attribute* found = ad.find(counts);
+    if (found == nullptr || !found->expression) return false;
+    return std::ranges::any_of(found->expression->root.operands, [](const grammar::Node& field) {
+        const auto info = std::ranges::find(htcondor::holdCodes(), field.name, &htcondor::HoldCodeInfo::name);
+        return info != htcondor::holdCodes().end() && isPolicyCode(info->code);
+    });
+}
+
+bool wasStoppedByPolicy(const Ad& ad) {
+    return isPolicyCode(codeIn(ad, "LastHoldReasonCode").value_or(0)) ||
+           isPolicyCode(codeIn(ad, "VacateReasonCode").value_or(0)) || countsPolicyAction(ad, "NumHoldsByReason") ||
+           countsPolicyAction(ad, "NumVacatesByReason");
+}
+
+/// A job is mostly run again because it failed, but not if its `on_exit_remove` never looks at how it ended.
+int exitCodeOfEarlierAttempts(const Ad& ad, const Attempt& last) {
+    if (last.ending == Attempt::Ending::Exit && last.exitCode != 0) return last.exitCode;
+    const Ad::Attribute* policy = ad.find("OnExitRemove");
+    bool readsExit = policy == nullptr || !policy->expression;
+    if (!readsExit)
+        grammar::forEachNode(policy->expression->root,
+                             [&](const grammar::Node& node) { readsExit |= base::startsWithName(node.name, "Exit"); });
+    return readsExit ? 1 : 0;
+}
+
+/// The ad counts them from 0, over all attempts.
+void addCheckpoints(const Ad& ad, Trace& trace) {
+    constexpr Seconds kMostCheckpoints = 1000;
+    const std::optional<int> last = codeIn(ad, "CheckpointNumber");
+    if (!(last >= 0)) return;
+    Seconds total = 0;
+    for (const Attempt& attempt : trace.attempts) total += attempt.duration;
+    const Seconds interval = std::max<Seconds>(1, total / (std::min<Seconds>(*last, kMostCheckpoints) + 2) + 1);
+    for (Attempt& attempt : trace.attempts) {
+        std::vector<TraceEvent> events;
+        for (Seconds time = interval; time < attempt.duration; time += interval)
+            events.push_back({.kind = TraceEvent::Kind::Checkpoint, .time = time});
+        attempt.events.insert(attempt.events.begin(), events.begin(), events.end());
+    }
+    addNote(trace, "the job's checkpoints are taken as evenly spaced");
+}
+
+/// Where the record of a job that never started ends.
+IdleEnd idleEndOf(const Ad& ad) {
+    const bool isIdle = codeIn(ad, "JobStatus") == static_cast<int>(htcondor::JobStatus::Idle);
+    std::optional<std::int64_t> end = isIdle ? dateIn(ad, "ServerTime") : std::nullopt;
+    if (!end) end = dateIn(ad, "EnteredCurrentStatus");
+    const Seconds time = end ? *end - dateIn(ad, "QDate").value_or(*end) : 0;
+    return {std::clamp<Seconds>(time, 0, base::kLongestDuration), isByHand(textIn(ad, "RemoveReason"))};
+}
+
 void addEarlierAttempts(const Ad& ad, const LatestAttempt& latest, Trace& trace) {
     const int earlier = std::max(1, codeIn(ad, "NumJobStarts").value_or(1)) - 1;
     if (earlier == 0) return;
@@ -51,7 +106,7 @@ void addEarlierAttempts(const Ad& ad, const LatestAttempt& latest, Trace& trace)
     const int evictions = wasHeldByPolicy ? 0 : earlier - exits;
 
     Attempt attempt = averageEarlierAttempt(ad, latest, earlier);
-    attempt.exitCode = hasExited && latest.attempt.exitCode != 0 ? latest.attempt.exitCode : 1;
+    attempt.exitCode = exitCodeOfEarlierAttempts(ad, latest.attempt);
     Attempt evicted = attempt;
     evicted.exitCode = 0;
     evicted.ending = Attempt::Ending::Unknown;
@@ -59,6 +114,8 @@ void addEarlierAttempts(const Ad& ad, const LatestAttempt& latest, Trace& trace)
     trace.attempts.assign(static_cast<std::size_t>(std::min(evictions, kMostEarlierAttempts)), evicted);
     trace.attempts.insert(trace.attempts.end(), static_cast<std::size_t>(std::min(exits, kMostEarlierAttempts)),
                           attempt);
+    trace.gaps.averagedAttempts = static_cast<int>(trace.attempts.size());
+    trace.gaps.attemptsLeftOut = earlier - trace.gaps.averagedAttempts;
 
     if (evictions > 0)
         addNote(trace, fmt::format("only totals are known of {}, taken as evictions after equal times",
@@ -78,6 +135,7 @@ void addEarlierAttempts(const Ad& ad, const LatestAttempt& latest, Trace& trace)
 const std::vector<std::string>& jobAdAttributes() {
     static const std::vector<std::string> names{"ClusterId",
                                                 "ProcId",
+"GlobalJobId", "JobUniverse", "MinHosts", "OnExitRemove", "ActivationExecutionDuration", "CheckpointNumber", "SuccessCheckpointExitCode", "NumHoldsByReason", "NumVacatesByReason", "VacateReason", "VacateReasonSubCode",
                                                 "QDate",
                                                 "JobStatus",
                                                 "LastJobStatus",
@@ -138,6 +196,17 @@ bool isEpochRecord(const Ad& ad, std::string_view banner) {
            ad.find("EpochAdType") != nullptr;
 }
 
+bool endsAttemptOfJob(const Ad& ad) { return ad.find("JobStatus") != nullptr && codeIn(ad, "ProcId").value_or(0) >= 0; }
+
+std::optional<std::int64_t> dateOfEpochRecord(const Ad& ad, std::string_view banner) {
+    if (const std::optional<std::int64_t> written = dateIn(ad, "EpochWriteDate")) return written;
+    constexpr std::string_view kLabel = "CurrentTime=";
+    const std::size_t at = banner.rfind(kLabel);
+    const long long time =
+        at == std::string_view::npos ? 0 : base::toInteger(banner.substr(at + kLabel.size())).value_or(0);
+    return time > 0 && time < 10'000'000'000 ? std::optional<std::int64_t>(time) : std::nullopt;
+}
+
 std::optional<base::Diagnostic> whyUnusable(const Ad& ad) {
     bool tellsOfCourse = false;
     for (const std::string_view attribute :
@@ -196,10 +265,22 @@ void JobAdReader::forEachUsage(const Ad& ad, const AdMoment& moment,
         take("ResidentSetSize", Value::ofInteger(static_cast<std::int64_t>(std::min(*megabytes, 1e12)) * 1024));
 }
 
+void JobAdReader::startFile(const AdFile& file) {
+    if (file.format != AdFormat::Table)
+        columns_.reset();
+    else if (!columns_ || *columns_ != file.columns)
+        columns_ = std::make_shared<const std::vector<std::string>>(file.columns);
+}
+
 Trace JobAdReader::submittedJobOf(const Ad& ad) {
     Trace trace{.job = jobIdOf(ad), .attributes = ad.emptied(), .submitTime = dateIn(ad, "QDate"), .sparse = true};
     for (Slot slot = 0; slot < ad.slotCount(); ++slot)
         if (ad.at(slot).present && meaningOf(ad, slot).isSubmitTime) trace.attributes.set(slot, ad.at(slot));
+    // Every job has `MinHosts`, and nobody who picks attributes picks that one.
+    trace.gaps.source = columns_                         ? RecordGaps::Source::Table
+                        : ad.find("MinHosts") == nullptr ? RecordGaps::Source::Excerpt
+                                                         : RecordGaps::Source::Whole;
+    trace.gaps.columns = columns_;
     return trace;
 }
 
@@ -209,7 +290,11 @@ Trace JobAdReader::traceOf(const Ad& ad) {
     std::optional<LatestAttempt> latest = latestAttemptOf(ad, moment);
     if (!latest) {
         addNote(trace, "the ad does not show the job executing for any length of time");
-        if (hasStarted(ad)) trace.attempts.push_back({.ending = Attempt::Ending::Unknown});
+        if (hasStarted(ad))
+            trace.attempts.push_back({.ending = Attempt::Ending::Unknown});
+        else
+            trace.idleEnd = idleEndOf(ad);
+        trace.gaps.hidesPolicyAction = wasStoppedByPolicy(ad);
         return trace;
     }
     addNote(trace,
@@ -222,7 +307,9 @@ Trace JobAdReader::traceOf(const Ad& ad) {
         addNote(trace,
                 "without `ResidentSetSize_RAW`, memory is the figure that the schedd rounded up, by as much as half");
     Attempt& attempt = latest->attempt;
+    const bool hasExecuted = attempt.duration > 0 || attempt.ending == Attempt::Ending::Exit;
     forEachUsage(ad, moment, [&](const std::string& name, const Value& value) {
+        if (!hasExecuted) return;
         if (isCpuTime(name))
             addCpuSample(attempt, name, attempt.duration, value.number());
         else
@@ -231,6 +318,12 @@ Trace JobAdReader::traceOf(const Ad& ad) {
     base::kTraceColumns.check(attempt.series.size());
     addEarlierAttempts(ad, *latest, trace);
     trace.attempts.push_back(std::move(attempt));
+    addCheckpoints(ad, trace);
+    // The ad shows a policy's action in full only if that ended the one attempt that the job had.
+    const bool wasRestarted = codeIn(ad, "NumJobStarts") > 1 || codeIn(ad, "NumShadowStarts") > 1 || latest->isFollowedByStart;
+    const bool wasReleased = ad.find("LastHoldReasonCode") != nullptr &&
+                             codeIn(ad, "LastJobStatus") != static_cast<int>(htcondor::JobStatus::Held);
+    trace.gaps.hidesPolicyAction = (wasRestarted || wasReleased) && wasStoppedByPolicy(ad);
     if (const std::optional<std::int64_t> started = dateIn(ad, "JobStartDate");
         trace.submitTime && started >= trace.submitTime)
         trace.attempts.front().wait = std::min(*started - *trace.submitTime, base::kLongestDuration);

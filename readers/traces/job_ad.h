@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "readers/ads/chunks.h"
 #include "readers/traces/trace.h"
 
 // What one job ad, from the history or the queue, says about the job's course.
@@ -27,6 +28,10 @@ bool hasStarted(const evaluator::Ad& ad);
 /// Whether the ad is the shadow's copy, written at the end of an attempt.
 bool isEpochRecord(const evaluator::Ad& ad, std::string_view banner);
 
+/// Whether an epoch record is of that kind. Others are of the start of an attempt, or of file transfers.
+bool endsAttemptOfJob(const evaluator::Ad& ad);
+std::optional<std::int64_t> dateOfEpochRecord(const evaluator::Ad& ad, std::string_view banner);
+
 /// When an ad was written, where that is not the end of the job.
 struct AdMoment {
     std::optional<std::int64_t> time;
@@ -39,10 +44,11 @@ struct LatestAttempt {
     Attempt attempt;  ///< Without usage.
     std::int64_t startDate = 0;
     bool isRunning = false;
+    bool isFollowedByStart = false;  ///< A later shadow started, and the job did not execute under it.
     std::string unknownBecause;  ///< Why the record ends, unless the program or an event ends the attempt.
 };
 
-/// Nothing if no attempt has executed, or if the ad does not say for how long.
+/// Nothing if no attempt has begun, or if the ad does not say for how long.
 std::optional<LatestAttempt> latestAttemptOf(const evaluator::Ad& ad, const AdMoment& moment);
 
 /// What is wrong, unless the ad says when or for how long its job ran, or at least which job it is.
@@ -51,6 +57,9 @@ std::optional<base::Diagnostic> whyUnusable(const evaluator::Ad& ad);
 /// Makes traces of job ads. It is quickest on ads that share their slots. Only one thread may use an object.
 class JobAdReader {
 public:
+    /// The ads that follow come from this file.
+    void startFile(const AdFile& file);
+
     /// The whole job, with CPU time used evenly and every other figure at its final value from the start.
     Trace traceOf(const evaluator::Ad& ad);
     /// Only the job's name and what it was submitted with.
@@ -72,6 +81,7 @@ private:
 
     const Meaning& meaningOf(const evaluator::Ad& ad, evaluator::Slot slot);
 
+    std::shared_ptr<const std::vector<std::string>> columns_;
     evaluator::Ad layout_;  ///< Has the slots that `meanings_` describe.
     std::vector<std::optional<Meaning>> meanings_;
 };

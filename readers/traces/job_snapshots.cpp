@@ -24,7 +24,8 @@ public:
         moment.earlierExits = earlierExits_;
         exits_ = codeIn(ad, "NumJobCompletions");
         std::optional<LatestAttempt> seen = latestAttemptOf(ad, moment);
-        if (!seen) return;
+        if (!seen || (seen->isFollowedByStart && latest_)) return;
+        if (!latest_) trace_.gaps.attemptsLeftOut = std::max(0, codeIn(ad, "NumJobStarts").value_or(0) - 1);
         const bool isNew = !latest_ || seen->startDate != latest_->startDate;
         // The first ad after the end of an attempt knows best how it ended, but for the epoch record of a hold at exit.
         if (!isNew && !latest_->isRunning && !moment.endsAttempt) return;
@@ -34,7 +35,7 @@ public:
         seen->attempt.wait = attempt.wait;
         attempt = std::move(seen->attempt);
         latest_ = std::move(seen);
-        addUsage(ad, moment, attempt);
+        if (attempt.duration > 0 || attempt.ending == Attempt::Ending::Exit) addUsage(ad, moment, attempt);
     }
 
     void finishAttempt(bool isLast) {
@@ -124,7 +125,11 @@ Trace JobSnapshots::finish(JobAdReader& ads) && {
     SnapshotMerger merger(trace, ads);
     for (const Snapshot& snapshot : snapshots_) merger.add(snapshot.ad, snapshot.moment);
     merger.finishAttempt(true);
-    if (trace.attempts.empty()) addNote(trace, "no ad shows the job executing");
+    if (trace.attempts.empty()) {
+        addNote(trace, "no ad shows the job executing");
+        const Seconds seenFor = snapshots_.back().moment.time.value_or(0) - trace.submitTime.value_or(0);
+        trace.idleEnd = {trace.submitTime ? std::clamp<Seconds>(seenFor, 0, base::kLongestDuration) : 0, false};
+    }
     noteZeroCpu(trace);
     return trace;
 }

@@ -63,8 +63,13 @@ void endByHold(const Ad& ad, const std::string& prefix, LatestAttempt& latest) {
 }
 
 void endByEviction(const Ad& ad, LatestAttempt& latest) {
-    if (isPolicyCode(codeIn(ad, "VacateReasonCode").value_or(0)))
+    const int code = codeIn(ad, "VacateReasonCode").value_or(0);
+    if (isPolicyCode(code) || isReasonOfPolicy(textIn(ad, "VacateReason")))
         latest.unknownBecause = "a policy stopped the real job";
+    else if (isMachineHoldCode(code))
+        latest.attempt.events.push_back({TraceEvent::Kind::Hold, latest.attempt.duration, code,
+                                         codeIn(ad, "VacateReasonSubCode").value_or(0),
+                                         std::string(textIn(ad, "VacateReason"))});
     else
         latest.attempt.events.push_back({.kind = TraceEvent::Kind::Evict, .time = latest.attempt.duration});
 }
@@ -105,6 +110,38 @@ void endLatestAttempt(const Ad& ad, const AdMoment& moment, std::int64_t execute
         latest.unknownBecause = "the ad does not say how the job ended";
 }
 
+/// The latest shadow ended before the job executed. Nothing unless a policy or a failure stopped it.
+std::optional<LatestAttempt> attemptThatNeverExecuted(const Ad& ad, const AdMoment& moment, std::int64_t start) {
+    const std::optional<Seconds> length = !moment.endsAttempt ? lengthOfClosedAttempt(ad, start)
+                                          : moment.time >= start ? std::optional(*moment.time - start)
+                                                                 : std::nullopt;
+    LatestAttempt latest{.attempt = {.inputTransfer = length.value_or(0), .ending = Attempt::Ending::Unknown}, .startDate = start};
+    AdMoment noExit = moment;
+    noExit.earlierExits = codeIn(ad, "NumJobCompletions").value_or(0);
+    endLatestAttempt(ad, noExit, start + latest.attempt.inputTransfer, latest);
+    const std::vector<TraceEvent>& events = latest.attempt.events;
+    const bool hasFailed = !events.empty() && events.front().kind == TraceEvent::Kind::Hold && isMachineHoldCode(events.front().code);
+    // What the job would have done is better told by a later record, if there is one.
+    return hasFailed || (events.empty() && !moment.endsAttempt) ? std::optional(latest) : std::nullopt;
+}
+
+/// The ad's times are those of a shadow under which the job never executed, but its usage is that of this attempt.
+LatestAttempt attemptBeforeLatestShadow(const Ad& ad, std::int64_t executed) {
+    const std::optional<std::int64_t> output = dateIn(ad, "JobCurrentStartTransferOutputDate");
+    std::optional<Seconds> length = output >= executed ? std::optional(*output - executed) : std::nullopt;
+    const bool hasExited = length && codeIn(ad, "NumJobCompletions") >= codeIn(ad, "NumJobStarts");
+    if (!length) length = secondsIn(ad, "ActivationExecutionDuration");
+    if (!(length > 0)) length = secondsIn(ad, "StatsLifetimeStarter");
+    LatestAttempt latest{.attempt = {.duration = length.value_or(0), .ending = Attempt::Ending::Unknown},
+                         .startDate = executed,
+                         .isFollowedByStart = true};
+    if (hasExited)
+        endByExit(ad, executed, latest.attempt);
+    else
+        latest.unknownBecause = "the ad says how a later start ended, in which the job never executed";
+    return latest;
+}
+
 }  // namespace
 
 bool hasStarted(const Ad& ad) { return statusOfAd(ad) == kAdRunning || statusOfAd(ad) == kAdCompleted; }
@@ -122,8 +159,10 @@ std::optional<LatestAttempt> latestAttemptOf(const Ad& ad, const AdMoment& momen
     const bool isOpen = moment.endsAttempt || status == kAdRunning || (status == 0 && moment.time);
     const bool isRunning = isOpen && !moment.endsAttempt;
     // While a job runs, the queue's copy of these can still describe the attempt before.
-    if (!isRunning && status != kAdCompleted && codeIn(ad, "NumJobStarts") == 0) return std::nullopt;
-    if (moment.endsAttempt && executingDate && executingDate < start) return std::nullopt;
+    const bool isStale = !isRunning && status != kAdCompleted && executingDate && executingDate < start;
+    if ((!isRunning && status != kAdCompleted && codeIn(ad, "NumJobStarts") == 0) || (isStale && moment.endsAttempt))
+        return start && codeIn(ad, "NumShadowStarts") > 0 ? attemptThatNeverExecuted(ad, moment, *start) : std::nullopt;
+    if (isStale) return attemptBeforeLatestShadow(ad, *executingDate);
 
     std::optional<Seconds> length = isOpen ? std::nullopt : lengthOfClosedAttempt(ad, start);
     if (const std::optional<std::int64_t> now = moment.time ? moment.time : dateIn(ad, "LastJobLeaseRenewal");

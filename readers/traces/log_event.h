@@ -21,6 +21,7 @@ struct LogEvent {
         Unsuspended = 11,
         Held = 12,
         Released = 13,
+        RemoteError = 21,
         ReconnectFailed = 24,
         AdInformation = 28,
         FileTransfer = 40,
@@ -40,10 +41,13 @@ struct LogEvent {
     bool hasYear;  ///< Without one, only differences between times mean anything.
     bool hasZone;
     const evaluator::Ad& fields;  ///< Named as in XML and JSON logs.
+    int cluster = 0;
+    int proc = 0;
 
-    static bool concernsJob(Kind kind) {
-        return (kind >= Kind::Submit && kind <= Kind::Released && kind != Kind{8}) || kind == Kind::ReconnectFailed ||
-               kind == Kind::AdInformation || kind == Kind::FileTransfer;
+    bool concernsJob() const {
+        return proc >= 0 &&
+               ((kind >= Kind::Submit && kind <= Kind::Released && kind != Kind{8}) || kind == Kind::RemoteError ||
+                kind == Kind::ReconnectFailed || kind == Kind::AdInformation || kind == Kind::FileTransfer);
     }
 };
 

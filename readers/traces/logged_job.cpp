@@ -18,17 +18,20 @@ constexpr Seconds kSameMoment = 5;
 
 LoggedJob::LoggedJob(std::string id, TraceBudget& budget)
     : trace_{.job = std::move(id), .sparse = true}, budget_(budget), usage_(budget) {
+    trace_.gaps = {.source = RecordGaps::Source::Log, .timesMemory = true};
     budget_.spendJob();
 }
 
 void LoggedJob::add(const LogEvent& event) {
     using Kind = LogEvent::Kind;
     advanceClock(event);
+    noticeCheckpoint();
     if (event.kind == Kind::AdInformation) return inform(event);
     expectsUsage_ = isRunning_ && event.kind != Kind::Execute && event.kind != Kind::FileTransfer;
     switch (event.kind) {
     case Kind::Submit:
         wasSubmitted_ = true;
+        submittedAt_ = now_;
         if (trace_.attempts.empty()) idleSince_ = now_;
         if (event.hasYear) trace_.submitTime = event.time;
         break;
@@ -47,6 +50,10 @@ void LoggedJob::add(const LogEvent& event) {
         return addEvent({.kind = isSuspended_ ? TraceEvent::Kind::Suspend : TraceEvent::Kind::Resume});
     case Kind::Terminated: return exit(event);
     case Kind::Evicted: return codeIn(event.fields, "TerminatedAndRequeued") == 1 ? exit(event) : evict(event);
+    case Kind::RemoteError:
+        errorCodes_ = {codeIn(event.fields, "HoldReasonCode").value_or(0),
+                       codeIn(event.fields, "HoldReasonSubCode").value_or(0)};
+        break;
     case Kind::ShadowException:
     case Kind::ReconnectFailed: return evict(event);
     case Kind::Held: return hold(event);
@@ -80,6 +87,16 @@ void LoggedJob::transfer(const LogEvent& event) {
         outputStart_ = now_;
 }
 
+/// An upload after which the job goes on running.
+void LoggedJob::noticeCheckpoint() {
+    if (!isRunning_ || !outputEnd_ || now_ - *outputEnd_ <= kSameMoment) return;
+    std::vector<TraceEvent>& events = trace_.attempts.back().events;
+    budget_.spendText(0);
+    events.push_back({.kind = TraceEvent::Kind::Checkpoint,
+                      .time = std::max(*outputEnd_ - executedAt_, events.empty() ? 0 : events.back().time)});
+    outputStart_ = outputEnd_ = std::nullopt;
+}
+
 void LoggedJob::beginAttempt() {
     budget_.spendAttempt(10);
     Attempt& attempt = trace_.attempts.emplace_back();
@@ -88,6 +105,7 @@ void LoggedJob::beginAttempt() {
     if (idleSince_) attempt.wait = std::max<Seconds>(0, now_ - attempt.inputTransfer - *idleSince_);
     executedAt_ = now_;
     inputStart_ = outputStart_ = outputEnd_ = evictedAt_ = std::nullopt;
+    errorCodes_ = {};
     hold_ = Hold::None;
     isRunning_ = true;
     isSuspended_ = false;
@@ -123,15 +141,29 @@ void LoggedJob::exit(const LogEvent& event) {
 }
 
 void LoggedJob::evict(const LogEvent& event) {
-    if (!isRunning_) {
+    const std::string_view reason = textIn(event.fields, "Reason");
+    const bool isEviction = event.kind == LogEvent::Kind::Evicted;
+    const auto [errorCode, errorSubcode] = std::exchange(errorCodes_, {});
+    // The starter calls any failed transfer an input failure.
+    const int unstated = !isEviction                                  ? 0
+                         : errorCode != 0 && reason.starts_with("Transfer output") ? htcondor::hold_code::kTransferOutputError
+                                                                      : errorCode;
+    const int code = codeIn(event.fields, "ReasonCode").value_or(unstated);
+    const bool wasRunning = isRunning_;
+    if (wasRunning) endAttempt();
+    if (wasRunning && isEviction) usage_.addFinalFigures(event, trace_);
+    if (isMachineHoldCode(code)) {
+        // No hold follows if the schedd answers with a retry or a cool-down.
+        holdFromMachine(wasRunning, code, codeIn(event.fields, "ReasonSubCode").value_or(errorSubcode), reason);
+        if (!wasRunning) LoggedUsage::addRequests(event, trace_);
+    } else if (!wasRunning) {
         inputStart_.reset();
         return;
-    }
-    endAttempt();
-    if (event.kind == LogEvent::Kind::Evicted) usage_.addFinalFigures(event, trace_);
-    if (codeIn(event.fields, "ReasonCode") == htcondor::hold_code::kJobPolicyVacate)
+    } else if (isPolicyCode(code) || (code == 0 && isReasonOfPolicy(reason))) {
         return noteEndOfRecord(trace_, "a policy vacated the real job");
-    addEvent({.kind = TraceEvent::Kind::Evict});
+    } else {
+        addEvent({.kind = TraceEvent::Kind::Evict});
+    }
     evictedAt_ = now_;
 }
 
@@ -140,6 +172,8 @@ bool LoggedJob::stopRunningJob() {
     if (!isRunning_ && !wasJustEvicted) return false;
     if (wasJustEvicted) trace_.attempts.back().events.pop_back();
     evictedAt_.reset();
+    const bool hasExecuted = isRunning_ || trace_.attempts.back().duration > 0;
+    if (!hasExecuted) executedAt_ = now_;
     endAttempt();
     return true;
 }
@@ -150,7 +184,8 @@ void LoggedJob::hold(const LogEvent& event) {
     const bool wasEvicted = evictedAt_.has_value();
     const bool wasRunning = stopRunningJob();
     if (isPolicyCode(code)) {
-        hold_ = Hold::ByPolicy;
+        hold_ = wasRunning ? Hold::ByPolicy : Hold::WhileWaiting;
+        if (!wasRunning) stopWhileWaiting(false);
         const bool wasAtExit = reason.find("OnExitHold") != std::string::npos ||
                                (outputEnd_ && now_ - *outputEnd_ <= kSameMoment && !wasEvicted);
         if (wasRunning) noteEndOfRecord(trace_, fmt::format("a policy held the real job (code {})", code));
@@ -164,33 +199,49 @@ void LoggedJob::hold(const LogEvent& event) {
         hold_ = Hold::AsWait;
         addNote(trace_, "time that the job was held by hand while idle counts as waiting");
     } else {
-        if (!wasRunning) {
-            beginAttempt();
-            endAttempt();
-        }
+        holdFromMachine(wasRunning, code, codeIn(event.fields, "HoldReasonSubCode").value_or(0), reason);
         hold_ = Hold::AsEvent;
-        if (code == htcondor::hold_code::kOutOfResources) LoggedUsage::addMemoryLimit(reason, trace_);
-        addEvent({TraceEvent::Kind::Hold, 0, code, codeIn(event.fields, "HoldReasonSubCode").value_or(0), reason});
     }
     inputStart_.reset();
 }
 
+void LoggedJob::holdFromMachine(bool wasRunning, int code, int subcode, std::string_view reason) {
+    if (!wasRunning) {
+        beginAttempt();
+        endAttempt();
+    }
+    if (code == htcondor::hold_code::kOutOfResources) LoggedUsage::addMemoryLimit(reason, trace_);
+    addEvent({TraceEvent::Kind::Hold, 0, code, subcode, std::string(reason)});
+}
+
+void LoggedJob::stopWhileWaiting(bool isRemoval) {
+    if (!trace_.attempts.empty() || trace_.idleEnd || stoppedBeforeExecute_ || !wasSubmitted_) return;
+    if (inputStart_ && !isRemoval)
+        stoppedBeforeExecute_ = Attempt{.inputTransfer = now_ - *inputStart_,
+                                        .wait = std::max<Seconds>(0, *inputStart_ - submittedAt_),
+                                        .ending = Attempt::Ending::Unknown};
+    else
+        trace_.idleEnd = {std::min(now_ - submittedAt_, base::kLongestDuration), isRemoval};
+}
+
 void LoggedJob::release(const LogEvent& event) {
     const Hold ended = std::exchange(hold_, Hold::None);
-    if (ended == Hold::ByPolicy || ended == Hold::AsEvent) idleSince_ = now_;
-    if (ended == Hold::AsEvent && isByHand(textIn(event.fields, "Reason")))
+    if (ended != Hold::None && ended != Hold::AsWait) idleSince_ = now_;
+    if ((ended == Hold::AsEvent || ended == Hold::ByPolicy) && isByHand(textIn(event.fields, "Reason")))
         addEvent({.kind = TraceEvent::Kind::Release});
 }
 
 void LoggedJob::remove(const LogEvent& event) {
     const bool wasRunning = stopRunningJob();
-    if (!isByHand(textIn(event.fields, "Reason"))) {
+    const bool byHand = isByHand(textIn(event.fields, "Reason"));
+    stopWhileWaiting(byHand);
+    if (!byHand) {
         if (wasRunning) noteEndOfRecord(trace_, "a policy removed the real job");
         return;
     }
     if (wasRunning || (!trace_.attempts.empty() && canBeRemovedAfter(trace_.attempts.back())))
         addEvent({.kind = TraceEvent::Kind::Remove});
-    else
+    else if (!trace_.attempts.empty())
         addNote(trace_, "the real job was removed by hand while it was not running");
 }
 
@@ -201,15 +252,21 @@ void LoggedJob::inform(const LogEvent& event) {
         usage_.addInformation(event, isRunning_ ? runTime() : trace_.attempts.back().duration, trace_);
 }
 
-Trace LoggedJob::finish() && {
+Trace LoggedJob::finish(std::int64_t logEnd) && {
+    if (!wasSubmitted_) trace_.gaps.attemptsLeftOut = 1;
     if (isRunning_) {
         endAttempt();
         noteEndOfRecord(trace_, "the log ends while the job is running");
     }
     if (trace_.attempts.empty()) {
         addNote(trace_, "the job never executes in this log");
+        if (!inputStart_) now_ = std::max(now_, logEnd + clockCorrection_);
+        stopWhileWaiting(false);
+        if (stoppedBeforeExecute_) trace_.attempts.push_back(*stoppedBeforeExecute_);
+        if (!wasSubmitted_) trace_.idleEnd = {0, false};
         return std::move(trace_);
     }
+    trace_.idleEnd.reset();
     trace_.notes.insert(
         trace_.notes.begin(),
         "from an event log, which has each new memory peak and CPU time at the end of an attempt; CPU use is "

@@ -13,7 +13,7 @@ namespace {
 using evaluator::Value;
 
 constexpr std::array<std::string_view, 2> kCpuAttributes{kUserCpu, kSystemCpu};
-constexpr std::array<std::string_view, 3> kSlotResources{"Cpus", "Memory", "Disk"};
+constexpr std::array<std::string_view, 4> kSlotResources{"Cpus", "Memory", "Disk", "GPUs"};
 
 struct LoggedPeak {
     std::string_view field;
@@ -130,10 +130,14 @@ void LoggedUsage::addFinalFigures(const LogEvent& event, Trace& trace) {
                 wholeValue(*disk));
     if (const std::optional<double> megabytes = numberIn(event.fields, "MemoryUsage"); megabytes > 0 && peaks_[0] == 0)
         addStep(attempt, "ResidentSetSize", 0, wholeValue(*megabytes * 1024));
-    for (const std::string_view attribute : {"GPUsUsage", "GPUsMemoryUsage"})
+    for (const std::string_view attribute : {"GPUsUsage", "GPUsAverageUsage", "GPUsMemoryUsage"})
         if (const std::optional<double> usage = numberIn(event.fields, attribute);
             usage && findSeries(attempt, attribute) == nullptr)
             addStep(attempt, attribute, 0, Value::ofReal(*usage));
+    addRequests(event, trace);
+}
+
+void LoggedUsage::addRequests(const LogEvent& event, Trace& trace) {
     for (const std::string_view attribute : {"RequestCpus", "RequestMemory", "RequestDisk", "RequestGPUs"})
         if (const std::optional<double> request = numberIn(event.fields, attribute);
             request && trace.attributes.find(attribute) == nullptr)

@@ -20,6 +20,7 @@ public:
     void addImageSize(const LogEvent& event, Seconds time, Trace& trace);
     /// From an event that ends the attempt.
     void addFinalFigures(const LogEvent& event, Trace& trace);
+    static void addRequests(const LogEvent& event, Trace& trace);
     void addSubmitAttributes(const LogEvent& information, Trace& trace);
     void addInformation(const LogEvent& information, Seconds time, Trace& trace);
     /// Fills gaps from the job's totals, and notes what is still assumed.

@@ -4,6 +4,8 @@
 
 #include "readers/ads/chunks.h"
 #include "readers/streams/lines.h"
+#include "readers/traces/attempt_records.h"
+#include "readers/traces/building.h"
 #include "readers/traces/formats.h"
 
 namespace holdcheck::readers {
@@ -59,6 +61,42 @@ void TraceReading::skip(Diagnostic damage) {
 std::vector<Diagnostic> readTraces(const std::string& path, const TraceOptions& options,
                                    const std::function<void(Trace)>& take) {
     return readTracesFrom(Input::open(path), options, take);
+}
+
+std::vector<Diagnostic> readTraces(const base::Files& files, const std::vector<std::string>& paths,
+                                   const TraceOptions& options, const std::function<void(Trace)>& take) {
+    if (paths.size() == 1) return readTracesFrom(Input::open(files, paths.front()), options, take);
+    bool foundJob = false;
+    AttemptRecords records({});
+    AttemptRecords::Reader joiner(records);
+    TraceReading all{Input::ofText(base::makeSource("", "")), options, take, TraceBudget("")};
+    std::vector<Input> others;
+    for (std::size_t file = 0; file < paths.size(); ++file) {
+        Input input = Input::open(files, paths[file]);
+        if (tellsOfAttempts(input))
+            records.add(std::move(input), file, [&](Diagnostic damage) { all.skip(std::move(damage)); });
+        else
+            others.push_back(std::move(input));
+    }
+    all.take = [&](Trace trace) {
+        joiner.join(trace);
+        foundJob = true;
+        take(std::move(trace));
+    };
+    for (Input& input : others) {
+        all.budget = TraceBudget(input.name());
+        all.input = std::move(input);
+        readRecognisedFormat(all);
+    }
+    for (std::size_t id = 0; id < records.idCount(); ++id) {
+        for (AttemptRecords::Job& job : joiner.jobsLeft(id)) {
+            if (!isWantedJob(job.trace.job, options.job)) continue;
+            foundJob = true;
+            take(std::move(job.trace));
+        }
+    }
+    if (!foundJob) throw InputError(fmt::format("the files have no job{}{}", options.job.empty() ? "" : " ", options.job));
+    return std::move(all.warnings);
 }
 
 std::vector<Diagnostic> readTraces(const base::SourcePtr& source, const TraceOptions& options,

@@ -56,6 +56,7 @@ public:
         setText("EventTime", heading.time);
         if (kind_ == Kind::ImageSize) setNumberAfter("Size", heading.text, "updated: ");
         if (kind_ == Kind::Evicted) setNumberAfter("ReasonCode", heading.text, " Code ");
+        if (kind_ == Kind::Evicted) setNumberAfter("ReasonSubCode", heading.text, " Subcode ");
         if (kind_ == Kind::FileTransfer) setTransferType(heading.text);
     }
 
@@ -69,6 +70,7 @@ public:
         case Kind::ImageSize: return addLabelledSize(line);
         case Kind::Evicted:
         case Kind::Terminated: return addEndingLine(line);
+        case Kind::RemoteError:
         case Kind::Held:
             if (isFirst) return setText("HoldReason", line);
             if (!line.starts_with("Code ")) break;
@@ -118,6 +120,9 @@ private:
         if (line.starts_with("Partitionable Resources")) tableHeading_ = line.substr(line.find(':') + 1);
         if (line.ends_with("Run Remote Usage")) setText("RunRemoteUsage", line.substr(0, line.find(" -")));
         if (line.ends_with("Total Remote Usage")) setText("TotalRemoteUsage", line.substr(0, line.find(" -")));
+        // Older releases write the reason with nothing in front.
+        if (base::isLetter(line.front()) && !line.starts_with("Usr ") && tableHeading_.empty())
+            setText("Reason", line.substr(line.starts_with("Reason: ") ? line.find(' ') + 1 : 0));
         if (!line.starts_with('(')) return;
         if (line.ends_with("was requeued")) fields_.set("TerminatedAndRequeued", Value::ofBoolean(true));
         if (line.find("ormal termination") != std::string_view::npos)
@@ -141,7 +146,8 @@ private:
         const auto firstCellStart = static_cast<std::size_t>(cells.front().data() - row.data());
         if (isSqueezed ? cells.size() == 2 : firstCellStart > tableHeading_.find("Usage") + 5)
             cells.insert(cells.begin(), "");
-        const std::array names{fmt::format("{}Usage", resource), fmt::format("Request{}", resource),
+        const bool isAverage = line.substr(0, colon).find("(Average)") != std::string_view::npos;
+        const std::array names{fmt::format("{}{}Usage", resource, isAverage ? "Average" : ""), fmt::format("Request{}", resource),
                                std::string(resource)};
         for (std::size_t at = 0; at < std::min(cells.size(), names.size()); ++at)
             if (const std::optional<double> number = base::toReal(cells[at]))
@@ -163,26 +169,34 @@ bool isTextEventLog(const std::vector<std::string_view>& firstLines) {
 
 void readTextEventLog(TraceReading& reading) {
     EventLog log(reading);
+    readTextEvents(
+        reading.input, [&](const evaluator::Ad& fields) { return log.add(fields); },
+        [&](base::Diagnostic damage) { reading.skip(std::move(damage)); });
+    log.finish();
+}
+
+void readTextEvents(Input& input, const std::function<bool(const evaluator::Ad&)>& take,
+                    const std::function<void(base::Diagnostic)>& skip) {
     EventText event;
     std::string headingLine;  // Empty between events.
     std::size_t headingNumber = 0;
     std::size_t size = 0;
-    const auto place = [&] { return base::lineLocation(reading.input.name(), headingNumber, headingLine); };
-    const auto skip = [&](const char* cause) { reading.skip(base::Diagnostic(cause).label(place())); };
+    const auto place = [&] { return base::lineLocation(input.name(), headingNumber, headingLine); };
+    const auto skipEvent = [&](const char* cause) { skip(base::Diagnostic(cause).label(place())); };
 
-    for (InputLines lines(reading.input); lines.next();) {
+    for (InputLines lines(input); lines.next();) {
         const std::string line = withPlainSpaces(lines.text());
         if (const std::optional<EventHeading> heading = readEventHeading(line)) {
-            if (!headingLine.empty()) skip("the next event starts before this one has ended");
+            if (!headingLine.empty()) skipEvent("the next event starts before this one has ended");
             event.start(*heading);
             headingLine = line;
             headingNumber = lines.number();
             size = 0;
         } else if (headingLine.empty()) {
             if (headingNumber > 0 && base::trim(line) == "...")
-                reading.skip(base::Diagnostic("the event that ends here has no heading").label(lines.location()));
+                skip(base::Diagnostic("the event that ends here has no heading").label(lines.location()));
         } else if (const std::string_view text = base::trim(line); text == "..." || text == "\xe2\x80\xa6") {
-            if (!log.add(event.fields())) skip("this event has no valid date and time");
+            if (!take(event.fields())) skipEvent("this event has no valid date and time");
             headingLine.clear();
         } else {
             size += line.size() + 1;
@@ -190,8 +204,7 @@ void readTextEventLog(TraceReading& reading) {
             event.addLine(line);
         }
     }
-    if (!headingLine.empty()) skip("the log ends before this event does");
-    log.finish();
+    if (!headingLine.empty()) skipEvent("the log ends before this event does");
 }
 
 }  // namespace holdcheck::readers

@@ -7,6 +7,7 @@
 
 #include "base/duration.h"
 #include "evaluator/ad.h"
+#include "readers/traces/record_gaps.h"
 
 namespace holdcheck::readers {
 
@@ -23,9 +24,10 @@ struct Series {
     std::vector<Sample> samples;  ///< In order of time.
 };
 
-/// Something that the machine or a person does to the job, whatever its policy says.
+/// Something that happens to the job, whatever its policy says. A hold with any code but 1 comes from the execute side:
+/// the schedd may answer it with a retry or a cool-down, and one for failed input, at time 0, comes before execute.
 struct TraceEvent {
-    enum class Kind { Suspend, Resume, Evict, Hold, Release, Remove };
+    enum class Kind { Suspend, Resume, Evict, Hold, Release, Remove, Checkpoint };
 
     Kind kind = Kind::Evict;
     Seconds time = 0;  ///< Since the attempt began executing. A release comes after the hold that ended the attempt.
@@ -51,14 +53,22 @@ struct Attempt {
     std::optional<int> exitSignal;  ///< Replaces the exit code.
 };
 
+/// Where the record of a job that never started ends.
+struct IdleEnd {
+    Seconds time = 0;        ///< Since submission.
+    bool isRemoval = false;  ///< A person removed it; otherwise the rest is unknown.
+};
+
 /// What one job would do if no policy stopped it.
 struct Trace {
     std::string job;                ///< Such as `18.0`; may be empty.
     std::vector<Attempt> attempts;  ///< At least one, unless the job never ran. The last repeats.
     evaluator::Ad attributes;       ///< What the record says the job was submitted with: requests, owner, policy.
     std::optional<std::int64_t> submitTime;
-    bool sparse = false;             ///< Usage between the samples is an assumption.
+    bool sparse = false;             ///< Usage between the samples is an assumption; its peaks were really reported.
     std::vector<std::string> notes;  ///< What was measured, what was interpolated, what looks wrong.
+    std::optional<IdleEnd> idleEnd;  ///< Only without attempts.
+    RecordGaps gaps;
 };
 
 }  // namespace holdcheck::readers

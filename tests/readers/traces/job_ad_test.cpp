@@ -34,7 +34,13 @@ TEST_CASE("a history ad's attempts end as the real ones did") {
          "hold(34)@90 remove@490"},
         {"JobStatus = 5\nHoldReasonCode = 26", "unknown@90"},
         {"JobStatus = 2\nServerTime = 2050", "unknown@40"},
-        {"JobStatus = 3\nNumJobStarts = 0", ""},
+        {"JobStatus = 3\nNumJobStarts = 0", "unknown-idle@0"},
+        {"JobStatus = 3\nNumJobStarts = 0\nQDate = 1000\nEnteredCurrentStatus = 1300\nRemoveReason = \"via condor_rm\"", "removed-idle@300"},
+        {"JobStatus = 5\nNumJobStarts = 0\nNumShadowStarts = 2\nHoldReasonCode = 13", "hold(13)@0"},
+        {"JobStatus = 1\nVacateReasonCode = 21", "hold(21)@90"},
+        {"JobStatus = 4\nCheckpointNumber = 1", "checkpoint@31 checkpoint@62 exit(0)@90"},
+        {"JobStatus = 3\nNumJobStarts = 1\nNumJobCompletions = 1\nJobCurrentStartDate = 2900\nJobCurrentStartTransferOutputDate = 2055", "exit(0)@45"},
+        {"JobStatus = 4\nNumJobStarts = 2\nNumJobCompletions = 2\nRemoteWallClockTime = 200.0\nOnExitRemove = NumJobStarts > 1", "exit(0)@90 | exit(0)@90"},
         {"JobStatus = 4\nNumJobStarts = 3\nRemoteWallClockTime = 200.0", "evict@40 | evict@40 | exit(0)@90"},
         {"JobStatus = 4\nNumJobStarts = 2\nNumJobCompletions = 2\nRemoteWallClockTime = 200.0",
          "exit(1)@90 | exit(0)@90"},
@@ -43,7 +49,7 @@ TEST_CASE("a history ad's attempts end as the real ones did") {
     CAPTURE(lines);
     CHECK(courseOf(onlyTraceIn(
               "JobCurrentStartDate = 2000\nJobCurrentStartExecutingDate = 2010\nLastRemoteWallClockTime = 100.0\n" +
-              lines)) == course);
+              lines + '\n')) == course);
 }
 
 TEST_CASE("epoch history gives each attempt its own figures") {
@@ -69,6 +75,16 @@ TEST_CASE("snapshots of the queue are joined by job, and stale figures left out"
     CHECK(samplesOf(trace.attempts[0], "RemoteUserCpu") == "0=0.0 500=0.0 1000=880.0");
     CHECK(samplesOf(trace.attempts[0], "ResidentSetSize") == "0=5000 1500=7500");
     CHECK(samplesOf(trace.attempts[1], "RemoteUserCpu") == "0=0.0 1000=700.0");
+}
+
+TEST_CASE("records are read as people and HTCondor really write them") {
+    CHECK(courseOf(onlyTraceIn("ClusterId = 1\rJobStatus = 4\rRemoteWallClockTime = 72.0\r")) == "exit(0)@72");
+    CHECK(courseOf(onlyTraceIn("time,RemoteUserCpu,\"Note a=b\"\n0,0,1\n900,2,1\n")) == "exit(0)@900");
+    const readers::Trace latin = onlyTraceIn("{\"ClusterId\":1,\"JobStatus\":4,\"Args\":\"caf\351 \303\251\"}\n");
+    CHECK(readers::textIn(latin.attributes, "Args") == "caf\351 \303\251");
+    CHECK_CONTAINS(tracesIn("ClusterId = 1\nRequestMemory = 20").warnings.at(0).message, "ends in mid-line");
+    CHECK_CONTAINS(refusalOfTrace("\3757zXZ"), "compressed with xz");
+    CHECK_CONTAINS(refusalOfTrace("ClusterId = 1\nProcId = -1000\nJobStatus = 2\nEpochWriteDate = 5\n"), "has no job");
 }
 
 TEST_CASE("a table without ids has a numbered job on each row") {

@@ -58,7 +58,7 @@ inline std::string samplesOf(const readers::Attempt& attempt, std::string_view a
 
 /// `evict@30 | hold(13)@20 release@50 | exit(0)@45`
 inline std::string courseOf(const readers::Trace& trace) {
-    constexpr std::array<std::string_view, 6> kKinds{"suspend", "resume", "evict", "hold", "release", "remove"};
+    constexpr std::array<std::string_view, 7> kKinds{"suspend", "resume", "evict", "hold", "release", "remove", "checkpoint"};
     std::string text;
     for (const readers::Attempt& attempt : trace.attempts) {
         if (!text.empty()) text += "| ";
@@ -69,9 +69,10 @@ inline std::string courseOf(const readers::Trace& trace) {
         if (attempt.ending == readers::Attempt::Ending::Exit)
             text += fmt::format("{}({})@{} ", attempt.exitSignal ? "signal" : "exit",
                                 attempt.exitSignal.value_or(attempt.exitCode), attempt.duration);
-        else if (attempt.events.empty())
+        else if (attempt.events.empty() || attempt.events.front().time > attempt.duration)
             text += fmt::format("unknown@{} ", attempt.duration);
     }
+    if (trace.idleEnd) text += fmt::format("{}-idle@{}", trace.idleEnd->isRemoval ? "removed" : "unknown", trace.idleEnd->time);
     return std::string(base::trim(text));
 }
 
