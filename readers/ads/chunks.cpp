@@ -74,7 +74,8 @@ std::optional<base::Diagnostic> AdChunk::doubtAboutEnd() const {
     const std::optional<AdField> field = splitAssignment(line);
     if (!field || line.ends_with('"') || base::sameName(field->text, "true") || base::sameName(field->text, "false"))
         return std::nullopt;
-    return base::Diagnostic(fmt::format("the file ends in mid-line, so the value of `{}` may be cut short", field->name))
+    return base::Diagnostic(
+               fmt::format("the file ends in mid-line, so the value of `{}` may be cut short", field->name))
         .as(base::Severity::Warning, "cut-record")
         .label(base::lineLocation(file.name, firstLine + countLineBreaks(text), line))
         .help("if the line is whole, end it with a line break");

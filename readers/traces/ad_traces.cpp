@@ -17,8 +17,7 @@ using evaluator::Ad;
 bool tellsOfJob(std::string_view attribute) {
     static const std::unordered_set<std::string, base::NameHash, base::NameEqual> course(jobAdAttributes().begin(),
                                                                                          jobAdAttributes().end());
-    return course.contains(attribute) || isSubmitTimeAttribute(attribute) ||
-           isMeasuredUsage(attribute);
+    return course.contains(attribute) || isSubmitTimeAttribute(attribute) || isMeasuredUsage(attribute);
 }
 
 class AdTraceReader {

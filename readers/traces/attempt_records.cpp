@@ -40,7 +40,8 @@ bool tellsOfAttempts(Input& input) {
     if (isTextEventLog(firstLines(input))) return true;
     Input start = Input::ofText(base::makeSource(input.name(), std::string(input.peek(kEnoughForARecord))));
     if (!AdFile::recognise(start)) return false;
-    AdReader ads(std::move(start), {.everything = false, .wanted = {"EventTypeNumber", "EpochWriteDate", "EpochAdType"}});
+    AdReader ads(std::move(start),
+                 {.everything = false, .wanted = {"EventTypeNumber", "EpochWriteDate", "EpochAdType"}});
     while (ads.next()) {
         const AdDecoder& record = ads.record();
         if (record.damage() == nullptr)
@@ -62,8 +63,11 @@ void AttemptRecords::add(Input input, std::size_t file, const std::function<void
         const std::optional<LogEvent> event = readLogEvent(fields, clock);
         if (!event) return false;
         lastTimes_[file] = event->time;
-        const Header header{
-            .time = event->time, .file = number, .kind = event->kind, .hasYear = event->hasYear, .hasZone = event->hasZone};
+        const Header header{.time = event->time,
+                            .file = number,
+                            .kind = event->kind,
+                            .hasYear = event->hasYear,
+                            .hasZone = event->hasZone};
         if (event->concernsJob()) keep(event->cluster, event->proc, header, fields);
         return true;
     };

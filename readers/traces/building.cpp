@@ -78,7 +78,8 @@ bool isMeasuredUsage(std::string_view attribute) {
 bool isPolicyCode(long long code) {
     using namespace htcondor::hold_code;
     return code == kJobPolicy || code == kJobPolicyUndefined || code == kSystemPolicy || code == kJobDurationExceeded ||
-           code == kExecuteDurationExceeded || code == kJobPolicyVacate || code == kSystemPolicyUndefined || code == kSystemPolicyVacate;
+           code == kExecuteDurationExceeded || code == kJobPolicyVacate || code == kSystemPolicyUndefined ||
+           code == kSystemPolicyVacate;
 }
 
 bool isMachineHoldCode(long long code) {

@@ -34,8 +34,8 @@ enum class RowEvent {
 };
 
 inline constexpr std::array<std::string_view, 17> kRowEventNames{
-    "suspend",     "resume", "evict",      "hold",    "release", "remove", "checkpoint", "idle",
-    "input-start", "exit",   "output-end", "unknown", "removed-idle", "unknown-idle", "submit",  "sparse", "note"};
+    "suspend", "resume",     "evict",   "hold",         "release",      "remove", "checkpoint", "idle", "input-start",
+    "exit",    "output-end", "unknown", "removed-idle", "unknown-idle", "submit", "sparse",     "note"};
 
 struct CsvColumn {
     /// Those before Attribute have a fixed name.

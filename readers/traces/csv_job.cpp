@@ -110,7 +110,8 @@ void CsvJob::addTimeless(RowEvent event, const CsvRow& row) {
 void CsvJob::addIdleEnd(RowEvent event, const CsvRow& row) {
     const Seconds time = reading_.clock.read(row.cell(Role::Time), row.delimiter);
     if (!trace_.attempts.empty() || time < 0 || reading_.clock.readsTimestamps())
-        throw InputError(fmt::format("`{}` is for a job with no attempt, and its time counts from submission", nameOf(event)));
+        throw InputError(
+            fmt::format("`{}` is for a job with no attempt, and its time counts from submission", nameOf(event)));
     trace_.idleEnd = {time, event == RowEvent::RemovedIdle};
 }
 

@@ -55,7 +55,8 @@ void CsvTraceWriter::add(const Trace& trace) {
     for (std::size_t at = 0; at < trace.attempts.size(); ++at) addAttempt(job, at + 1, trace.attempts[at]);
     if (const std::optional<IdleEnd>& end = trace.idleEnd)
         addRow({job, "", std::to_string(end->time),
-                std::string(nameOf(end->isRemoval ? RowEvent::RemovedIdle : RowEvent::UnknownIdle))}, "");
+                std::string(nameOf(end->isRemoval ? RowEvent::RemovedIdle : RowEvent::UnknownIdle))},
+               "");
 
     evaluator::Ad submitted = trace.attributes;
     if (trace.submitTime) submitted.set("QDate", evaluator::Value::ofInteger(*trace.submitTime));

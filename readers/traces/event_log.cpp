@@ -12,8 +12,9 @@ std::optional<LogEvent> readLogEvent(const evaluator::Ad& fields, LogClock& cloc
     const std::optional<Timestamp> stamp = readTimestamp(textIn(fields, "EventTime"));
     const std::optional<std::int64_t> time = stamp ? clock.read(*stamp) : std::nullopt;
     if (!number || !cluster || !time) return std::nullopt;
-    return LogEvent{static_cast<LogEvent::Kind>(*number), *time, stamp->year.has_value(), stamp->zoneOffset.has_value(),
-                    fields, *cluster, codeIn(fields, "Proc").value_or(0)};
+    return LogEvent{static_cast<LogEvent::Kind>(*number), *time,  stamp->year.has_value(),
+                    stamp->zoneOffset.has_value(),        fields, *cluster,
+                    codeIn(fields, "Proc").value_or(0)};
 }
 
 bool EventLog::add(const evaluator::Ad& fields) {

@@ -135,7 +135,17 @@ void addEarlierAttempts(const Ad& ad, const LatestAttempt& latest, Trace& trace)
 const std::vector<std::string>& jobAdAttributes() {
     static const std::vector<std::string> names{"ClusterId",
                                                 "ProcId",
-"GlobalJobId", "JobUniverse", "MinHosts", "OnExitRemove", "ActivationExecutionDuration", "CheckpointNumber", "SuccessCheckpointExitCode", "NumHoldsByReason", "NumVacatesByReason", "VacateReason", "VacateReasonSubCode",
+                                                "GlobalJobId",
+                                                "JobUniverse",
+                                                "MinHosts",
+                                                "OnExitRemove",
+                                                "ActivationExecutionDuration",
+                                                "CheckpointNumber",
+                                                "SuccessCheckpointExitCode",
+                                                "NumHoldsByReason",
+                                                "NumVacatesByReason",
+                                                "VacateReason",
+                                                "VacateReasonSubCode",
                                                 "QDate",
                                                 "JobStatus",
                                                 "LastJobStatus",
@@ -320,7 +330,8 @@ Trace JobAdReader::traceOf(const Ad& ad) {
     trace.attempts.push_back(std::move(attempt));
     addCheckpoints(ad, trace);
     // The ad shows a policy's action in full only if that ended the one attempt that the job had.
-    const bool wasRestarted = codeIn(ad, "NumJobStarts") > 1 || codeIn(ad, "NumShadowStarts") > 1 || latest->isFollowedByStart;
+    const bool wasRestarted =
+        codeIn(ad, "NumJobStarts") > 1 || codeIn(ad, "NumShadowStarts") > 1 || latest->isFollowedByStart;
     const bool wasReleased = ad.find("LastHoldReasonCode") != nullptr &&
                              codeIn(ad, "LastJobStatus") != static_cast<int>(htcondor::JobStatus::Held);
     trace.gaps.hidesPolicyAction = (wasRestarted || wasReleased) && wasStoppedByPolicy(ad);

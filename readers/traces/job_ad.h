@@ -45,7 +45,7 @@ struct LatestAttempt {
     std::int64_t startDate = 0;
     bool isRunning = false;
     bool isFollowedByStart = false;  ///< A later shadow started, and the job did not execute under it.
-    std::string unknownBecause;  ///< Why the record ends, unless the program or an event ends the attempt.
+    std::string unknownBecause;      ///< Why the record ends, unless the program or an event ends the attempt.
 };
 
 /// Nothing if no attempt has begun, or if the ad does not say for how long.

@@ -72,8 +72,8 @@ void completeTrace(Trace& detailed, const Trace& other) {
     for (evaluator::Slot slot = 0; slot < other.attributes.slotCount(); ++slot) {
         // A log has the request of the attempt that first ended, and an ad the one after all retries.
         const std::string& name = other.attributes.name(slot);
-        const bool isFirstRequest = other.attributes.find("TransformOnEvict") != nullptr && name.starts_with("Request") &&
-                                    detailed.attributes.find(name) != nullptr;
+        const bool isFirstRequest = other.attributes.find("TransformOnEvict") != nullptr &&
+                                    name.starts_with("Request") && detailed.attributes.find(name) != nullptr;
         if (other.attributes.at(slot).present && !isFirstRequest)
             detailed.attributes.set(detailed.attributes.slot(name), other.attributes.at(slot));
     }
@@ -170,7 +170,8 @@ std::vector<JoinedJob> AttemptRecords::Reader::loggedJobs(const std::string& nam
     std::vector<std::vector<const Record*>> courses;
     for (const Piece piece : pieces) {
         const Header& first = piece.front().header;
-        if (courses.empty() || (first.kind == LogEvent::Kind::Submit && first.time != courses.back().front()->header.time))
+        if (courses.empty() ||
+            (first.kind == LogEvent::Kind::Submit && first.time != courses.back().front()->header.time))
             courses.emplace_back();
         // A job's own log and the pool's have the same events.
         std::vector<const Record*>& course = courses.back();

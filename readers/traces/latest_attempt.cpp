@@ -112,15 +112,17 @@ void endLatestAttempt(const Ad& ad, const AdMoment& moment, std::int64_t execute
 
 /// The latest shadow ended before the job executed. Nothing unless a policy or a failure stopped it.
 std::optional<LatestAttempt> attemptThatNeverExecuted(const Ad& ad, const AdMoment& moment, std::int64_t start) {
-    const std::optional<Seconds> length = !moment.endsAttempt ? lengthOfClosedAttempt(ad, start)
+    const std::optional<Seconds> length = !moment.endsAttempt    ? lengthOfClosedAttempt(ad, start)
                                           : moment.time >= start ? std::optional(*moment.time - start)
                                                                  : std::nullopt;
-    LatestAttempt latest{.attempt = {.inputTransfer = length.value_or(0), .ending = Attempt::Ending::Unknown}, .startDate = start};
+    LatestAttempt latest{.attempt = {.inputTransfer = length.value_or(0), .ending = Attempt::Ending::Unknown},
+                         .startDate = start};
     AdMoment noExit = moment;
     noExit.earlierExits = codeIn(ad, "NumJobCompletions").value_or(0);
     endLatestAttempt(ad, noExit, start + latest.attempt.inputTransfer, latest);
     const std::vector<TraceEvent>& events = latest.attempt.events;
-    const bool hasFailed = !events.empty() && events.front().kind == TraceEvent::Kind::Hold && isMachineHoldCode(events.front().code);
+    const bool hasFailed =
+        !events.empty() && events.front().kind == TraceEvent::Kind::Hold && isMachineHoldCode(events.front().code);
     // What the job would have done is better told by a later record, if there is one.
     return hasFailed || (events.empty() && !moment.endsAttempt) ? std::optional(latest) : std::nullopt;
 }

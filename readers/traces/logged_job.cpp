@@ -145,9 +145,10 @@ void LoggedJob::evict(const LogEvent& event) {
     const bool isEviction = event.kind == LogEvent::Kind::Evicted;
     const auto [errorCode, errorSubcode] = std::exchange(errorCodes_, {});
     // The starter calls any failed transfer an input failure.
-    const int unstated = !isEviction                                  ? 0
-                         : errorCode != 0 && reason.starts_with("Transfer output") ? htcondor::hold_code::kTransferOutputError
-                                                                      : errorCode;
+    const int unstated = !isEviction ? 0
+                         : errorCode != 0 && reason.starts_with("Transfer output")
+                             ? htcondor::hold_code::kTransferOutputError
+                             : errorCode;
     const int code = codeIn(event.fields, "ReasonCode").value_or(unstated);
     const bool wasRunning = isRunning_;
     if (wasRunning) endAttempt();

@@ -95,7 +95,8 @@ std::vector<Diagnostic> readTraces(const base::Files& files, const std::vector<s
             take(std::move(job.trace));
         }
     }
-    if (!foundJob) throw InputError(fmt::format("the files have no job{}{}", options.job.empty() ? "" : " ", options.job));
+    if (!foundJob)
+        throw InputError(fmt::format("the files have no job{}{}", options.job.empty() ? "" : " ", options.job));
     return std::move(all.warnings);
 }
 

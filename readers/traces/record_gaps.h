@@ -18,8 +18,8 @@ struct RecordGaps {
 
     Source source = Source::Whole;
     std::shared_ptr<const std::vector<std::string>> columns;  ///< A table's; a job may leave any of them undefined.
-    int averagedAttempts = 0;  ///< So many of the first attempts are equal shares of the job's totals.
-    int attemptsLeftOut = 0;   ///< At least so many attempts executed, and are not in the trace.
+    int averagedAttempts = 0;        ///< So many of the first attempts are equal shares of the job's totals.
+    int attemptsLeftOut = 0;         ///< At least so many attempts executed, and are not in the trace.
     bool hidesPolicyAction = false;  ///< A policy stopped the real job at a point that the trace does not have.
     bool timesMemory = false;        ///< The record says when memory reached each peak.
 

@@ -147,8 +147,8 @@ private:
         if (isSqueezed ? cells.size() == 2 : firstCellStart > tableHeading_.find("Usage") + 5)
             cells.insert(cells.begin(), "");
         const bool isAverage = line.substr(0, colon).find("(Average)") != std::string_view::npos;
-        const std::array names{fmt::format("{}{}Usage", resource, isAverage ? "Average" : ""), fmt::format("Request{}", resource),
-                               std::string(resource)};
+        const std::array names{fmt::format("{}{}Usage", resource, isAverage ? "Average" : ""),
+                               fmt::format("Request{}", resource), std::string(resource)};
         for (std::size_t at = 0; at < std::min(cells.size(), names.size()); ++at)
             if (const std::optional<double> number = base::toReal(cells[at]))
                 fields_.set(names[at], Value::ofReal(*number));

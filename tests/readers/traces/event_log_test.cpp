@@ -60,10 +60,12 @@ TEST_CASE("what people and machines did is an event, and what a policy did is wh
     const auto [events, course] = GENERATE_COPY(table<std::string, std::string>({
         {loggedHold(40, 3) + loggedEvent(13, 50, "Job was released.\n\tvia condor_release (by user ana)"),
          "release@40 unknown@30"},
-        {loggedEvent(4, 40, "Job was evicted.\n\t(0) CPU times\n\tThe job attribute PeriodicVacate expression"), "unknown@30"},
+        {loggedEvent(4, 40, "Job was evicted.\n\t(0) CPU times\n\tThe job attribute PeriodicVacate expression"),
+         "unknown@30"},
         {loggedEvent(4, 40, "Job was evicted. Code 34 Subcode 102"), "hold(34)@30"},
         {loggedEvent(21, 40, "Error from starter\n\tmemory\n\tCode 21 Subcode 102") + evicted, "hold(21)@30"},
-        {evicted + loggedEvent(4, 90, "Job was evicted. Code 13 Subcode 2") + loggedHold(91, 13), "evict@30 | hold(13)@0"},
+        {evicted + loggedEvent(4, 90, "Job was evicted. Code 13 Subcode 2") + loggedHold(91, 13),
+         "evict@30 | hold(13)@0"},
         {evicted + loggedHold(40, 26), "unknown@30"},
         {loggedEvent(4, 40, "Job was evicted. Code 1000 Subcode 0"), "unknown@30"},
         {loggedEvent(9, 40,
@@ -112,13 +114,16 @@ TEST_CASE("a log's times are those of the local zone") {
     const Workspace workspace;
     const auto [start, end] = GENERATE(table<std::string, std::string>(
         {{"2026-03-08 01:50:00", "2026-03-08 03:10:00"}, {"2026-11-01 01:50:00", "2026-11-01 01:10:00"}}));
-    workspace.write("log", fmt::format("001 (1.0.0) {} Job executing\n...\n005 (1.0.0) {} Job terminated.\n...\n", start, end));
+    workspace.write(
+        "log", fmt::format("001 (1.0.0) {} Job executing\n...\n005 (1.0.0) {} Job terminated.\n...\n", start, end));
     CHECK_CONTAINS(workspace.run("TZ=CST6CDT,M3.2.0,M11.1.0 holdcheck trace log").out, "1,1200,exit");
 }
 
 TEST_CASE("a log's GPU figures get the names that policies test") {
     const readers::Trace trace = onlyTraceIn(
-        loggedEvent(1, 0) + loggedEvent(5, 9, "Job terminated.\nPartitionable Resources : Usage Request Allocated\nGpus (Average) : 0.02 1 1"));
+        loggedEvent(1, 0) +
+        loggedEvent(5, 9,
+                    "Job terminated.\nPartitionable Resources : Usage Request Allocated\nGpus (Average) : 0.02 1 1"));
     CHECK(samplesOf(trace.attempts.at(0), "GPUsAverageUsage") == "0=0.02");
     CHECK(samplesOf(trace.attempts.at(0), "GPUsProvisioned") == "0=1");
 }

@@ -48,8 +48,10 @@ TEST_CASE("logs longer than memory should hold keep each job's events, and a reu
     std::string starts;
     std::string ends;
     for (int job = 0; job < kJobs; ++job) {
-        starts += fmt::format("000 ({0}.0.0) 2024-07-11 10:00:00 Job submitted\n\t{1:x<2000}\n...\n"
-                              "001 ({0}.0.0) 2024-07-11 10:00:00 Job executing\n...\n", job, "");
+        starts += fmt::format(
+            "000 ({0}.0.0) 2024-07-11 10:00:00 Job submitted\n\t{1:x<2000}\n...\n"
+            "001 ({0}.0.0) 2024-07-11 10:00:00 Job executing\n...\n",
+            job, "");
         ends += fmt::format("005 ({}.0.0) 2024-07-11 10:{:02}:{:02} Job terminated.\n...\n", job, job / 60, job % 60);
     }
     const std::vector<readers::Trace> traces =

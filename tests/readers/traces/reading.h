@@ -58,7 +58,8 @@ inline std::string samplesOf(const readers::Attempt& attempt, std::string_view a
 
 /// `evict@30 | hold(13)@20 release@50 | exit(0)@45`
 inline std::string courseOf(const readers::Trace& trace) {
-    constexpr std::array<std::string_view, 7> kKinds{"suspend", "resume", "evict", "hold", "release", "remove", "checkpoint"};
+    constexpr std::array<std::string_view, 7> kKinds{"suspend", "resume", "evict",     "hold",
+                                                     "release", "remove", "checkpoint"};
     std::string text;
     for (const readers::Attempt& attempt : trace.attempts) {
         if (!text.empty()) text += "| ";
@@ -72,7 +73,8 @@ inline std::string courseOf(const readers::Trace& trace) {
         else if (attempt.events.empty() || attempt.events.front().time > attempt.duration)
             text += fmt::format("unknown@{} ", attempt.duration);
     }
-    if (trace.idleEnd) text += fmt::format("{}-idle@{}", trace.idleEnd->isRemoval ? "removed" : "unknown", trace.idleEnd->time);
+    if (trace.idleEnd)
+        text += fmt::format("{}-idle@{}", trace.idleEnd->isRemoval ? "removed" : "unknown", trace.idleEnd->time);
     return std::string(base::trim(text));
 }
 
