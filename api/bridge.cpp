@@ -15,6 +15,15 @@ std::string placedMessage(const Finding& finding) {
     return fmt::format("{}:{}:{}: {}", finding.file, finding.line, finding.column, finding.message);
 }
 
+/// What stands for an option of the command line in this API; empty if nothing does.
+std::string_view memberFor(std::string_view option) {
+    static const std::map<std::string_view, std::string_view> members{
+        {"allow-path", "Pool::allowedPaths"}, {"assume", "Pool::assume"}, {"config", "Pool::config"},
+        {"define", "Pool::macros"}, {"htcondor", "Pool::htcondor"}, {"set", "attributes"}, {"trace", "traceFile"}};
+    const auto member = members.find(option);
+    return member == members.end() ? "" : member->second;
+}
+
 }  // namespace
 
 std::string version() { return HOLDCHECK_VERSION; }
@@ -31,6 +40,13 @@ Finding findingOf(const base::Diagnostic& diagnostic) {
                     .message = diagnostic.message,
                     .notes = diagnostic.notes,
                     .helps = diagnostic.helps};
+    for (const base::Hint& hint : diagnostic.hints) {
+        const std::string_view member = memberFor(hint.option);
+        if (member.empty()) continue;
+        finding.helps.push_back(hint.value.empty()
+                                    ? fmt::format("{}, use `{}`", hint.purpose, member)
+                                    : fmt::format("{}, give `{}` in `{}`", hint.purpose, hint.value, member));
+    }
     const base::Location location = diagnostic.location();
     if (location) finding.file = location.source->name();
     if (location && !location.source->text().empty()) {
@@ -48,15 +64,33 @@ grammar::ExpressionPtr parseNamed(const std::string& name, const std::string& te
     return grammar::parseOrThrow(base::MappedText::standalone("<" + name + ">", text), release);
 }
 
-base::DiskFiles filesFor(const Pool& pool, std::vector<std::string> paths) {
-    std::ranges::copy(pool.config, std::back_inserter(paths));
-    std::erase_if(paths, [disk = base::DiskFiles()](const std::string& path) { return !disk.isFolder(path); });
-    std::ranges::copy(pool.allowedPaths, std::back_inserter(paths));
-    return base::DiskFiles(paths);
+commands::PoolRequest requestOf(const Pool& pool, std::vector<Finding>& notes) {
+    commands::PoolRequest request{
+        .configPaths = pool.config,
+        .macros = {pool.macros.begin(), pool.macros.end()},
+        .accepted = pool.assume,
+        .allowedPaths = pool.allowedPaths,
+        .onNote = [&notes](const base::Diagnostic& note) { notes.push_back(findingOf(note)); }};
+    if (!pool.htcondor.empty()) request.releases = {htcondor::Release::parse(pool.htcondor)};
+    return request;
 }
 
-readers::ReadOptions readOptionsFor(const Pool& pool, const base::Files& files) {
-    return {&files, releaseNamed(pool.htcondor), {pool.macros.begin(), pool.macros.end()}};
+commands::AttributeTexts textsOf(const Attributes& attributes) {
+    commands::AttributeTexts texts;
+    for (const auto& [name, text] : attributes)
+        texts.emplace_back(name, base::MappedText::standalone(fmt::format("<{}>", name), text));
+    return texts;
+}
+
+std::vector<Assumption> assumptionsOf(const commands::Assumed& assumed) {
+    std::vector<Assumption> assumptions;
+    const std::vector<base::Diagnostic> diagnostics = assumed.diagnostics();
+    for (std::size_t i = 0; i < diagnostics.size(); ++i) {
+        const commands::Assumed::Entry& entry = assumed.entries()[i];
+        assumptions.push_back({entry.assumption.name(), entry.standing == commands::Assumed::Standing::Open,
+                               findingOf(diagnostics[i])});
+    }
+    return assumptions;
 }
 
 }  // namespace api

@@ -5,7 +5,8 @@
 
 #include "base/diagnostic.h"
 #include "grammar/expression.h"
-#include "readers/macros/read_options.h"
+#include "commands/pool_request.h"
+#include "commands/assumed.h"
 
 namespace holdcheck::api {
 
@@ -14,9 +15,10 @@ htcondor::Release releaseNamed(const std::string& htcondor);
 /// `name` stands for the file in an error.
 grammar::ExpressionPtr parseNamed(const std::string& name, const std::string& text, const htcondor::Release& release);
 
-/// The disk as `pool` allows inputs to see it: folders among `paths` and the configuration become roots.
-base::DiskFiles filesFor(const Pool& pool, std::vector<std::string> paths = {});
-readers::ReadOptions readOptionsFor(const Pool& pool, const base::Files& files);
+/// Remarks about the inputs are appended to `notes`, which must outlive the request.
+commands::PoolRequest requestOf(const Pool& pool, std::vector<Finding>& notes);
+commands::AttributeTexts textsOf(const Attributes& attributes);
+std::vector<Assumption> assumptionsOf(const commands::Assumed& assumed);
 
 /// Runs `work`, so that no internal exception reaches the caller.
 template <class Work>

@@ -6,10 +6,10 @@ namespace holdcheck {
 
 std::vector<Finding> lint(const std::vector<std::string>& paths, const Pool& pool) {
     return api::withPublicErrors([&] {
-        const base::DiskFiles files = api::filesFor(pool, paths);
-        linter::LintOptions options{.read = api::readOptionsFor(pool, files), .configPaths = pool.config};
-        if (!pool.htcondor.empty()) options.releases = {options.read.release};
         std::vector<Finding> findings;
+        const commands::PoolInputs inputs(api::requestOf(pool, findings), paths);
+        const linter::LintOptions options{
+            .read = inputs.options(inputs.release()), .releases = inputs.request().releases, .configPaths = pool.config};
         for (const linter::Finding& finding : linter::lintPaths(paths, options).findings)
             findings.push_back(api::findingOf(finding.diagnostic));
         return findings;

@@ -1,17 +1,12 @@
-#include "simulator/simulate.h"
+#include "commands/simulate.h"
 
 #include <algorithm>
 
 #include "api/bridge.h"
-#include "policy/policy_loader.h"
-#include "simulator/report/findings.h"
 #include "simulator/report/summary.h"
-#include "simulator/workloads.h"
 
 namespace holdcheck {
 namespace {
-
-using Diagnostics = std::vector<base::Diagnostic>;
 
 simulator::Conditions conditionsOf(const Scenario& scenario) {
     const auto checked = [](std::int64_t seconds) {
@@ -27,20 +22,6 @@ simulator::Conditions conditionsOf(const Scenario& scenario) {
     return conditions;
 }
 
-policy::Policy policyOf(const Scenario& scenario, const Pool& pool, Diagnostics& warnings) {
-    const base::DiskFiles files = api::filesFor(pool);
-    const readers::ReadOptions options = api::readOptionsFor(pool, files);
-    policy::PolicyFiles named{pool.config, scenario.submitFile, {}, "Pool::config", "traceFile"};
-    for (const auto& [name, text] : scenario.attributes) {
-        const grammar::ExpressionPtr expression = api::parseNamed(name, text, options.release);
-        named.attributes.push_back({name, expression, expression->text.locateAll()});
-    }
-    policy::PolicyLoader loader(std::move(named), options);
-    policy::Policy policy = loader.policyOf(loader.job());
-    warnings = loader.notes();
-    return policy;
-}
-
 Event publicEvent(const simulator::Event& event) {
     return {.kind = std::string(nameOf(event.kind)),
             .time = event.time,
@@ -52,31 +33,34 @@ Event publicEvent(const simulator::Event& event) {
             .premature = event.premature.has_value()};
 }
 
-Run publicRun(const simulator::Run& run) {
+Run publicRun(const commands::Simulation& simulation, const Pool& pool) {
+    const simulator::Run& run = simulation.run;
     Run result{run.release.text(), run.job, verdictSentence(run), std::string(nameOf(run.ending))};
     for (const std::string_view verdict : verdictsOf(run)) result.verdicts.emplace_back(verdict);
     std::ranges::transform(run.events, std::back_inserter(result.events), publicEvent);
-    std::ranges::transform(findingsOf(run, {}, simulator::AttributeHint::None), std::back_inserter(result.findings),
-                           api::findingOf);
+    for (const simulator::RunFinding& finding : simulation.findings)
+        result.findings.push_back(api::findingOf(finding.diagnostic));
+    commands::Assumed assumed;
+    assumed.add(simulation.assumptions, pool.assume);
+    result.assumptions = api::assumptionsOf(assumed);
     return result;
 }
 
 std::vector<Run> runScenario(const Scenario& scenario, const Pool& pool) {
     if (scenario.traceFile.empty() == scenario.workload.empty())
         throw base::InputError("a scenario needs either `traceFile` or `workload`");
-    const simulator::Conditions conditions = conditionsOf(scenario);
-    Diagnostics warnings;
-    simulator::Simulator simulator(policyOf(scenario, pool, warnings));
-
+    std::vector<Finding> warnings;
+    const commands::SimulateResult result = commands::simulate(
+        {.pool = api::requestOf(pool, warnings),
+         .job = {.submit = scenario.submitFile, .configOption = "Pool::config", .traceOption = "traceFile"},
+         .attributes = api::textsOf(scenario.attributes),
+         .traceFile = scenario.traceFile,
+         .workloads = {scenario.workload},
+         .conditions = conditionsOf(scenario),
+         .limitsJobs = false});
     std::vector<Run> runs;
-    const auto run = [&](const readers::Trace& trace) { runs.push_back(publicRun(simulator.run(trace, conditions))); };
-    if (scenario.traceFile.empty()) {
-        run(simulator::makeWorkload(scenario.workload, simulator.policy()));
-    } else {
-        const readers::TraceOptions options = policy::traceOptionsFor(simulator.policy());
-        std::ranges::copy(readers::readTraces(scenario.traceFile, options, run), std::back_inserter(warnings));
-    }
-    for (Run& each : runs) std::ranges::transform(warnings, std::back_inserter(each.findings), api::findingOf);
+    for (const std::vector<commands::Simulation>& job : result.jobs)
+        std::ranges::copy(warnings, std::back_inserter(runs.emplace_back(publicRun(job.front(), pool)).findings));
     return runs;
 }
 

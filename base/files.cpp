@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "base/limits.h"
+#include "base/output_guard.h"
 
 namespace holdcheck::base {
 namespace {
@@ -44,6 +45,7 @@ SourcePtr readWhole(const std::string& path) {
         isStandardInput ? stdin : std::fopen(path.c_str(), "rb"),
         [](std::FILE* stream) { return stream == stdin ? 0 : std::fclose(stream); });
     if (!file) refuseToRead(path, std::generic_category().message(errno));
+    noteInput(fileno(file.get()));
 
     const std::string name = isStandardInput ? "<stdin>" : path;
     std::string text;
@@ -103,7 +105,7 @@ std::string DiskFiles::resolve(const std::string& name, const Location& place) c
         Diagnostic(fmt::format("`{}` lies outside the repository or folder of the file that names it", name))
             .as(Severity::Error, "outside-root")
             .label(place)
-            .help("to let holdcheck read it, name its folder with `--allow-path`"));
+            .hint("to let holdcheck read its folder", "allow-path"));
 }
 
 std::string_view fileNameOf(std::string_view path) { return path.substr(path.rfind('/') + 1); }

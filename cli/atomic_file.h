@@ -14,6 +14,7 @@ public:
     AtomicFile(const AtomicFile&) = delete;
     AtomicFile& operator=(const AtomicFile&) = delete;
 
+    const std::string& path() const { return path_; }
     void write(std::string_view text);
     /// Puts the file in place, with the permissions of the one that it replaces.
     void commit();

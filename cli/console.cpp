@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "cli/render/diagnostic_text.h"
+#include "base/output_guard.h"
 
 namespace holdcheck::cli {
 namespace {
@@ -42,7 +43,10 @@ bool isStandardOutput(const std::string& path) {
 Console::Console() { configure("", "auto"); }
 
 void Console::configure(const std::string& outputPath, const std::string& color) {
-    if (!outputPath.empty() && !isStandardOutput(outputPath)) file_ = std::make_unique<AtomicFile>(outputPath);
+    if (!outputPath.empty() && !isStandardOutput(outputPath)) {
+        file_ = std::make_unique<AtomicFile>(outputPath);
+        base::guardOutput(outputPath);
+    }
     style_ = styleFor(!file_ && isCapableTerminal(STDOUT_FILENO), color);
     errorStyle_ = styleFor(isCapableTerminal(STDERR_FILENO), color);
 }
@@ -60,6 +64,11 @@ bool Console::writesToTerminal() const { return !file_ && isatty(STDOUT_FILENO) 
 
 void Console::finish() {
     progress("");
+    if (file_ && base::outputWasRead()) {
+        throw base::InputError(
+            base::Diagnostic(fmt::format("`{}` is an input, so the result does not replace it", file_->path()))
+                .help("give `--output` another name"));
+    }
     if (file_) file_->commit();
     if (std::fflush(stdout) != 0) failToWriteResult();
 }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/limits.h"
 #include "base/text.h"
 #include "cli/console.h"
 
@@ -73,12 +72,11 @@ std::vector<std::pair<std::string, std::string>> attributeSettingsOf(const Argum
     return settings;
 }
 
-void checkRoomInReport(std::size_t jobs, const base::Location& file) {
-    if (jobs < base::kJobsPerReport.value) return;
-    throw base::LimitError(base::Diagnostic(base::kJobsPerReport.complaint())
-                               .as(base::Severity::Error, "limit-exceeded")
-                               .label(file)
-                               .help("pick one with `--job`, or use `holdcheck backtest`"));
+commands::AttributeTexts attributeTextsOf(const Arguments& arguments) {
+    commands::AttributeTexts texts;
+    for (const auto& [name, text] : attributeSettingsOf(arguments))
+        texts.emplace_back(name, base::MappedText::standalone("--set " + name, text));
+    return texts;
 }
 
 base::Diagnostic ruleLeftOutError() {

@@ -23,9 +23,9 @@ std::vector<htcondor::Release> releasesOf(const Arguments& arguments);
 
 /// `--set NAME=EXPR`. Throws InputError for a name that no attribute can have.
 std::vector<std::pair<std::string, std::string>> attributeSettingsOf(const Arguments& arguments);
+commands::AttributeTexts attributeTextsOf(const Arguments& arguments);
 
-/// Throws LimitError if a report that has `jobs` from `file` cannot take another.
-void checkRoomInReport(std::size_t jobs, const base::Location& file);
+using commands::checkRoomInReport;
 
 /// Why `--fail-on` fails, whatever the runs show, if a knob does not parse.
 base::Diagnostic ruleLeftOutError();

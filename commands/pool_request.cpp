@@ -3,10 +3,32 @@
 #include <algorithm>
 #include <iterator>
 
+#include "base/limits.h"
+#include "grammar/parser.h"
+
 namespace holdcheck::commands {
 
-PoolInputs::PoolInputs(PoolRequest request, const std::vector<std::string>& paths) : request_(std::move(request)) {
-    if (request_.files) return;
+std::vector<readers::JobAttribute> attributesOf(const AttributeTexts& texts, const htcondor::Release& release) {
+    std::vector<readers::JobAttribute> attributes;
+    attributes.reserve(texts.size());
+    for (const auto& [name, text] : texts) {
+        const grammar::ExpressionPtr expression = grammar::parseOrThrow(text, release);
+        attributes.push_back({name, expression, expression->text.locateAll()});
+    }
+    return attributes;
+}
+
+void checkRoomInReport(std::size_t jobs, const base::Location& file) {
+    if (jobs < base::kJobsPerReport.value) return;
+    throw base::LimitError(base::Diagnostic(base::kJobsPerReport.complaint())
+                               .as(base::Severity::Error, "limit-exceeded")
+                               .label(file)
+                               .help("`holdcheck backtest` takes any number of jobs")
+                               .hint("to pick one", "job"));
+}
+
+PoolInputs::PoolInputs(PoolRequest request, const std::vector<std::string>& paths) : request_(std::move(request)), isOnDisk_(!request_.files) {
+    if (!isOnDisk_) return;
     const base::DiskFiles disk;
     const auto isFolder = [&](const std::string& path) { return disk.isFolder(path); };
     std::vector<std::string> roots = request_.allowedPaths;
@@ -25,6 +47,15 @@ readers::ReadOptions PoolInputs::options(const htcondor::Release& release) const
 
 readers::Config PoolInputs::config(const htcondor::Release& release) const {
     return readers::Config::read(request_.configPaths, options(release));
+}
+
+readers::Input PoolInputs::open(const std::string& path) const {
+    return isOnDisk_ ? readers::Input::open(path) : readers::Input::ofText(files().read(path));
+}
+
+void PoolInputs::readTraces(const std::string& path, const readers::TraceOptions& options,
+                            const std::function<void(readers::Trace)>& take) {
+    say(isOnDisk_ ? readers::readTraces(path, options, take) : readers::readTraces(files().read(path), options, take));
 }
 
 void PoolInputs::say(const std::vector<base::Diagnostic>& notes) {

@@ -9,11 +9,23 @@
 
 #include "base/files.h"
 #include "readers/config/config.h"
+#include "readers/streams/input.h"
+#include "readers/submit/job.h"
+#include "readers/traces/read_traces.h"
 
 namespace holdcheck::commands {
 
 /// Names, each with the text of its value.
 using Assignments = std::vector<std::pair<std::string, std::string>>;
+
+/// Attributes to give a job. Each expression's text carries the name under which errors in it are reported.
+using AttributeTexts = std::vector<std::pair<std::string, base::MappedText>>;
+
+/// Throws InputError.
+std::vector<readers::JobAttribute> attributesOf(const AttributeTexts& texts, const htcondor::Release& release);
+
+/// Throws LimitError if a report that has `jobs` from `file` cannot take another.
+void checkRoomInReport(std::size_t jobs, const base::Location& file);
 
 /// The part of a request that all commands share: which pool, and how to read files.
 struct PoolRequest {
@@ -43,12 +55,18 @@ public:
     const base::Files& files() const { return *request_.files; }
     readers::ReadOptions options(const htcondor::Release& release) const;
     readers::Config config(const htcondor::Release& release) const;
+    /// A log, a history or ads. From the disk it is streamed, so it may be of any size.
+    readers::Input open(const std::string& path) const;
+    /// readers::readTraces() in the same way. Its warnings go to say().
+    void readTraces(const std::string& path, const readers::TraceOptions& options,
+                    const std::function<void(readers::Trace)>& take);
 
     /// Passes remarks on, but not those that an earlier call made: inputs are read again for each release.
     void say(const std::vector<base::Diagnostic>& notes);
 
 private:
     PoolRequest request_;
+    bool isOnDisk_;
     std::set<std::string> said_;
 };
 

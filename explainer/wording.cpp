@@ -8,17 +8,10 @@ namespace {
 using policy::Attr;
 using simulator::Hazard;
 
-base::Diagnostic withoutClock(base::Diagnostic finding, base::Seconds time) {
-    const std::string clock = " at " + base::formatClock(time);
-    if (const std::size_t at = finding.message.find(clock); at != std::string::npos)
-        finding.message.erase(at, clock.size());
-    return finding;
-}
-
 }  // namespace
 
 base::Diagnostic firingFinding(const simulator::Event& event) {
-    return withoutClock(simulator::explainEvent(event), event.time);
+    return simulator::explainEvent(event, {.showsTime = false});
 }
 
 base::Diagnostic hazardFinding(const policy::RulePtr& rule, const simulator::Moment& moment, bool heldJob,
@@ -33,7 +26,7 @@ base::Diagnostic hazardFinding(const policy::RulePtr& rule, const simulator::Mom
                         .stretchCount = 1,
                         .moment = std::make_shared<const simulator::Moment>(moment),
                         .heldJob = heldJob};
-    return withoutClock(simulator::explainHazard(hazard, {.release = release}, simulator::AttributeHint::None), 0);
+    return simulator::explainHazard(hazard, {.release = release}, {.hint = simulator::AttributeHint::None, .showsTime = false});
 }
 
 std::optional<simulator::Prematurity> unmeasuredUsage(const QueuedJob& job, const policy::Rule& rule,

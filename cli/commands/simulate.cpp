@@ -1,7 +1,5 @@
-#include <algorithm>
-#include <array>
-
-#include "base/unknown_name.h"
+#include "base/limits.h"
+#include "base/text.h"
 #include "cli/console.h"
 #include "cli/policy_inputs.h"
 #include "cli/simulate/html.h"
@@ -12,20 +10,6 @@
 namespace holdcheck::cli {
 namespace {
 
-using simulator::Run;
-
-struct RunGate {
-    std::string_view name;
-    bool (*fails)(const Run&);
-};
-
-constexpr std::array<RunGate, 4> kRunGates{{
-    {"premature", [](const Run& run) { return run.firstPremature() != nullptr; }},
-    {"hazard", [](const Run& run) { return !run.hazards.empty(); }},
-    {"loop", [](const Run& run) { return run.loops; }},
-    {"hold", [](const Run& run) { return run.first(simulator::Event::Kind::Hold) != nullptr; }},
-}};
-
 template <class Table>
 std::string choicesIn(const Table& table) {
     std::vector<std::string> names;
@@ -34,30 +18,56 @@ std::string choicesIn(const Table& table) {
     return base::listed(names, "or");
 }
 
-bool anyRunFails(const Simulations& all, const RunGate& gate) {
-    return std::ranges::any_of(all.jobs, [&](const std::vector<Simulation>& job) {
-        return std::ranges::any_of(job, [&](const Simulation& simulation) {
-            return gate.fails(simulation.run) ||
-                   std::ranges::any_of(simulation.outcomes, gate.fails, &simulator::SweepOutcome::example);
-        });
-    });
+void checkSimulateArguments(const Arguments& arguments) {
+    using base::InputError;
+    if (!arguments.has("JOB.sub") && !arguments.has("--config") && !arguments.has("--trace") &&
+        !arguments.has("--set") && !arguments.has("-D"))
+        throw InputError(base::Diagnostic("there is no policy to simulate").help("give a submit file, or `--config`"));
+    if (arguments.has("--trace") && arguments.has("--workload"))
+        throw InputError("give `--trace` or `--workload`, not both");
+    if (arguments.has("--job") && !arguments.has("--trace"))
+        throw InputError("`--job` picks a job of a trace, so it needs `--trace`");
+    if (arguments.has("--at") && arguments.has("--until")) throw InputError("give `--at` or `--until`, not both");
+}
+
+simulator::Conditions conditionsFrom(const Arguments& arguments) {
+    simulator::Conditions conditions;
+    for (const std::string& text : arguments.list("--start-delay"))
+        conditions.startDelays.push_back(text == "never" ? simulator::kNever : durationArgument("--start-delay", text));
+    conditions.scheddPhase = arguments.duration("--schedd-phase");
+    conditions.sampleAge = arguments.duration("--sample-age").value_or(0);
+    for (const std::string& name : arguments.list("--fault")) conditions.faults.add(simulator::faultNamed(name));
+    conditions.until = arguments.duration(arguments.has("--at") ? "--at" : "--until");
+    return conditions;
+}
+
+commands::SimulateRequest simulateRequestOf(const Arguments& arguments, Console& console) {
+    return {.pool = poolRequestOf(arguments, console),
+            .job = {.submit = arguments.value("JOB.sub")},
+            .attributes = attributeTextsOf(arguments),
+            .proc = arguments.integer("--proc", 0, static_cast<long long>(base::kJobsPerFile.value) - 1),
+            .traceFile = arguments.value("--trace"),
+            .recordedJob = arguments.value("--job"),
+            .workloads = arguments.values("--workload"),
+            .conditions = conditionsFrom(arguments),
+            .sweep = arguments.has("--sweep"),
+            .failOn = arguments.list("--fail-on")};
+}
+
+std::string simulatedPolicyName(const Arguments& arguments) {
+    if (arguments.has("JOB.sub")) return arguments.value("JOB.sub");
+    return arguments.has("--config") ? base::listed(arguments.values("--config")) : "The policy";
 }
 
 int runSimulate(const Arguments& arguments, Console& console) {
-    std::vector<RunGate> gates;
-    for (const std::string& name : arguments.list("--fail-on"))
-        gates.push_back(base::findNamed<RunGate>(kRunGates, name, "`--fail-on` condition"));
-    const Simulations all = simulateAll(arguments, console);
+    checkSimulateArguments(arguments);
+    const Simulations all{commands::simulate(simulateRequestOf(arguments, console)), simulatedPolicyName(arguments),
+                          arguments.value("--trace"), arguments.has("--at")};
     const std::string format = arguments.value("--format");
     console.write(format == "json"   ? renderJson(toJson(all))
                   : format == "html" ? renderSimulationPage(all)
                                      : renderSimulations(all, console.style()));
-    if (!gates.empty() && all.leavesOutRule) {
-        console.complain(ruleLeftOutError());
-        return kExitFindings;
-    }
-    return std::ranges::any_of(gates, [&](const RunGate& gate) { return anyRunFails(all, gate); }) ? kExitFindings
-                                                                                                   : kExitFine;
+    return all.failed ? kExitFindings : kExitFine;
 }
 
 }  // namespace
@@ -82,7 +92,7 @@ Command simulateCommand() {
             {"--sweep", "", "Vary those three, and group the outcomes"},
             {"--until", "TIME", "Stop this long after submission"},
             {"--at", "TIME", "Show the ad and explain each policy, this long after submission"},
-            {"--fail-on", "WHAT", "Exit with 1 on any of: " + choicesIn(kRunGates), true},
+            {"--fail-on", "WHAT", "Exit with 1 on any of: " + choicesIn(commands::runGates()), true},
             formatOption({"text", "json", "html"}),
         }),
         {"holdcheck simulate job.sub", "holdcheck simulate job.sub --trace job.log",

@@ -4,6 +4,7 @@
 
 #include "cli/render/diagnostic_html.h"
 #include "cli/render/diagnostic_text.h"
+#include "cli/render/hints.h"
 
 namespace holdcheck::cli {
 
@@ -13,8 +14,9 @@ std::string renderAssumptions(const commands::Assumed& assumed, const Style& sty
     std::string inFull;
     for (const base::Diagnostic& diagnostic : assumed.diagnostics()) {
         if (diagnostic.severity == base::Severity::Note) {
-            const std::string text = fmt::format("{} [{}]", diagnostic.message, diagnostic.rule);
-            lines += fmt::format("{}{}\n", style(Ink::Bold, kLead), wrapped(printable(text), kLead.size()));
+            std::string text = diagnostic.message;
+            for (const std::string& help : helpsOf(diagnostic)) text += "; " + help;
+            lines += fmt::format("{}{}\n", style(Ink::Blue, kLead), wrapped(printable(text), kLead.size()));
         } else {
             inFull += "\n" + renderDiagnostic(diagnostic, style);
         }

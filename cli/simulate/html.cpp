@@ -10,6 +10,7 @@
 #include "cli/simulate/html/chart.h"
 #include "cli/simulate/text.h"
 #include "simulator/report/findings.h"
+#include "cli/render/assumptions.h"
 
 namespace holdcheck::cli {
 namespace {
@@ -28,7 +29,7 @@ constexpr std::size_t kMostFindingsOnAPage = 12;
 struct PageEntry {
     DrawnRun drawn;
     std::string timing;                                       ///< With `--sweep`, how often this happens.
-    const std::vector<base::Diagnostic>* findings = nullptr;  ///< Null for other outcomes than the default one.
+    const std::vector<simulator::RunFinding>* findings = nullptr;  ///< Null for other outcomes than the default one.
     std::string id;                                           ///< Empty if it is only listed.
 };
 
@@ -123,10 +124,10 @@ Html runSectionBody(const PageEntry& entry, const Simulations& all) {
     verdict.front() = base::upper(verdict.front());
     Html body = tag("p.callout verdict " + toneClass(toneOf(run)), tag("strong", verdict) + outcomeAndLoss(run));
 
-    std::vector<base::Diagnostic> findings = entry.findings != nullptr ? *entry.findings : findingsOf(run);
+    std::vector<simulator::RunFinding> findings = entry.findings != nullptr ? *entry.findings : runFindingsOf(run);
     body += runCharts(entry.drawn, entry.id, findings);
     for (std::size_t i = 0; i < std::min(findings.size(), kMostFindingsOnAPage); ++i)
-        body += diagnosticHtml(findings[i]);
+        body += diagnosticHtml(findings[i].diagnostic);
     if (findings.size() > kMostFindingsOnAPage)
         body +=
             tag("p.muted", prose(fmt::format("`--format text` has {} more.", findings.size() - kMostFindingsOnAPage)));
@@ -164,9 +165,9 @@ std::string renderSimulationPage(const Simulations& all) {
     Html body = tag("h1", {{"id", "top"}}, title);
     if (entries.size() == 1) {
         body += tag("p.muted", runCaption(entries.front(), all) + "." + runConditions(entries.front()));
-        return htmlPage(title, body + runSectionBody(entries.front(), all), kSimulationStyle);
+        return htmlPage(title, body + runSectionBody(entries.front(), all) + assumptionsHtml(all.assumed), kSimulationStyle);
     }
-    body += overviewTable(entries, all);
+    body += overviewTable(entries, all) + assumptionsHtml(all.assumed);
     for (const PageEntry& entry : entries) {
         if (entry.id.empty()) continue;
         const Html back =

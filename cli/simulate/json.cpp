@@ -1,6 +1,7 @@
 #include "cli/simulate/json.h"
 
 #include "cli/render/run_json.h"
+#include "cli/render/assumptions.h"
 
 namespace holdcheck::cli {
 namespace {
@@ -33,14 +34,14 @@ Json toJson(const Simulations& all) {
             Json run = toJson(simulation.run);
             for (const std::string& note : simulation.trace->notes) run["notes"].push_back(note);
             run["findings"] = Json::array();
-            for (const base::Diagnostic& finding : simulation.findings) run["findings"].push_back(toJson(finding));
+            for (const simulator::RunFinding& finding : simulation.findings) run["findings"].push_back(toJson(finding.diagnostic));
             for (const simulator::SweepOutcome& outcome : simulation.outcomes)
                 run["sweep"].push_back(sweepOutcomeJson(outcome));
             if (all.showsMoment) run["at"] = momentJson(simulation.run);
             runs.push_back(std::move(run));
         }
     }
-    return {{"runs", std::move(runs)}};
+    return {{"runs", std::move(runs)}, {"assumptions", toJson(all.assumed)}};
 }
 
 }  // namespace holdcheck::cli

@@ -7,6 +7,7 @@
 #include "cli/render/diagnostic_text.h"
 #include "cli/render/run_text.h"
 #include "simulator/report/findings.h"
+#include "cli/render/assumptions.h"
 
 namespace holdcheck::cli {
 namespace {
@@ -67,7 +68,7 @@ std::string renderInFull(const Simulations& all, const Simulation& simulation, c
         text += "\n" + renderVerdict(run, style);
     }
     text += renderNotes(simulation.trace->notes, style) + renderNotes(run.notes, style);
-    for (const base::Diagnostic& finding : simulation.findings) text += "\n" + renderDiagnostic(finding, style);
+    for (const simulator::RunFinding& finding : simulation.findings) text += "\n" + renderDiagnostic(finding.diagnostic, style);
     return text;
 }
 
@@ -138,14 +139,14 @@ std::string momentHeading(const simulator::Moment& moment) {
 
 std::string renderSimulations(const Simulations& all, const Style& style) {
     if (all.jobs.size() > 1 && !all.showsMoment)
-        return style(Ink::Bold, simulationTitle(all, "", all.releases)) + "\n\n" + renderJobTable(all, style);
+        return style(Ink::Bold, simulationTitle(all, "", all.releases)) + "\n\n" + renderJobTable(all, style) + renderAssumptions(all.assumed, style);
     std::string text;
     for (const std::vector<Simulation>& job : all.jobs) {
         if (job.size() > 1 && !all.showsMoment) text += renderSideBySide(job, style);
         for (const Simulation& simulation : job)
             text += (text.empty() ? "" : "\n") + renderInFull(all, simulation, style);
     }
-    return text;
+    return text + renderAssumptions(all.assumed, style);
 }
 
 }  // namespace holdcheck::cli

@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "readers/streams/decoders.h"
+#include "base/output_guard.h"
 
 namespace holdcheck::readers {
 namespace {
@@ -54,6 +55,7 @@ public:
           extent_(std::move(extent)),
           descriptor_(path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
         if (descriptor_ < 0) refuse();
+        base::noteInput(descriptor_);
         struct stat status {};
         if (::fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode))
             extent_->size = static_cast<std::uint64_t>(status.st_size);

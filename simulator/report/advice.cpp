@@ -70,10 +70,10 @@ void adviseOnMissing(Diagnostic& diagnostic, const Step& missing, const Moment& 
         diagnostic.help(fmt::format("put a guard in front: `{} =!= undefined && ...`", asWritten(missing)));
     } else if (hint == AttributeHint::None) {
         diagnostic.note(fmt::format("HTCondor does not set `{}`", name));
+    } else if (hint == AttributeHint::SetFlag) {
+        diagnostic.hint(fmt::format("HTCondor does not set `{}`; if your site does", name), "set", name + "=VALUE");
     } else {
-        const std::string setting = hint == AttributeHint::SetFlag ? fmt::format("--set {}=VALUE", name)
-                                                                   : fmt::format("job: {{{}: VALUE}}", name);
-        diagnostic.help(fmt::format("HTCondor does not set `{}`; if your site does, add `{}`", name, setting));
+        diagnostic.help(fmt::format("HTCondor does not set `{0}`; if your site does, add `job: {{{0}: VALUE}}`", name));
     }
 }
 

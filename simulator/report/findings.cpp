@@ -27,6 +27,15 @@ void quoteIfUnplaced(Diagnostic& diagnostic, const Rule& rule) {
         diagnostic.note(fmt::format("`{}` is `{}`", rule.name, grammar::print(rule.expression()->root)));
 }
 
+void labelValueOfRule(Diagnostic& finding, const Rule& rule, const Step& root) {
+    if (const Step* born = evaluator::birthplace(root)) {
+        finding.note(causeInBrief(*born));
+        labelBirth(finding, root, *born);
+    }
+    labelDecidingClauses(finding, root);
+    quoteIfUnplaced(finding, rule);
+}
+
 /// Whether an old shadow would hold the job for it.
 bool dependsOnRelease(const Hazard& hazard) {
     const Role role = hazard.rule->role;
@@ -51,7 +60,7 @@ const grammar::Node* birthNodeOf(const Hazard& hazard) {
     return born != nullptr ? born->node : nullptr;
 }
 
-void addHazardFindings(std::vector<Diagnostic>& findings, const Run& run, const std::string& elsewhere,
+void addHazardFindings(std::vector<RunFinding>& findings, const Run& run, const std::string& elsewhere,
                        AttributeHint hint) {
     // One division gives NaN for 0.0 and ERROR for the rest: one cause, so one report.
     std::vector<const Hazard*> hazards;
@@ -65,17 +74,17 @@ void addHazardFindings(std::vector<Diagnostic>& findings, const Run& run, const 
         const std::pair cause(hazard->rule.get(), birthNodeOf(*hazard));
         const auto known = std::ranges::find(causes, cause);
         if (known != causes.end()) {
-            findings[first + static_cast<std::size_t>(known - causes.begin())].note(
+            findings[first + static_cast<std::size_t>(known - causes.begin())].diagnostic.note(
                 fmt::format("for the same cause, it {} {}", phraseOf(hazard->kind), whenOf(*hazard)));
             continue;
         }
         causes.push_back(cause);
-        findings.push_back(explainHazard(*hazard, run, hint));
-        if (!elsewhere.empty() && dependsOnRelease(*hazard)) findings.back().note(elsewhere);
+        findings.push_back(hazardFindingOf(*hazard, run, {hint}));
+        if (!elsewhere.empty() && dependsOnRelease(*hazard)) findings.back().diagnostic.note(elsewhere);
     }
 }
 
-void addEventFindings(std::vector<Diagnostic>& findings, const Run& run) {
+void addEventFindings(std::vector<RunFinding>& findings, const Run& run) {
     std::vector<std::pair<const Rule*, std::string>> explained;
     for (const Event& event : run.events) {
         const bool isHazard = event.premature && event.premature->kind == Prematurity::Kind::NotANumber;
@@ -84,11 +93,11 @@ void addEventFindings(std::vector<Diagnostic>& findings, const Run& run) {
         const std::pair key(event.rule.get(), finding.rule);
         if (std::ranges::count(explained, key) > 0) continue;
         explained.emplace_back(key);
-        findings.push_back(std::move(finding));
+        findings.push_back({.diagnostic = std::move(finding), .event = static_cast<std::size_t>(&event - run.events.data())});
     }
 }
 
-void addLoopFinding(std::vector<Diagnostic>& findings, const Run& run) {
+void addLoopFinding(std::vector<RunFinding>& findings, const Run& run) {
     const auto restarts = [](const Event& event) {
         return event.moment && event.kind != Event::Kind::Hold && event.kind != Event::Kind::Remove;
     };
@@ -111,7 +120,7 @@ void addLoopFinding(std::vector<Diagnostic>& findings, const Run& run) {
         finding.help(last->rule->role == Role::ExitRemove ? "bound the retries: `... || NumJobCompletions >= 3`"
                                                           : "bound the restarts: `... && JobRunCount < 3`");
     }
-    findings.push_back(std::move(finding));
+    findings.push_back({std::move(finding)});
 }
 
 /// Says so if `rule` would end the hold in time, but for an earlier rule that is not a number.
@@ -134,36 +143,37 @@ std::optional<Diagnostic> hiddenRuleFinding(const policy::RulePtr& rule, const R
                           (*hider)->name));
 }
 
-void addStrandedFindings(std::vector<Diagnostic>& findings, const Run& run) {
+void addStrandedFindings(std::vector<RunFinding>& findings, const Run& run) {
     for (const policy::RulePtr& rule : run.lastRules) {
         if (std::optional<Diagnostic> hidden = hiddenRuleFinding(rule, run)) {
-            findings.push_back(std::move(*hidden));
+            findings.push_back({std::move(*hidden)});
             continue;
         }
         if (rule->role != Role::Release || std::ranges::count(run.blind, rule) > 0) continue;
-        Diagnostic finding = explainRule(*rule, *run.last);
-        finding.message = fmt::format("`{}` never releases the job from {} hold", rule->name,
-                                      run.count(Event::Kind::Hold) > 1 ? "its last" : "this");
-        findings.push_back(finding.as(Severity::Note, "stranded"));
+        Diagnostic finding(fmt::format("`{}` never releases the job from {} hold", rule->name,
+                                       run.count(Event::Kind::Hold) > 1 ? "its last" : "this"));
+        labelValueOfRule(finding, *rule, run.last->explain(*rule));
+        findings.push_back({finding.as(Severity::Note, "stranded")});
     }
 }
 
 }  // namespace
 
-Diagnostic explainHazard(const Hazard& hazard, const Run& run, AttributeHint hint) {
+Diagnostic explainHazard(const Hazard& hazard, const Run& run, Wording wording) {
     const Step root = hazard.moment->explain(*hazard.rule);
     const Step* born = evaluator::birthplace(root);
     const bool isBlind = std::ranges::count(run.blind, hazard.rule) > 0;
-    Diagnostic finding(fmt::format("`{}` {} {}", hazard.rule->name, phraseOf(hazard.kind), whenOf(hazard)));
+    Diagnostic finding(fmt::format("`{}` {}{}{}", hazard.rule->name, phraseOf(hazard.kind),
+                                   wording.showsTime ? " " + whenOf(hazard) : "",
+                                   born != nullptr ? ": " + causeInBrief(*born) : ""));
     finding.as(hazard.heldJob || isBlind ? Severity::Error
                : isHarmless(hazard, run) ? Severity::Note
                                          : Severity::Warning,
                std::string(born != nullptr ? nameOf(born->cause) : "not-a-number"));
     finding.note(consequenceOf(hazard, run));
     if (born != nullptr) {
-        finding.message += ": " + causeInBrief(*born);
         labelBirth(finding, root, *born);
-        adviseOnBirth(finding, *born, *hazard.moment, hint);
+        adviseOnBirth(finding, *born, *hazard.moment, wording.hint);
     } else {
         finding.label(root.expression->locate(*root.node), briefly(root.value));
         if (root.value.isString()) finding.help("a policy is an expression; remove the quotes");
@@ -172,15 +182,20 @@ Diagnostic explainHazard(const Hazard& hazard, const Run& run, AttributeHint hin
     return finding;
 }
 
-Diagnostic explainEvent(const Event& event) {
+RunFinding hazardFindingOf(const Hazard& hazard, const Run& run, Wording wording) {
+    return {explainHazard(hazard, run, wording), static_cast<std::size_t>(&hazard - run.hazards.data())};
+}
+
+Diagnostic explainEvent(const Event& event, Wording wording) {
     const std::string_view verb = event.kind == Event::Kind::Vacate ? "evict" : nameOf(event.kind);
-    Diagnostic finding(fmt::format("`{}` {}s the job at {}", event.rule->name, verb, formatClock(event.time)));
+    Diagnostic finding(fmt::format("`{}` {}s the job{}{}", event.rule->name, verb,
+                                   wording.showsTime ? " at " + formatClock(event.time) : "",
+                                   event.premature ? ", prematurely: " + event.premature->explanation : ""));
     finding.as(Severity::Note, "policy-fires");
     labelDecidingClauses(finding, event.moment->explain(*event.rule));
     quoteIfUnplaced(finding, *event.rule);
     if (event.premature) {
         finding.as(Severity::Error, std::string(nameOf(event.premature->kind)));
-        finding.message += ", prematurely: " + event.premature->explanation;
         for (const Prematurity::Culprit& culprit : event.premature->culprits) {
             finding.note(fmt::format("`{}` reads {}; for this attempt, it is {}", culprit.attribute,
                                      briefly(culprit.seen), briefly(culprit.truth)));
@@ -196,27 +211,27 @@ Diagnostic explainEvent(const Event& event) {
     return finding;
 }
 
-Diagnostic explainRule(const Rule& rule, const Moment& moment) {
+Diagnostic explainRule(const Rule& rule, const Moment& moment, std::string_view when) {
     const Step root = moment.explain(rule);
-    Diagnostic finding(fmt::format("`{}` is {}", rule.name, briefly(root.value)));
-    finding.as(Severity::Note);
-    if (const Step* born = evaluator::birthplace(root)) {
-        finding.note(causeInBrief(*born));
-        labelBirth(finding, root, *born);
-    }
-    labelDecidingClauses(finding, root);
-    quoteIfUnplaced(finding, rule);
+    Diagnostic finding(fmt::format("`{}` is {}{}{}", rule.name, briefly(root.value), when.empty() ? "" : " ", when));
+    labelValueOfRule(finding.as(Severity::Note), rule, root);
     return finding;
 }
 
-std::vector<Diagnostic> findingsOf(const Run& run, const std::string& elsewhere, AttributeHint hint) {
-    std::vector<Diagnostic> findings;
+std::vector<RunFinding> runFindingsOf(const Run& run, const std::string& elsewhere, AttributeHint hint) {
+    std::vector<RunFinding> findings;
     addHazardFindings(findings, run, elsewhere, hint);
     addEventFindings(findings, run);
     if (run.loops) addLoopFinding(findings, run);
     if (run.ending == Ending::Stranded) addStrandedFindings(findings, run);
-    std::ranges::stable_sort(findings, std::greater{}, &Diagnostic::severity);
+    std::ranges::stable_sort(findings, std::greater{}, [](const RunFinding& finding) { return finding.diagnostic.severity; });
     return findings;
+}
+
+std::vector<Diagnostic> findingsOf(const Run& run, const std::string& elsewhere, AttributeHint hint) {
+    std::vector<Diagnostic> diagnostics;
+    for (RunFinding& finding : runFindingsOf(run, elsewhere, hint)) diagnostics.push_back(std::move(finding.diagnostic));
+    return diagnostics;
 }
 
 std::optional<htcondor::Release> contrastingRelease(const Run& run) {

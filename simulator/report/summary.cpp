@@ -75,12 +75,11 @@ void addHazardRows(std::vector<TimelineRow>& rows, const Run& run) {
                                   : first.to == first.from ? ""
                                                            : " until " + formatClock(*first.to);
         const auto isLater = [&](const TimelineRow& row) {
-            return row.time > first.from ||
-                   (row.time == first.from && row.state != "idle" && row.state != "running" && row.state != "hazard");
+            return row.time > first.from || (row.time == first.from && !row.beginsState);
         };
         rows.insert(std::ranges::find_if(rows, isLater),
                     {first.from, "hazard", fmt::format("`{}` {}{}", hazard.rule->name, phraseOf(hazard.kind), until),
-                     "", Tone::Doubtful});
+                     "", Tone::Doubtful, "", true});
     }
 }
 
@@ -110,7 +109,7 @@ TimelineRow rowOf(const Event& event) {
     const Tone stopTone = event.premature ? Tone::Bad : Tone::Doubtful;
     const std::string premature = event.premature ? event.premature->explanation : "";
     switch (event.kind) {
-    case EventKind::Execute: return {event.time, "running", fmt::format("attempt {}", event.attempt)};
+    case EventKind::Execute: return {.time = event.time, .state = "running", .detail = fmt::format("attempt {}", event.attempt), .beginsState = true};
     case EventKind::Hold: return {event.time, "HELD", stopDetail(event), event.reason.text, stopTone, premature};
     case EventKind::Remove: return {event.time, "REMOVED", stopDetail(event), event.reason.text, stopTone, premature};
     case EventKind::Vacate:
@@ -128,6 +127,7 @@ std::vector<TimelineRow> timelineOf(const Run& run) {
     const bool startsHeld =
         run.events.empty() ? run.status == htcondor::JobStatus::Held : run.events.front().kind == EventKind::Release;
     std::vector<TimelineRow> rows{{0, startsHeld ? "held" : "idle", startsHeld ? "submitted on hold" : "submitted"}};
+    rows.front().beginsState = !startsHeld;
     std::string lastReason;
     for (std::size_t next = 0; next < run.events.size();) {
         const Repeat repeat = repeatAt(run.events, next);

@@ -34,5 +34,5 @@ TEST_CASE("explain says what to do with an event log") {
 TEST_CASE("simulate names the release that a recorded job ran on") {
     const Finished finished =
         runShell(projectPath("tests/data/logs"), "holdcheck simulate --trace history-file-8.5.8.txt");
-    CHECK_CONTAINS(finished.err, "add `--htcondor 8.5.8`");
+    CHECK_CONTAINS(finished.out, "add `--htcondor 8.5.8`");
 }

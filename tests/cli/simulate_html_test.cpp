@@ -93,7 +93,7 @@ TEST_CASE("Of many runs, the gravest are drawn and all are listed") {
     workspace.write("jobs.csv", trace);
     const std::string page = pageFor(workspace, kZeroDivisorPolicy, "--trace jobs.csv --htcondor 9.0");
     CHECK(timesIn(page, "data-heading=\"Job\"") == 50);
-    CHECK(timesIn(page, "<section") == 36);
+    CHECK(timesIn(page, "<section id") == 36);
     CHECK_CONTAINS(page, R"(<section id="run50">)");
 }
 

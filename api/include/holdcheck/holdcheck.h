@@ -28,6 +28,13 @@ struct Finding {
     std::vector<std::string> helps;
 };
 
+/// Something that a result rests on, and that was not modelled, could not be read or had to be made up.
+struct Assumption {
+    std::string name;   ///< `kind` or `kind:subject`, as docs/assumptions.md lists them.
+    bool open = false;  ///< It could change the outcome, and `Pool::assume` does not accept it.
+    Finding detail;
+};
+
 /// A missing file, a syntax error, an unknown release, input past a limit.
 class Error : public std::runtime_error {
 public:
@@ -48,6 +55,7 @@ struct Pool {
     std::vector<std::string> config;        ///< Configuration files and config.d folders.
     std::vector<std::string> allowedPaths;  ///< Where inputs may name files, beyond their own repository or folder.
     std::map<std::string, std::string> macros;
+    std::vector<std::string> assume;  ///< Assumptions to accept, by name or by kind.
 };
 
 struct Expression {
@@ -81,7 +89,7 @@ Value evaluate(const std::string& expression, const Attributes& ad = {}, const E
 
 /// What to simulate. Times are in seconds.
 struct Scenario {
-    std::string submitFile;  ///< Its first job is used. If empty, a job that asks for nothing.
+    std::string submitFile;  ///< Its first job is used, or a recorded job's own. If empty, a job that asks for nothing.
     std::string traceFile;   ///< Give this or `workload`.
     std::string workload;    ///< Such as `busy` or `stalls:duration=8h`.
     Attributes attributes;   ///< Added to the job.
@@ -110,6 +118,7 @@ struct Run {
     std::vector<std::string> verdicts;  ///< Any of `premature`, `loop`, `blind`, `held-at-exit` and `stranded`.
     std::vector<Event> events;
     std::vector<Finding> findings;  ///< Hazards and verdicts, gravest first; then warnings about the inputs.
+    std::vector<Assumption> assumptions;
 };
 
 /// One run for each job of the trace, or one for the workload.

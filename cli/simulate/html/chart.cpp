@@ -18,7 +18,8 @@ using base::Seconds;
 using simulator::Event;
 using simulator::Hazard;
 using simulator::Run;
-using Findings = std::vector<base::Diagnostic>;
+using simulator::RunFinding;
+using Findings = std::vector<RunFinding>;
 
 /// Three turns of a hold loop, and the start of the fourth.
 constexpr std::size_t kMostEventsOnAChart = 10;
@@ -78,24 +79,25 @@ const RecordedCheck* checkBehind(const Event& event, const Recording& recording)
 
 Findings pinExplanations(const ChartPin& pin, const Run& run, const Recording& recording) {
     constexpr std::size_t kMostRulesExplained = 4;
-    if (pin.hazard != nullptr) return {explainHazard(*pin.hazard, run)};
+    if (pin.hazard != nullptr) return {hazardFindingOf(*pin.hazard, run)};
     Event event = *pin.event;
     const auto firing = recording.firings.find({event.time, event.rule ? event.rule->name : ""});
     if (!event.moment && firing != recording.firings.end()) event.moment = firing->second;
     if (event.moment) {
         const auto hazard =
             std::ranges::find_if(run.hazards, [&](const Hazard& h) { return h.heldJob && h.moment == event.moment; });
-        if (hazard != run.hazards.end()) return {explainHazard(*hazard, run)};
+        if (hazard != run.hazards.end()) return {hazardFindingOf(*hazard, run)};
         const bool isNumber = !event.premature || event.premature->kind != simulator::Prematurity::Kind::NotANumber;
-        return {isNumber ? explainEvent(event) : explainRule(*event.rule, *event.moment)};
+        if (!isNumber) return {{explainRule(*event.rule, *event.moment)}};
+        return {{.diagnostic = explainEvent(event), .event = static_cast<std::size_t>(pin.event - run.events.data())}};
     }
     Findings explanations;
     const RecordedCheck* check = checkBehind(event, recording);
     for (std::size_t i = 0; check != nullptr && i < std::min(check->rules.size(), kMostRulesExplained); ++i) {
-        explanations.push_back(explainRule(*check->rules[i], check->moment));
-        explanations.back().message += event.kind == Event::Kind::Complete
-                                           ? " at exit"
-                                           : " at the next check, " + base::formatClock(check->moment.time);
+        const std::string when = event.kind == Event::Kind::Complete
+                                     ? "at exit"
+                                     : "at the next check, " + base::formatClock(check->moment.time);
+        explanations.push_back({explainRule(*check->rules[i], check->moment, when)});
     }
     return explanations;
 }
@@ -115,7 +117,7 @@ Html pinPanel(const ChartPin& pin, std::size_t number, const Findings& explanati
     const std::string detail = explanations.empty() ? pin.row.fullDetail() : pin.row.detail;
     Html body = tag("p", tag("span.pin", std::to_string(number)) + " " +
                              tag("b", base::formatClock(*pin.row.time) + " " + pin.row.state) + " " + prose(detail));
-    for (const base::Diagnostic& explanation : explanations) body += diagnosticHtml(explanation);
+    for (const RunFinding& explanation : explanations) body += diagnosticHtml(explanation.diagnostic);
     if (!pin.row.reason.empty())
         body += tag("p.remark muted", tag("b", "reason") + tag("span", shortened(pin.row.reason, kLongestReason)));
     return tag("div.panel " + toneClass(pin.row.tone), body);
@@ -146,6 +148,12 @@ public:
         for (const ChartPin& pin : pins_) guides_.push_back(scale_.at(*pin.row.time));
         wideRows_ = pinRows(guides_, labelShare(2, false));
         phoneRows_ = pinRows(guides_, labelShare(2, true));
+    }
+
+    /// Hazards are numbered along with the events, so a heading that counts events must count them too.
+    std::string hazardsDrawn() const {
+        const auto count = std::ranges::count(pins_, nullptr, &ChartPin::event);
+        return count == 0 ? "" : ", and " + base::counted(count, "hazard");
     }
 
     Html draw(const std::string& id, Findings& findings) const {
@@ -181,12 +189,13 @@ private:
             const ChartPin& pin = pins_[i];
             const bool isPicked = &pin == gravestPin(pins_);
             Findings explanations = pinExplanations(pin, run_, recording_);
-            for (base::Diagnostic& explanation : explanations) {
+            for (RunFinding& explanation : explanations) {
+                const auto isSame = [&](const RunFinding& finding) { return finding.isAboutSameAs(explanation); };
                 // The finding has more to say: other releases, and other hazards with the same cause.
-                const auto finding = std::ranges::find(findings, explanation.message, &base::Diagnostic::message);
+                const auto finding = std::ranges::find_if(findings, isSame);
                 if (finding != findings.end()) explanation = *finding;
                 if (isPicked)
-                    std::erase_if(unexplained, [&](const auto& f) { return f.message == explanation.message; });
+                    std::erase_if(unexplained, isSame);
             }
             const std::string pinId = fmt::format("{}-{}", id, i + 1);
             const std::string title = base::formatClock(*pin.row.time) + " " + pin.row.state;
@@ -242,12 +251,13 @@ Html runCharts(const DrawnRun& drawn, const std::string& id, Findings& findings)
         return EventChart(drawn, events, 0, end, lastsForGood(run)).draw(id, findings);
 
     const std::span<const Event> first = events.first(kMostEventsOnAChart);
-    Html charts = tag("h3", fmt::format("The first {} of {} events", first.size(), events.size())) +
-                  EventChart(drawn, first, 0, first.back().time, false).draw(id, findings);
+    const EventChart start(drawn, first, 0, first.back().time, false);
+    Html charts = tag("h3", fmt::format("The first {} of {} events{}", first.size(), events.size(), start.hazardsDrawn())) +
+                  start.draw(id, findings);
     if (!run.loops) {
         const std::span<const Event> last = events.last(kMostEventsOnAChart / 2);
-        charts += tag("h3", fmt::format("The last {}", last.size())) +
-                  EventChart(drawn, last, last.front().time, end, lastsForGood(run)).draw(id + "-end", findings);
+        const EventChart ending(drawn, last, last.front().time, end, lastsForGood(run));
+        charts += tag("h3", fmt::format("The last {}{}", last.size(), ending.hazardsDrawn())) + ending.draw(id + "-end", findings);
     }
     return charts + tag("h3", run.loops ? "As far as it was followed" : "The whole run") + timeShares(run);
 }

@@ -5,6 +5,7 @@
 
 #include "cli/simulate/html/recording.h"
 #include "simulator/report/summary.h"
+#include "simulator/report/findings.h"
 
 namespace holdcheck::cli {
 
@@ -13,6 +14,6 @@ std::string toneClass(simulator::Tone tone);
 
 /// A run's charts, each with the explanation of any event on it. Of a long run, the start and the end are drawn.
 /// `id` must be unique on the page. Takes from `findings` those that are explained without a click.
-Html runCharts(const DrawnRun& drawn, const std::string& id, std::vector<base::Diagnostic>& findings);
+Html runCharts(const DrawnRun& drawn, const std::string& id, std::vector<simulator::RunFinding>& findings);
 
 }  // namespace holdcheck::cli
