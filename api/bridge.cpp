@@ -17,9 +17,13 @@ std::string placedMessage(const Finding& finding) {
 
 /// What stands for an option of the command line in this API; empty if nothing does.
 std::string_view memberFor(std::string_view option) {
-    static const std::map<std::string_view, std::string_view> members{
-        {"allow-path", "Pool::allowedPaths"}, {"assume", "Pool::assume"}, {"config", "Pool::config"},
-        {"define", "Pool::macros"}, {"htcondor", "Pool::htcondor"}, {"set", "attributes"}, {"trace", "traceFile"}};
+    static const std::map<std::string_view, std::string_view> members{{"allow-path", "Pool::allowedPaths"},
+                                                                      {"assume", "Pool::assume"},
+                                                                      {"config", "Pool::config"},
+                                                                      {"define", "Pool::macros"},
+                                                                      {"htcondor", "Pool::htcondor"},
+                                                                      {"set", "attributes"},
+                                                                      {"trace", "traceFile"}};
     const auto member = members.find(option);
     return member == members.end() ? "" : member->second;
 }
@@ -87,8 +91,8 @@ std::vector<Assumption> assumptionsOf(const commands::Assumed& assumed) {
     const std::vector<base::Diagnostic> diagnostics = assumed.diagnostics();
     for (std::size_t i = 0; i < diagnostics.size(); ++i) {
         const commands::Assumed::Entry& entry = assumed.entries()[i];
-        assumptions.push_back({entry.assumption.name(), entry.standing == commands::Assumed::Standing::Open,
-                               findingOf(diagnostics[i])});
+        assumptions.push_back(
+            {entry.assumption.name(), entry.standing == commands::Assumed::Standing::Open, findingOf(diagnostics[i])});
     }
     return assumptions;
 }

@@ -4,9 +4,9 @@
 #include <holdcheck/holdcheck.h>
 
 #include "base/diagnostic.h"
-#include "grammar/expression.h"
-#include "commands/pool_request.h"
 #include "commands/assumed.h"
+#include "commands/pool_request.h"
+#include "grammar/expression.h"
 
 namespace holdcheck::api {
 

@@ -7,8 +7,8 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "cli/render/diagnostic_text.h"
 #include "base/output_guard.h"
+#include "cli/render/diagnostic_text.h"
 
 namespace holdcheck::cli {
 namespace {

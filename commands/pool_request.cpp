@@ -27,7 +27,8 @@ void checkRoomInReport(std::size_t jobs, const base::Location& file) {
                                .hint("to pick one", "job"));
 }
 
-PoolInputs::PoolInputs(PoolRequest request, const std::vector<std::string>& paths) : request_(std::move(request)), isOnDisk_(!request_.files) {
+PoolInputs::PoolInputs(PoolRequest request, const std::vector<std::string>& paths)
+    : request_(std::move(request)), isOnDisk_(!request_.files) {
     if (!isOnDisk_) return;
     const base::DiskFiles disk;
     const auto isFolder = [&](const std::string& path) { return disk.isFolder(path); };

@@ -101,7 +101,8 @@ public:
     std::vector<Diagnostic> notes() const {
         std::vector<Diagnostic> notes = loader_.notes();
         if (tookFirstOfSeveral_)
-            notes.push_back(Diagnostic("the file queues several jobs; this is the first").hint("to pick another", "proc")
+            notes.push_back(Diagnostic("the file queues several jobs; this is the first")
+                                .hint("to pick another", "proc")
                                 .as(base::Severity::Note));
         return notes;
     }
@@ -139,8 +140,9 @@ std::optional<base::Assumption> otherReleaseAssumption(const SimulateRequest& re
 base::Assumptions assumptionsOf(const SimulateRequest& request, const Simulation& simulation) {
     base::Assumptions assumptions;
     for (const Diagnostic& knob : knobsLeftOut(simulation.simulator->policy())) {
-        assumptions.add({.kind = "rule-left-out",
-                         .detail = Diagnostic("part of the policy does not parse, and is left out").label(knob.location())});
+        assumptions.add(
+            {.kind = "rule-left-out",
+             .detail = Diagnostic("part of the policy does not parse, and is left out").label(knob.location())});
     }
     assumptions.add(simulation.run.assumptions);
     for (const simulator::SweepOutcome& outcome : simulation.outcomes) assumptions.add(outcome.example.assumptions);
@@ -242,7 +244,8 @@ SimulateResult simulate(const SimulateRequest& request) {
             if (request.sweep) simulation.outcomes = sweep(*simulator, *traces[i], request.conditions);
             simulation.assumptions = assumptionsOf(request, simulation);
             result.assumed.add(simulation.assumptions, request.pool.accepted);
-            result.failed |= std::ranges::any_of(gates, [&](const RunGate& gate) { return failsGate(simulation, gate); });
+            result.failed |=
+                std::ranges::any_of(gates, [&](const RunGate& gate) { return failsGate(simulation, gate); });
         }
     }
     result.failed |= result.assumed.blocksGate();

@@ -26,7 +26,8 @@ base::Diagnostic hazardFinding(const policy::RulePtr& rule, const simulator::Mom
                         .stretchCount = 1,
                         .moment = std::make_shared<const simulator::Moment>(moment),
                         .heldJob = heldJob};
-    return simulator::explainHazard(hazard, {.release = release}, {.hint = simulator::AttributeHint::None, .showsTime = false});
+    return simulator::explainHazard(hazard, {.release = release},
+                                    {.hint = simulator::AttributeHint::None, .showsTime = false});
 }
 
 std::optional<simulator::Prematurity> unmeasuredUsage(const QueuedJob& job, const policy::Rule& rule,

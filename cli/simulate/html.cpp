@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
+#include "cli/render/assumptions.h"
 #include "cli/render/diagnostic_html.h"
 #include "cli/render/run_text.h"
 #include "cli/render/terminal.h"
 #include "cli/simulate/html/chart.h"
 #include "cli/simulate/text.h"
 #include "simulator/report/findings.h"
-#include "cli/render/assumptions.h"
 
 namespace holdcheck::cli {
 namespace {
@@ -28,9 +28,9 @@ constexpr std::size_t kMostFindingsOnAPage = 12;
 /// One job on one release, or one outcome of its sweep.
 struct PageEntry {
     DrawnRun drawn;
-    std::string timing;                                       ///< With `--sweep`, how often this happens.
+    std::string timing;                                            ///< With `--sweep`, how often this happens.
     const std::vector<simulator::RunFinding>* findings = nullptr;  ///< Null for other outcomes than the default one.
-    std::string id;                                           ///< Empty if it is only listed.
+    std::string id;                                                ///< Empty if it is only listed.
 };
 
 std::vector<PageEntry> pageEntriesOf(const Simulation& simulation) {
@@ -165,7 +165,8 @@ std::string renderSimulationPage(const Simulations& all) {
     Html body = tag("h1", {{"id", "top"}}, title);
     if (entries.size() == 1) {
         body += tag("p.muted", runCaption(entries.front(), all) + "." + runConditions(entries.front()));
-        return htmlPage(title, body + runSectionBody(entries.front(), all) + assumptionsHtml(all.assumed), kSimulationStyle);
+        return htmlPage(title, body + runSectionBody(entries.front(), all) + assumptionsHtml(all.assumed),
+                        kSimulationStyle);
     }
     body += overviewTable(entries, all) + assumptionsHtml(all.assumed);
     for (const PageEntry& entry : entries) {

@@ -1,7 +1,7 @@
 #include "cli/simulate/json.h"
 
-#include "cli/render/run_json.h"
 #include "cli/render/assumptions.h"
+#include "cli/render/run_json.h"
 
 namespace holdcheck::cli {
 namespace {
@@ -34,7 +34,8 @@ Json toJson(const Simulations& all) {
             Json run = toJson(simulation.run);
             for (const std::string& note : simulation.trace->notes) run["notes"].push_back(note);
             run["findings"] = Json::array();
-            for (const simulator::RunFinding& finding : simulation.findings) run["findings"].push_back(toJson(finding.diagnostic));
+            for (const simulator::RunFinding& finding : simulation.findings)
+                run["findings"].push_back(toJson(finding.diagnostic));
             for (const simulator::SweepOutcome& outcome : simulation.outcomes)
                 run["sweep"].push_back(sweepOutcomeJson(outcome));
             if (all.showsMoment) run["at"] = momentJson(simulation.run);

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "cli/render/assumptions.h"
 #include "cli/render/diagnostic_text.h"
 #include "cli/render/run_text.h"
 #include "simulator/report/findings.h"
-#include "cli/render/assumptions.h"
 
 namespace holdcheck::cli {
 namespace {
@@ -68,7 +68,8 @@ std::string renderInFull(const Simulations& all, const Simulation& simulation, c
         text += "\n" + renderVerdict(run, style);
     }
     text += renderNotes(simulation.trace->notes, style) + renderNotes(run.notes, style);
-    for (const simulator::RunFinding& finding : simulation.findings) text += "\n" + renderDiagnostic(finding.diagnostic, style);
+    for (const simulator::RunFinding& finding : simulation.findings)
+        text += "\n" + renderDiagnostic(finding.diagnostic, style);
     return text;
 }
 
@@ -139,7 +140,8 @@ std::string momentHeading(const simulator::Moment& moment) {
 
 std::string renderSimulations(const Simulations& all, const Style& style) {
     if (all.jobs.size() > 1 && !all.showsMoment)
-        return style(Ink::Bold, simulationTitle(all, "", all.releases)) + "\n\n" + renderJobTable(all, style) + renderAssumptions(all.assumed, style);
+        return style(Ink::Bold, simulationTitle(all, "", all.releases)) + "\n\n" + renderJobTable(all, style) +
+               renderAssumptions(all.assumed, style);
     std::string text;
     for (const std::vector<Simulation>& job : all.jobs) {
         if (job.size() > 1 && !all.showsMoment) text += renderSideBySide(job, style);

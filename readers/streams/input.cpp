@@ -9,8 +9,8 @@
 #include <cerrno>
 #include <system_error>
 
-#include "readers/streams/decoders.h"
 #include "base/output_guard.h"
+#include "readers/streams/decoders.h"
 
 namespace holdcheck::readers {
 namespace {

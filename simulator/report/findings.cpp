@@ -93,7 +93,8 @@ void addEventFindings(std::vector<RunFinding>& findings, const Run& run) {
         const std::pair key(event.rule.get(), finding.rule);
         if (std::ranges::count(explained, key) > 0) continue;
         explained.emplace_back(key);
-        findings.push_back({.diagnostic = std::move(finding), .event = static_cast<std::size_t>(&event - run.events.data())});
+        findings.push_back(
+            {.diagnostic = std::move(finding), .event = static_cast<std::size_t>(&event - run.events.data())});
     }
 }
 
@@ -224,13 +225,15 @@ std::vector<RunFinding> runFindingsOf(const Run& run, const std::string& elsewhe
     addEventFindings(findings, run);
     if (run.loops) addLoopFinding(findings, run);
     if (run.ending == Ending::Stranded) addStrandedFindings(findings, run);
-    std::ranges::stable_sort(findings, std::greater{}, [](const RunFinding& finding) { return finding.diagnostic.severity; });
+    std::ranges::stable_sort(findings, std::greater{},
+                             [](const RunFinding& finding) { return finding.diagnostic.severity; });
     return findings;
 }
 
 std::vector<Diagnostic> findingsOf(const Run& run, const std::string& elsewhere, AttributeHint hint) {
     std::vector<Diagnostic> diagnostics;
-    for (RunFinding& finding : runFindingsOf(run, elsewhere, hint)) diagnostics.push_back(std::move(finding.diagnostic));
+    for (RunFinding& finding : runFindingsOf(run, elsewhere, hint))
+        diagnostics.push_back(std::move(finding.diagnostic));
     return diagnostics;
 }
 

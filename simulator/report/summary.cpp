@@ -109,7 +109,11 @@ TimelineRow rowOf(const Event& event) {
     const Tone stopTone = event.premature ? Tone::Bad : Tone::Doubtful;
     const std::string premature = event.premature ? event.premature->explanation : "";
     switch (event.kind) {
-    case EventKind::Execute: return {.time = event.time, .state = "running", .detail = fmt::format("attempt {}", event.attempt), .beginsState = true};
+    case EventKind::Execute:
+        return {.time = event.time,
+                .state = "running",
+                .detail = fmt::format("attempt {}", event.attempt),
+                .beginsState = true};
     case EventKind::Hold: return {event.time, "HELD", stopDetail(event), event.reason.text, stopTone, premature};
     case EventKind::Remove: return {event.time, "REMOVED", stopDetail(event), event.reason.text, stopTone, premature};
     case EventKind::Vacate:

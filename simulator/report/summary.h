@@ -15,7 +15,7 @@ struct TimelineRow {
     std::string detail;
     std::string reason;  ///< HTCondor's own text, the first time that it appears.
     Tone tone = Tone::Neutral;
-    std::string premature;  ///< Why, if it was.
+    std::string premature;     ///< Why, if it was.
     bool beginsState = false;  ///< A hazard of the same second comes after this row, not before it.
 
     std::string fullDetail() const { return premature.empty() ? detail : detail + "; premature: " + premature; }

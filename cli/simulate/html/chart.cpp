@@ -194,8 +194,7 @@ private:
                 // The finding has more to say: other releases, and other hazards with the same cause.
                 const auto finding = std::ranges::find_if(findings, isSame);
                 if (finding != findings.end()) explanation = *finding;
-                if (isPicked)
-                    std::erase_if(unexplained, isSame);
+                if (isPicked) std::erase_if(unexplained, isSame);
             }
             const std::string pinId = fmt::format("{}-{}", id, i + 1);
             const std::string title = base::formatClock(*pin.row.time) + " " + pin.row.state;
@@ -252,12 +251,14 @@ Html runCharts(const DrawnRun& drawn, const std::string& id, Findings& findings)
 
     const std::span<const Event> first = events.first(kMostEventsOnAChart);
     const EventChart start(drawn, first, 0, first.back().time, false);
-    Html charts = tag("h3", fmt::format("The first {} of {} events{}", first.size(), events.size(), start.hazardsDrawn())) +
-                  start.draw(id, findings);
+    Html charts =
+        tag("h3", fmt::format("The first {} of {} events{}", first.size(), events.size(), start.hazardsDrawn())) +
+        start.draw(id, findings);
     if (!run.loops) {
         const std::span<const Event> last = events.last(kMostEventsOnAChart / 2);
         const EventChart ending(drawn, last, last.front().time, end, lastsForGood(run));
-        charts += tag("h3", fmt::format("The last {}{}", last.size(), ending.hazardsDrawn())) + ending.draw(id + "-end", findings);
+        charts += tag("h3", fmt::format("The last {}{}", last.size(), ending.hazardsDrawn())) +
+                  ending.draw(id + "-end", findings);
     }
     return charts + tag("h3", run.loops ? "As far as it was followed" : "The whole run") + timeShares(run);
 }

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "cli/simulate/html/recording.h"
-#include "simulator/report/summary.h"
 #include "simulator/report/findings.h"
+#include "simulator/report/summary.h"
 
 namespace holdcheck::cli {
 
