@@ -16,6 +16,9 @@ packages_for() {
     format) echo "clang-format-$llvm" git ;;
     tidy) echo "clang-tidy-$llvm" git ;;
     shell) echo shellcheck git ;;
+    python) echo mypy git ;;
+    pool) echo python3 gcc mmdebstrap iproute2 ;;
+    guest) echo qemu-system-x86 e2fsprogs ;;
     browser) command -v chromium >/dev/null || echo chromium ;;
     esac
 }
