@@ -55,7 +55,11 @@ private:
         Findings* const outerFindings = std::exchange(findings_, memory_.findings[level_++].get());
         const Program* const outerProgram = std::exchange(program_, &program);
         findings_->begin(program);
+        const bool depthCounts = program.release.has(htcondor::Behaviour::OperatorsCountAsDepth);
+        const std::size_t outerDepth = std::exchange(countedDepth_, depthCounts ? countedDepth_ + program.depth : 0);
+        mayAbandon_ = mayAbandon_ || countedDepth_ > program.safeDepth;
         result = visit(instruction);
+        countedDepth_ = outerDepth;
         --level_;
         findings_ = outerFindings;
         program_ = outerProgram;
@@ -196,7 +200,7 @@ private:
             touchedUnknown = touchedUnknown || (slot && assumption(*slot) != nullptr) ||
                              (ads_.unknownTarget && !(slot && isInAd(*slot)));
         };
-        const Nesting nesting{.references = memory_.references.size()};
+        const Nesting nesting{.references = memory_.references.size() + countedDepth_};
         const Watched part =
             watch(program_->expression, instruction.node->bare(), *ads_.ad, context_, nesting, budget_, onName);
         mayStray_ = mayStray_ || part.mayHaveStrayed || (touchedUnknown && callsScopeFunction(*instruction.node));
@@ -353,6 +357,7 @@ private:
     std::size_t effort_ = 0;
     std::size_t level_ = 0;
     std::size_t depth_ = 0;
+    std::size_t countedDepth_ = 0;     ///< Of the programs being visited, on releases that limit it.
     std::size_t unrepeatable_ = 0;     ///< Counts the visits to what may have another value next time.
     std::size_t knownAggregates_ = 0;  ///< Counts the lists and ads met that are not assumed.
     bool usesGuards_;

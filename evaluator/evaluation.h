@@ -66,6 +66,8 @@ public:
     Value abandon();
     /// Goes on after abandon(), as subscripts and a few functions do. Tells whether that was needed.
     bool recover();
+    /// Whether a reference led back to an attribute that was being evaluated, and was undefined for that.
+    bool metCycle() const { return metCycle_; }
     /// A number in [0, 1) that depends only on the seed, the clock and how many were drawn before.
     double draw();
 
@@ -106,8 +108,10 @@ private:
     };
 
     Value dispatch(const grammar::Node& node, const Place& place);
+    Value dispatchOneDeeper(const grammar::Node& node, const Place& place);
     void report(const Value& value);
     Value reference(const grammar::Node& node, const Place& place);
+    Value followUnlessCyclic(const Binding& binding);
     Value subscript(const grammar::Node& node, const Place& place);
     Value unary(const grammar::Node& node, const Place& place);
     Value binary(const grammar::Node& node, const Place& place);
@@ -129,10 +133,12 @@ private:
     Fallback visited_;  ///< Of the ad that runInside() is in.
     const Aggregate* lastSearched_ = nullptr;
     const Aggregate* strayedTo_ = nullptr;
+    std::vector<const grammar::Node*> beingEvaluated_;  ///< The attributes, on releases that look for cycles.
     std::size_t depth_ = 0;
     std::size_t references_ = 0;
     std::uint64_t draws_ = 0;
     bool abandoned_ = false;
+    bool metCycle_ = false;
 };
 
 }  // namespace holdcheck::evaluator

@@ -85,14 +85,11 @@ struct Builtin {
     std::optional<htcondor::Behaviour> since{};  ///< Nothing if the oldest release that holdcheck knows has it.
     bool exactCase = false;                      ///< Spelt in another case, it gives error on older releases.
     bool wrongCountAbandons = false;
-    std::optional<htcondor::Behaviour> until{};  ///< What took it away.
     Dependence dependence = Dependence::Unknown;
 
     /// The same function, for a table's row to say how its result follows from its arguments.
     Builtin with(Dependence how) const;
-    bool existsIn(const htcondor::Release& release) const {
-        return (!since || release.has(*since)) && !(until && release.has(*until));
-    }
+    bool existsIn(const htcondor::Release& release) const { return !since || release.has(*since); }
     /// Given no time to work on, a function takes the present. What `random()` draws follows from the clock.
     bool readsClock(std::size_t arguments) const {
         return needs == Needs::Chance || (arguments == 0 && (needs == Needs::Clock || needs == Needs::Interpreter));

@@ -37,7 +37,7 @@ Value Evaluation::run(const Node& node, const Place& place) {
     if (abandoned_) return Value::error();
     const Level level(*this, node.kind == Kind::Call ? kCallLevels : 1);
     if (observer_ != nullptr) observer_->enter(*place.expression, node);
-    Value value = dispatch(node, place);
+    Value value = countsAsDepth(node, context_.release) ? dispatchOneDeeper(node, place) : dispatch(node, place);
     if (abandoned_ && !node.isReference()) value = Value::error();
     if (observer_ != nullptr) report(value);
     return value;
@@ -58,6 +58,14 @@ Value Evaluation::runAtDepth(const Node& node, const Place& place, std::size_t r
 }
 
 void Evaluation::report(const Value& value) { observer_->leave(abandoned_ ? Value::error() : detach(value)); }
+
+Value Evaluation::dispatchOneDeeper(const Node& node, const Place& place) {
+    if (references_ == kDeepestReference) return abandon();
+    ++references_;
+    Value value = dispatch(node, place);
+    --references_;
+    return value;
+}
 
 Value Evaluation::dispatch(const Node& node, const Place& place) {
     switch (node.kind) {
@@ -81,7 +89,20 @@ Value Evaluation::dispatch(const Node& node, const Place& place) {
 Value Evaluation::reference(const Node& node, const Place& place) {
     const std::optional<Binding> binding = resolve(node, place);
     // Abandoned here, HTCondor leaves the value undefined; a subscript further out lets that be seen.
-    return binding && !abandoned_ ? follow(*binding) : Value::undefined();
+    return binding && !abandoned_ ? followUnlessCyclic(*binding) : Value::undefined();
+}
+
+Value Evaluation::followUnlessCyclic(const Binding& binding) {
+    if (binding.node == nullptr || !context_.release.has(htcondor::Behaviour::CyclesAreUndefined))
+        return follow(binding);
+    if (references_ < kDeepestReference && std::ranges::count(beingEvaluated_, binding.node) != 0) {
+        metCycle_ = true;
+        return Value::undefined();
+    }
+    beingEvaluated_.push_back(binding.node);
+    Value value = follow(binding);
+    beingEvaluated_.pop_back();
+    return value;
 }
 
 Value Evaluation::follow(const Binding& binding) {
@@ -121,15 +142,23 @@ Value Evaluation::binary(const Node& node, const Place& place) {
     if (node.op == grammar::Op::LooseElvis && !context_.release.has(htcondor::Behaviour::TightElvis) &&
         truthOf(left.view()) == Truth::False && scopeAt(place) != scope)
         return runUnobserved(node.operands[0], place);
+    const bool ignoresRight = left.isError() && isLogical(node.op) && !abandoned_ &&
+                              context_.release.has(htcondor::Behaviour::ErrorsShortCircuit);
     Value right = shortCircuits(node.op, left.view(), context_.release) ? Value() : run(node.operands[1], place);
+    // Observers still see that side, as they do on the fast path.
+    if (ignoresRight) recover();
     if (isElvis(node.op)) return std::move(leftDecides(node.op, left.view()) ? left : right);
     if (left.isString() && right.isString()) budget_.spendBytes(std::min(left.string().size(), right.string().size()));
     return Value(applyBinary(node.op, left.view(), right.view()));
 }
 
 Value Evaluation::conditional(const Node& node, const Place& place) {
-    const Truth truth = truthOf(run(node.operands[0], place).view());
+    const Value condition = run(node.operands[0], place);
+    const Truth truth = truthOf(condition.view());
     if (truth == Truth::True || truth == Truth::False) return run(node.operands[truth == Truth::True ? 1 : 2], place);
+    if ((condition.isError() || condition.isUndefined()) &&
+        context_.release.has(htcondor::Behaviour::ErrorsShortCircuit))
+        return condition.isError() ? Value::error() : Value::undefined();
     // HTCondor evaluates both branches now. They matter only if they abandon, so observers are spared them.
     runUnobserved(node.operands[1], place);
     runUnobserved(node.operands[2], place);

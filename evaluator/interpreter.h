@@ -8,8 +8,16 @@
 
 namespace holdcheck::evaluator {
 
-/// HTCondor abandons an evaluation that is more than this many references deep; that is how it ends a cycle.
+/// HTCondor abandons an evaluation that is more than this many references deep; so older releases end a cycle.
 inline constexpr std::size_t kDeepestReference = 400;
+
+/// Whether the release counts this node, which is no reference, towards kDeepestReference too.
+inline bool countsAsDepth(const grammar::Node& node, const htcondor::Release& release) {
+    using enum grammar::Kind;
+    return release.has(htcondor::Behaviour::OperatorsCountAsDepth) &&
+           (node.kind == Unary || node.kind == Binary || node.kind == Conditional || node.kind == Parentheses ||
+            node.kind == Subscript);
+}
 
 /// Sees every node that an evaluation visits, those of attributes referred to included. Calls nest.
 class Observer {

@@ -131,7 +131,9 @@ std::optional<Evaluation::Binding> Evaluation::findBare(const Aggregate* ad, std
 std::optional<Evaluation::Binding> Evaluation::resolve(const grammar::Node& reference, const Place& place) {
     if (reference.kind == grammar::Kind::Name) return findBare(scopeAt(place), reference.name);
     if (reference.kind == grammar::Kind::RootName) return findFrom(root_, reference.name);
-    const Value owner = run(reference.operands.front(), place);
+    const std::size_t deeper = context_.release.has(htcondor::Behaviour::OperatorsCountAsDepth) ? 1 : 0;
+    if (references_ + deeper > kDeepestReference) return Binding{abandon()};
+    const Value owner = runAtDepth(reference.operands.front(), place, references_ + deeper);
     std::optional<Binding> found = select(owner, reference.name, place);
     if (owner.type() != Type::Ad) lastSearched_ = strayedTo_;
     return found;
@@ -160,7 +162,7 @@ Value Evaluation::selectInEach(const Aggregate& list, std::string_view name, con
     for (std::size_t i = 0; i < list.members.size(); ++i) {
         const std::optional<Binding> found =
             select(run(memberOf(list, i, scopeAt(place), context_.release)), name, place);
-        selected.push_back(found ? asMember(follow(*found)) : Value::undefined());
+        selected.push_back(found ? asMember(followUnlessCyclic(*found)) : Value::undefined());
         strayedTo_ = strayed;
     }
     root_ = root;

@@ -113,6 +113,9 @@ private:
                     throw SyntaxError{token(parts[question]).span,
                                       "`?:` needs HTCondor " + htcondor::firstReleaseWith(htcondor::Behaviour::Elvis),
                                       "write `ifThenElse(isUndefined(a), b, a)`"};
+                if (release_.has(htcondor::Behaviour::SpacedElvisIsTight))
+                    throw SyntaxError{token(parts[colon]).span, "a value is missing between `?` and `:`",
+                                      "for a default value, write `?:` with no comment inside"};
                 result = branch(Kind::Binary, token(parts[question]), std::move(condition), std::move(result));
                 result.node.op = Op::LooseElvis;
                 result.node.tokenSpan.end = token(parts[colon]).span.end;

@@ -49,10 +49,31 @@ TreeAndRest parseDroppingBranches(Expression& expression, std::vector<Token>& to
             checkBracketNesting(expression.text, tokens);
             return parseTree(expression.text, tokens, release);
         } catch (const SyntaxError& error) {
+            if (release.has(htcondor::Behaviour::SpacedElvisIsTight)) throw;
             const std::optional<Span> branch = dropFailedBranch(tokens, error, release);
             if (!branch) throw;
             if (expression.droppedBranch.size() == 0) expression.droppedBranch = *branch;
         }
+    }
+}
+
+/// HTCondor's parser goes a level down for each expression, each prefix operator, `?:` and twice for each operand.
+void checkParserDepth(const Node& node, int depth) {
+    constexpr int kDeepestParse = 500;
+    const bool isOperator = node.kind == Kind::Unary || node.kind == Kind::Binary || node.kind == Kind::Conditional;
+    if (!isOperator && node.kind != Kind::Field && depth + 2 > kDeepestParse)
+        throw SyntaxError{node.span, "this lies deeper inside brackets than HTCondor reads",
+                          "move the inner part to an attribute of its own"};
+    for (const Node& operand : node.operands) {
+        const bool isFirst = &operand == &node.operands.front();
+        int more = 3;
+        if (node.kind == Kind::Unary || (!isFirst && (node.kind == Kind::Conditional || node.op == Op::Elvis))) {
+            more = 1;
+        } else if (isOperator || node.kind == Kind::Field ||
+                   (isFirst && (node.kind == Kind::Select || node.kind == Kind::Subscript))) {
+            more = 0;
+        }
+        checkParserDepth(operand, depth + more);
     }
 }
 
@@ -75,6 +96,7 @@ void readInto(Expression& expression, const Release& release, Syntax syntax) {
         const std::size_t begin = tokens[rest].span.begin;
         expression.dropped = Span::of(begin, begin + base::trim(std::string_view(text).substr(begin)).size());
     }
+    if (release.has(htcondor::Behaviour::ShallowParser)) checkParserDepth(root, 1);
     markHoles(root);
     expression.root = std::move(root);
 }

@@ -143,6 +143,14 @@ private:
         if (startsNumber(previous)) return readNumber();
         if (base::isNameCharacter(c)) return readWord();
         if (c == '"' || c == '\'') return readQuoted();
+        if (c == '?' && release_.has(Behaviour::SpacedElvisIsTight)) {
+            std::size_t length = 1;
+            while (base::isSpace(peek(length))) ++length;
+            if (peek(length) == ':') {
+                at_ += length + 1;
+                return {.kind = TokenKind::Elvis, .op = Op::Elvis};
+            }
+        }
         for (const Punctuation& mark : kPunctuation) {
             if (mark.text[0] != c || !text_.substr(at_).starts_with(mark.text)) continue;
             if (mark.kind == TokenKind::Elvis && !release_.has(Behaviour::TightElvis)) continue;

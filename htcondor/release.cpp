@@ -7,16 +7,27 @@
 
 #include "base/diagnostic.h"
 #include "base/text.h"
+#include "htcondor/release_assumption.h"
 
 namespace holdcheck::htcondor {
 namespace {
 
 constexpr Version kOldest{8, 4, 0};
 constexpr Version kDefault{25, 7, 2};
-constexpr std::array<Version, 9> kLongLived{
-    {{8, 6, 13}, {8, 8, 17}, {9, 0, 20}, {10, 0, 9}, {23, 0, 28}, {24, 0, 19}, {24, 12, 19}, {25, 0, 9}, kDefault}};
-constexpr std::array<Version, 7> kOtherSeriesEnds{
-    {{8, 4, 12}, {8, 5, 8}, {8, 7, 10}, {8, 9, 13}, {9, 12, 0}, {10, 9, 0}, {23, 10, 1}}};
+/// The newest known release of each series, oldest first.
+constexpr std::string_view kSeriesEnds =
+    "8.4.12 8.5.8 8.6.13 8.7.10 8.8.17 8.9.13 9.0.20 9.1.3 9.2.0 9.3.2 9.4.1 9.5.4 9.6.0 9.7.1 9.8.1 9.9.1 9.10.1 "
+    "9.11.2 9.12.0 10.0.9 10.1.3 10.2.5 10.3.1 10.4.3 10.5.1 10.6.0 10.7.1 10.8.0 10.9.0 23.0.28 23.1.0 23.2.0 23.3.1 "
+    "23.4.0 23.5.2 23.6.2 23.7.2 23.8.1 23.9.6 23.10.29 24.0.23 24.1.1 24.2.2 24.3.0 24.4.0 24.5.2 24.6.1 24.7.3 "
+    "24.8.1 24.9.2 24.10.3 24.11.2 24.12.23 25.0.13 25.1.0 25.2.1 25.3.1 25.4.0 25.5.1 25.6.1 25.7.2 25.8.2 25.10.1 "
+    "25.11.1 25.12.2 25.13.2 ";
+constexpr std::array kLongLivedSeries{"8.6", "8.8", "9.0", "10.0", "23.0", "24.0", "24.12", "25.0"};
+
+std::vector<Version> versionsIn(std::string_view text) {
+    std::vector<Version> versions;
+    for (const std::string_view word : base::splitWords(text)) versions.push_back(Version::parse(word).value());
+    return versions;
+}
 
 std::optional<std::vector<int>> versionParts(std::string_view text) {
     std::vector<int> parts;
@@ -31,21 +42,10 @@ std::optional<std::vector<int>> versionParts(std::string_view text) {
 
 Version newestOfSeries(const std::vector<int>& parts) {
     Version newest{parts[0], parts.size() > 1 ? parts[1] : 0, 0};
-    const auto consider = [&](Version known) {
-        // A bare major version never reaches past what we have checked.
-        if (known.major == parts[0] && (parts.size() > 1 ? known.minor == parts[1] : known <= kDefault))
-            newest = std::max(newest, known);
-    };
-    std::ranges::for_each(kLongLived, consider);
-    std::ranges::for_each(kOtherSeriesEnds, consider);
-    for (const BehaviourInfo& info : allBehaviours()) std::ranges::for_each(info.since, consider);
+    for (const Version end : seriesEnds()) {
+        if (end.major == parts[0] && (parts.size() == 1 || end.minor == parts[1])) newest = end;
+    }
     return newest;
-}
-
-BehaviourInfo behaviourRow(Behaviour behaviour, std::string_view since, std::string_view summary) {
-    BehaviourInfo info{behaviour, {}, summary};
-    for (const std::string_view word : base::splitWords(since)) info.since.push_back(Version::parse(word).value());
-    return info;
 }
 
 }  // namespace
@@ -59,8 +59,8 @@ std::optional<Version> Version::parse(std::string_view text) {
 std::string Version::text() const { return fmt::format("{}.{}.{}", major, minor, patch); }
 
 Release::Release() {
-    static const Release newest(kDefault);
-    *this = newest;
+    static const Release standard(kDefault);
+    *this = standard;
 }
 
 Release::Release(Version version) : version_(version) {
@@ -90,7 +90,7 @@ Release Release::parse(std::string_view text) {
 
 const std::vector<BehaviourInfo>& allBehaviours() {
     static const std::vector<BehaviourInfo> table{
-#define HOLDCHECK_BEHAVIOUR(name, since, summary) behaviourRow(Behaviour::name, since, summary),
+#define HOLDCHECK_BEHAVIOUR(name, since, summary) {Behaviour::name, versionsIn(since), summary},
 #include "htcondor/behaviours.def"
 #undef HOLDCHECK_BEHAVIOUR
     };
@@ -101,8 +101,35 @@ const BehaviourInfo& describe(Behaviour behaviour) { return allBehaviours()[stat
 
 std::string firstReleaseWith(Behaviour behaviour) { return describe(behaviour).since.back().text(); }
 
+const std::vector<Version>& seriesEnds() {
+    static const std::vector<Version> ends = versionsIn(kSeriesEnds);
+    return ends;
+}
+
+base::Assumptions assumptionsOf(const Release& release) {
+    const Version version = release.version();
+    const bool isPastAll = version > seriesEnds().back();
+    const Version known = isPastAll ? seriesEnds().back() : newestOfSeries({version.major, version.minor});
+    base::Assumptions assumptions;
+    if (version <= known) return assumptions;
+    // A later release of a known series only mends faults, so it need not stop a gate.
+    const bool isInSeries = version.major == known.major && version.minor == known.minor;
+    assumptions.add(
+        {.kind = "unknown-release",
+         .subject = version.text(),
+         .weight = isInSeries ? base::Assumption::Weight::Default : base::Assumption::Weight::Blocking,
+         .detail = base::Diagnostic(fmt::format("HTCondor {} is newer than holdcheck knows, and is taken to act as {}",
+                                                version.text(), known.text()))
+                       .help("a newer holdcheck may know what has changed")});
+    return assumptions;
+}
+
 const std::vector<Release>& longLivedReleases() {
-    static const std::vector<Release> releases(kLongLived.begin(), kLongLived.end());
+    static const std::vector<Release> releases = [] {
+        std::vector<Release> all(kLongLivedSeries.size());
+        std::ranges::transform(kLongLivedSeries, all.begin(), Release::parse);
+        return all;
+    }();
     return releases;
 }
 

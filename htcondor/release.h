@@ -58,6 +58,8 @@ const BehaviourInfo& describe(Behaviour behaviour);
 /// The release from which every later one has the behaviour, as text.
 std::string firstReleaseWith(Behaviour behaviour);
 
+/// The newest known release of each series, oldest first.
+const std::vector<Version>& seriesEnds();
 /// The newest known release of each long-lived series, oldest first.
 const std::vector<Release>& longLivedReleases();
 

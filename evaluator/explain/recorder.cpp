@@ -5,6 +5,7 @@
 
 #include "evaluator/explain/causes.h"
 #include "evaluator/interpreter.h"
+#include "evaluator/references.h"
 
 namespace holdcheck::evaluator {
 namespace {
@@ -16,7 +17,7 @@ public:
 
     void enter(const grammar::ExpressionPtr& expression, const grammar::Node& node) override {
         mostSteps_.check(++steps_);
-        if (node.isReference()) ++references_;
+        if (goesDeeper(node)) ++references_;
         open_.push_back({.expression = expression, .node = &node, .span = node.span});
         open_.back().operands.reserve(std::min<std::size_t>(node.operands.size(), 2));
     }
@@ -25,7 +26,7 @@ public:
         if (references_ > kDeepestReference && value.isError() && open_.back().operands.empty()) markCycle();
         Step step = std::move(open_.back());
         open_.pop_back();
-        if (step.node->isReference()) --references_;
+        if (goesDeeper(*step.node)) --references_;
         step.value = value;
         (open_.empty() ? finished_ : open_.back().operands).push_back(completed(std::move(step)));
     }
@@ -33,14 +34,27 @@ public:
     Step result() { return std::move(finished_.front()); }
 
 private:
+    bool goesDeeper(const grammar::Node& node) const {
+        return node.isReference() || countsAsDepth(node, context_.release);
+    }
+
     /// Blames the reference that first leads back to where the evaluation has been, else the start of the long chain.
     void markCycle() {
         std::unordered_set<const grammar::Node*> seen;
         auto step = std::ranges::find_if(open_, [&](const Step& open) { return !seen.insert(open.node).second; });
         loops_ = step != open_.end();
         step =
-            loops_ ? step - 1 : std::ranges::find_if(open_, [](const Step& open) { return open.node->isReference(); });
+            loops_ ? step - 1 : std::ranges::find_if(open_, [&](const Step& open) { return goesDeeper(*open.node); });
         step->cause = Cause::Cycle;
+    }
+
+    /// The attribute has an expression, yet the reference did not enter it.
+    bool wasCutAsCycle(const Step& step) const {
+        const std::optional<AttributeUse> use = asAttribute(*step.node);
+        if (!use || use->isTarget || step.operands.size() > step.node->operands.size()) return false;
+        const Ad::Attribute* attribute = ad_.find(use->name);
+        return attribute != nullptr && attribute->expression &&
+               context_.release.has(htcondor::Behaviour::CyclesAreUndefined);
     }
 
     Step completed(Step step) const {
@@ -53,7 +67,15 @@ private:
             if (loops_) step.operands.clear();
             return step;
         }
+        if (step.operands.empty() && !step.node->operands.empty() && goesDeeper(*step.node)) {
+            step.cause = Cause::Cycle;  // It lay too deep to be evaluated.
+            return step;
+        }
         step.cause = causeOf(step, context_);
+        if (step.cause == Cause::MissingAttribute && wasCutAsCycle(step)) {
+            step.cause = Cause::Cycle;
+            step.operands.clear();
+        }
         if (step.cause == Cause::NoTarget) step.operands.clear();
         if (step.cause == Cause::MissingAttribute) step.present = ad_.find(step.node->name) != nullptr;
         return step;

@@ -87,6 +87,11 @@ std::string describeUnknownFunction(const std::string& name) {
 }
 
 std::string describeCycle(const Step& step) {
+    const bool isUnsure =
+        step.node->kind == Kind::Conditional && !step.operands.empty() && step.operands.front().value.isUndefined();
+    if (!step.node->isReference() && !isUnsure)
+        return fmt::format("{} has more than {} operators and references inside each other", inBackticks(step),
+                           kDeepestReference);
     if (step.operands.empty()) return inBackticks(step) + " refers to itself";
     if (step.node->kind != Kind::Conditional)
         return fmt::format("{} leads through more than {} references", inBackticks(step), kDeepestReference);

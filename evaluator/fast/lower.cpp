@@ -38,6 +38,8 @@ public:
     void lowerAll() {
         const Node& root = program_.expression->root;
         program_.depth = measure(root);
+        const bool depthCounts = program_.release.has(htcondor::Behaviour::OperatorsCountAsDepth);
+        program_.safeDepth = (depthCounts ? kDeepestReference : base::kEvaluationDepth.value) / 2;
         // No node makes more than one instruction, so they never move.
         program_.instructions.reserve(nodes_);
         lowerInto(program_.instructions.emplace_back(), root);

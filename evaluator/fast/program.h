@@ -77,6 +77,8 @@ struct Program {
     std::vector<std::unique_ptr<Regex>> regexes;
     std::size_t steps = 0;  ///< The interpreter spends no more on the nodes themselves and on what was folded.
     std::size_t depth = 0;  ///< Of the syntax tree, as kEvaluationDepth counts.
+    /// With more than this of depth, its own and that around it, only the interpreter knows the result.
+    std::size_t safeDepth = 0;
 
     const Instruction& root() const { return instructions.front(); }
 };

@@ -280,7 +280,7 @@ std::optional<View> plainMember(const Instruction& member, const Ad& ad) {
 
 View runProgram(const Program& program, Frame& frame) {
     frame.budget.spend(program.steps);
-    if (frame.nesting.depth + program.depth > base::kEvaluationDepth.value / 2) return frame.giveUp();
+    if (frame.nesting.depth + program.depth > program.safeDepth) return frame.giveUp();
     const Program* const outer = std::exchange(frame.program, &program);
     frame.nesting.depth += program.depth;
     const View value = runInstruction(program.root(), frame);

@@ -64,8 +64,11 @@ Watched watch(const grammar::ExpressionPtr& expression, const grammar::Node& nod
     const std::size_t spent = evaluation.budget().spent();
     budget.spend(spent);
     // Each reference is a step at least, so few steps cannot have gone deep.
-    const bool mayBeTooDeep = nesting.references != 0 && nesting.references + spent >= kDeepestReference;
-    if (abandoned || mayBeTooDeep || watched.mayHaveStrayed) watched.standsAlone = false;
+    const bool depthCounts = context.release.has(htcondor::Behaviour::OperatorsCountAsDepth);
+    const std::size_t around = nesting.references + (depthCounts ? nesting.depth : 0);
+    const bool mayBeTooDeep = around != 0 && around + spent >= kDeepestReference;
+    // Where a cycle is cut depends on where the evaluation began.
+    if (abandoned || evaluation.metCycle() || mayBeTooDeep || watched.mayHaveStrayed) watched.standsAlone = false;
     return watched;
 }
 

@@ -25,7 +25,8 @@ Value Call::invoke(const Builtin& builtin) {
     if (!builtin.takes(size())) return builtin.wrongCountAbandons ? evaluation().abandon() : Value::error();
     if (builtin.strictness != Strictness::Own)
         if (const std::optional<View> refused = screen(builtin.strictness)) return Value(*refused);
-    if (builtin.exactCase && spelling_ != builtin.name) return Value::error();
+    if (builtin.exactCase && spelling_ != builtin.name && !has(htcondor::Behaviour::VersionFunctionsIgnoreCase))
+        return Value::error();
     return builtin.apply(*this);
 }
 

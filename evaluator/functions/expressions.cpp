@@ -190,9 +190,11 @@ FunctionFamily expressionFunctions() {
          "The names that an attribute needs and the ad lacks, or whether one matches the pattern.",
          unresolvedFunction, Needs::Scope, htcondor::Behaviour::UnresolvedFunction},
         {"evalInEachContext", inEach, TypeSet(Type::List) | Type::Undefined, Strictness::Own,
-         "The values of the expression in each ad.", evalInEachContextFunction, Needs::Scope, htcondor::Behaviour::EachContextFunctions},
+         "The values of the expression in each ad.", evalInEachContextFunction, Needs::Scope,
+         htcondor::Behaviour::EvalInEachContextFunction},
         {"countMatches", inEach, Type::Integer, Strictness::Own,
-         "In how many of the ads the expression is true; 0 for an undefined list.", countMatchesFunction, Needs::Scope, htcondor::Behaviour::EachContextFunctions},
+         "In how many of the ads the expression is true; 0 for an undefined list.", countMatchesFunction, Needs::Scope,
+         htcondor::Behaviour::CountMatchesFunction},
     }};
     // clang-format on
 }

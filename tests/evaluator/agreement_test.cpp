@@ -24,7 +24,7 @@ std::uint64_t agreementRounds(std::uint64_t usual) {
 }
 
 htcondor::Release releaseOfRound(std::uint64_t round) {
-    return htcondor::Release::parse(round % 4 == 0 ? "9.1.0" : "25.7.2");
+    return htcondor::Release::parse(round % 4 == 0 ? "9.1.0" : round % 4 == 1 ? "25.13.2" : "25.7.2");
 }
 
 bool holdsNaN(const Step& step) { return isNaN(step.value.view()) || std::ranges::any_of(step.operands, holdsNaN); }

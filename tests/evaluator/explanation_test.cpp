@@ -45,6 +45,18 @@ TEST_CASE("the birthplace is where the value first appeared") {
     CHECK(blameFor("1 < 2") == "nothing");
 }
 
+TEST_CASE("a cycle and a chain that is too long are blamed on 25.13.2 too") {
+    const auto sentence = [](const std::string& text, const std::string& attributes) {
+        const Step root = explain(sampleExpression(text), sampleAd(attributes), {htcondor::Release::parse("25.13.2")});
+        REQUIRE(birthplace(root) != nullptr);
+        return describeCause(*birthplace(root));
+    };
+    CHECK(sentence("a > 1", "a = b + 1; b = a") == "`a` refers to itself");
+    std::string chain = "x";
+    for (int i = 0; i < 450; ++i) chain += " / x";
+    CHECK_CONTAINS(sentence(chain, "x = 1"), "more than 400 operators and references");
+}
+
 TEST_CASE("an operand that was overruled or replaced is not blamed") {
     CHECK(blameFor("missing && 1 / 0") == "division-by-zero: 1 / 0");
     CHECK(blameFor("missing + 1 / 0") == "division-by-zero: 1 / 0");

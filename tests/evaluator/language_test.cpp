@@ -97,7 +97,8 @@ first releases are inferred.
                                                  : builtin.strictness == Strictness::Rejects ? "**error**"
                                                                                              : "undefined";
             page += fmt::format("| `{}` | {} | {} | {}{}{} |\n", builtin.signature(), describeTypeSet(builtin.result),
-                                ifUndefined, builtin.summary, builtin.exactCase ? " Must be spelt in this case." : "",
+                                ifUndefined, builtin.summary,
+                                builtin.exactCase ? " Before 25.13.2 it must be spelt in this case." : "",
                                 builtin.since ? " Since " + firstReleaseWith(*builtin.since) + '.' : "");
         }
     }
@@ -107,7 +108,7 @@ first releases are inferred.
 }  // namespace
 
 TEST_CASE("printing and then parsing gives the same tree") {
-    const htcondor::Release release = htcondor::Release::parse(GENERATE("25.7.2", "23.0.3"));
+    const htcondor::Release release = htcondor::Release::parse(GENERATE("25.13.2", "25.7.2", "23.0.3"));
     const grammar::Syntax syntax = GENERATE(grammar::Syntax::Old, grammar::Syntax::New);
     tests::ExpressionGenerator generator(7);
     int compared = 0;
@@ -167,8 +168,42 @@ TEST_CASE("releases that cannot be run differ as their history says") {
     CHECK(on("10.1.0", "max({undefined, 1})") == "error error");
     CHECK(on("10.5.0", "stringListSubsetMatch(\"a\", \"a\")") == "error error");
     CHECK(on("10.6.0", "stringListSubsetMatch(\"a\", \"a\")") == "boolean true");
+    CHECK(on("10.0", "stringListSubsetMatch(\"a\", \"a\")") == "boolean true");
+    CHECK(on("8.8", R"(replace("a", "banana", "o"))") == "error error");
+    CHECK(on("8.8", R"(versionGE("2", "1"))") == "boolean true");
+    CHECK(on("8.9.8", R"(versionGE("2", "1"))") == "error error");
+    CHECK(on("9.0", "[a = b; c = unresolved(a)].c") == on("25.7.2", "[a = b; c = unresolved(a)].c"));
+    CHECK(on("8.5.7", R"(join({"a"}))") == "error error");
+    CHECK(on("23.9.6", "5 ?: 0 < 2") == "integer 5");
+    CHECK(on("23.10", "5 ?: 0 < 2") == "boolean false");
     CHECK(on("23.8.1", "2K") == "real 2048.0");
     CHECK(on("23.9.6", "2K") == "syntax-error ");
+}
+
+TEST_CASE("the language changed in 25.13.2") {
+    const auto change = [](const std::string& expression) {
+        return tests::answerTo({expression}, htcondor::Release::parse("25.12")) + " -> " +
+               tests::answerTo({expression}, htcondor::Release::parse("25.13"));
+    };
+    CHECK(change("5 ? : 0 < 2") == "integer 5 -> boolean false");
+    CHECK(change("5 ? /**/ : 2") == "integer 5 -> syntax-error ");
+    CHECK(change("5 ? 1 + : 2") == "integer 5 -> syntax-error ");
+    CHECK(change(R"(versiongt("2", "1"))") == "error error -> boolean true");
+    CHECK(change("[a = a; b = isUndefined(a)].b") == "error error -> boolean true");
+    CHECK(change("[a = (a ?: 0) + 1].a") == "error error -> integer 1");
+    CHECK(change("isError(error || random(0))") == "error error -> boolean true");
+    CHECK(change("isUndefined(undefined ? random(0) : 1)") == "error error -> boolean true");
+
+    const auto sumOf = [](int operators) {
+        std::string text = "0";
+        for (int i = 0; i < operators; ++i) text += "+1";
+        return text;
+    };
+    CHECK(change(sumOf(400)) == "integer 400 -> integer 400");
+    CHECK(change(sumOf(401)) == "integer 401 -> error error");
+    const auto bracketed = [](std::size_t depth) { return std::string(depth, '(') + '1' + std::string(depth, ')'); };
+    CHECK(change(bracketed(165)) == "integer 1 -> integer 1");
+    CHECK(change(bracketed(166)) == "integer 1 -> syntax-error ");
 }
 
 TEST_CASE("docs/language.md has the evaluator's truth tables") {

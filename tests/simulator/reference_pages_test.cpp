@@ -17,15 +17,17 @@ TEST_CASE("docs/releases.md lists the release table") {
     for (const htcondor::Release& release : htcondor::longLivedReleases()) series.push_back(release.text());
     std::string page = fmt::format(
         "# HTCondor releases\n\n"
-        "`--htcondor` takes any release from 8.4 on. The default is {}, the newest that holdcheck has been checked "
-        "against.\n"
+        "`--htcondor` takes any release from 8.4 on. The default is {}, and the newest that holdcheck knows is {}.\n"
         "`24` or `24.0` means the newest known of that series; the long-lived series end at\n{}.\n\n"
+        "A newer release is taken to act as the newest known, and the result says so with the assumption "
+        "`unknown-release`.\nGates do not pass on it until you accept it, unless the release is a later one of a known "
+        "series.\n\n"
         "Where a row names several releases, the last brings the change to all later ones, and the others to their own "
         "series\n"
         "only. [Attributes](attributes.md) and [functions](functions.md) have their own first releases. The table is "
         "made from\n"
         "`htcondor/behaviours.def`.\n\n| Since | What changed |\n|---|---|\n",
-        htcondor::Release().text(), base::listed(series));
+        htcondor::Release().text(), htcondor::seriesEnds().back().text(), base::listed(series));
     for (const htcondor::BehaviourInfo& info : behaviours) {
         std::string since;
         for (const htcondor::Version& version : info.since) since += (since.empty() ? "" : ", ") + version.text();
