@@ -83,11 +83,10 @@ def is_part_of_stop(entry: Entry, following: Entry | None) -> bool:
     """Holding or removing a running job logs an eviction first."""
     if entry.number != Logged.EVICT or "requeued" in entry.text or "PeriodicVacate" in entry.text:
         return False
-    return (
-        following is not None
-        and following.number in (Logged.HOLD, Logged.ABORT)
-        and following.time - entry.time <= SAME_STOP_SECONDS
-    )
+    if following is None or following.number not in (Logged.HOLD, Logged.ABORT):
+        return False
+    has_same_reason = len(following.lines) > 1 and following.lines[1] in entry.lines
+    return has_same_reason or following.time - entry.time <= SAME_STOP_SECONDS
 
 
 def events_of(log: list[Entry], submitted: int, activations: list[int]) -> list[Json]:
