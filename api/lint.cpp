@@ -1,4 +1,4 @@
-#include "linter/lint.h"
+#include "commands/lint.h"
 
 #include "api/bridge.h"
 
@@ -7,11 +7,9 @@ namespace holdcheck {
 std::vector<Finding> lint(const std::vector<std::string>& paths, const Pool& pool) {
     return api::withPublicErrors([&] {
         std::vector<Finding> findings;
-        const commands::PoolInputs inputs(api::requestOf(pool, findings), paths);
-        const linter::LintOptions options{.read = inputs.options(inputs.release()),
-                                          .releases = inputs.request().releases,
-                                          .configPaths = pool.config};
-        for (const linter::Finding& finding : linter::lintPaths(paths, options).findings)
+        const commands::LintResult result = commands::lint({api::requestOf(pool, findings), paths});
+        findings.reserve(findings.size() + result.report.findings.size());
+        for (const linter::Finding& finding : result.report.findings)
             findings.push_back(api::findingOf(finding.diagnostic));
         return findings;
     });

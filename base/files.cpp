@@ -39,26 +39,41 @@ bool liesUnder(const std::filesystem::path& path, const std::filesystem::path& r
     throw InputError(Diagnostic(fmt::format("cannot read `{}`: {}", path, cause)).as(Severity::Error, "missing-file"));
 }
 
-SourcePtr readWhole(const std::string& path) {
-    const bool isStandardInput = path == "-";
+/// Stops once it has more than `most` bytes.
+std::string readBytes(const std::string& path, std::size_t most) {
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(
-        isStandardInput ? stdin : std::fopen(path.c_str(), "rb"),
+        path == "-" ? stdin : std::fopen(path.c_str(), "rb"),
         [](std::FILE* stream) { return stream == stdin ? 0 : std::fclose(stream); });
     if (!file) refuseToRead(path, std::generic_category().message(errno));
     noteInput(fileno(file.get()));
 
-    const std::string name = isStandardInput ? "<stdin>" : path;
     std::string text;
     std::array<char, 16384> block{};
     while (const std::size_t size = std::fread(block.data(), 1, block.size(), file.get())) {
         text.append(block.data(), size);
-        if (text.size() > kFileSize.value) kFileSize.refuse(fileLocation(name));
+        if (text.size() > most) break;
     }
     if (std::ferror(file.get()) != 0) refuseToRead(path, std::generic_category().message(errno));
+    return text;
+}
+
+SourcePtr readWhole(const std::string& path) {
+    const std::string name = path == "-" ? "<stdin>" : path;
+    std::string text = readBytes(path, kFileSize.value);
+    if (text.size() > kFileSize.value) kFileSize.refuse(fileLocation(name));
     return makeSource(name, std::move(text));
 }
 
 }  // namespace
+
+std::string Files::canonical(const std::string& path) const {
+    const std::string normal = (std::filesystem::path(path) / "").lexically_normal().string();
+    return normal.size() > 1 && normal.ends_with('/') ? normal.substr(0, normal.size() - 1) : normal;
+}
+
+std::string Files::readStart(const std::string& path, std::size_t size) const {
+    return read(path)->text().substr(0, size);
+}
 
 DiskFiles::DiskFiles(const std::vector<std::string>& extraRoots) {
     for (const std::string& root : extraRoots) extraRoots_.push_back(realPath(root).string());
@@ -106,6 +121,19 @@ std::string DiskFiles::resolve(const std::string& name, const Location& place) c
             .as(Severity::Error, "outside-root")
             .label(place)
             .hint("to let holdcheck read its folder", "allow-path"));
+}
+
+std::string DiskFiles::canonical(const std::string& path) const { return realPath(path).string(); }
+
+bool DiskFiles::isLink(const std::string& path) const {
+    std::error_code ignored;
+    return std::filesystem::is_symlink(path, ignored);
+}
+
+std::string DiskFiles::readStart(const std::string& path, std::size_t size) const {
+    std::string text = readBytes(path == "-" ? "./-" : path, size);
+    text.resize(std::min(text.size(), size));
+    return text;
 }
 
 std::string_view fileNameOf(std::string_view path) { return path.substr(path.rfind('/') + 1); }

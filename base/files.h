@@ -23,6 +23,12 @@ public:
     /// The path of a file that an input names at `place`, relative to that input's folder. Throws InputError, with the
     /// rule `outside-root`, if the file or the target of a symbolic link lies outside the input's root.
     virtual std::string resolve(const std::string& name, const Location& place) const = 0;
+
+    /// One spelling for all the ways to write a path.
+    virtual std::string canonical(const std::string& path) const;
+    virtual bool isLink(const std::string& /*path*/) const { return false; }
+    /// At most the first `size` bytes of a file that exists, however large it is. Throws InputError.
+    virtual std::string readStart(const std::string& path, std::size_t size) const;
     /// Whether a reader of long files may open the path itself, to stream it.
     virtual bool isOnDisk(const std::string& /*path*/) const { return false; }
 };
@@ -38,6 +44,9 @@ public:
     bool isFolder(const std::string& path) const override;
     std::vector<std::string> list(const std::string& folder) const override;
     std::string resolve(const std::string& name, const Location& place) const override;
+    std::string canonical(const std::string& path) const override;
+    bool isLink(const std::string& path) const override;
+    std::string readStart(const std::string& path, std::size_t size) const override;
     bool isOnDisk(const std::string& /*path*/) const override { return true; }
 
 private:

@@ -67,4 +67,13 @@ std::string OverlayFiles::resolve(const std::string& name, const base::Location&
     return normalPath(std::filesystem::path(place ? base::folderOf(place.source->name()) : ".") / name);
 }
 
+std::string OverlayFiles::canonical(const std::string& path) const {
+    return beneath_ ? beneath_->canonical(path) : Files::canonical(path);
+}
+
+std::string OverlayFiles::readStart(const std::string& path, std::size_t size) const {
+    return beneath_ && !texts_.contains(normalPath(path)) ? beneath_->readStart(path, size)
+                                                          : Files::readStart(path, size);
+}
+
 }  // namespace holdcheck::commands

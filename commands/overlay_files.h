@@ -22,6 +22,9 @@ public:
     bool isFolder(const std::string& path) const override;
     std::vector<std::string> list(const std::string& folder) const override;
     std::string resolve(const std::string& name, const base::Location& place) const override;
+    std::string canonical(const std::string& path) const override;
+    bool isLink(const std::string& path) const override { return beneath_ && beneath_->isLink(path); }
+    std::string readStart(const std::string& path, std::size_t size) const override;
     bool isOnDisk(const std::string& path) const override;
 
 private:

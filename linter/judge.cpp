@@ -79,7 +79,7 @@ bool leftSomethingUnread(const std::vector<base::Diagnostic>& problems) {
 
 /// One unit on one release.
 struct Judge::Reading {
-    const Unit& unit;
+    const LintTarget& unit;
     readers::ReadOptions options;
     std::vector<std::string> configPaths;
     readers::Problems problems{true};
@@ -127,10 +127,10 @@ struct Judge::Reading {
     }
 };
 
-LintResult Judge::judge(const Unit& unit) {
+LintReport Judge::judge(const LintTarget& unit) {
     std::vector<htcondor::Release> releases = options_.releases.empty() ? unit.settings->releases : options_.releases;
     if (releases.empty()) releases.emplace_back();
-    LintResult result;
+    LintReport result;
     std::vector<base::Location> texts;
     for (const htcondor::Release& release : releases) {
         Reading reading{unit, options_.read,
@@ -208,7 +208,7 @@ void Judge::judgeSubmitFile(Reading& reading) {
 }
 
 void Judge::judgeConfig(Reading& reading) {
-    const Unit& unit = reading.unit;
+    const LintTarget& unit = reading.unit;
     std::vector<std::string> paths = reading.configPaths;
     const auto readWithPool = [&] {
         if (unit.path.empty())

@@ -3,7 +3,7 @@
 #include <map>
 #include <mutex>
 
-#include "linter/inputs/units.h"
+#include "linter/inputs/targets.h"
 #include "policy/policy_set.h"
 
 namespace holdcheck::linter {
@@ -21,7 +21,7 @@ public:
     explicit Judge(const LintOptions& options) : options_(options) {}
 
     /// The findings on every release asked for, with comments and settings applied.
-    LintResult judge(const Unit& unit);
+    LintReport judge(const LintTarget& unit);
 
 private:
     struct Reading;

@@ -17,17 +17,17 @@ namespace holdcheck::linter {
 namespace {
 
 /// Fewer are not worth a thread.
-constexpr std::size_t kUnitsPerThread = 16;
+constexpr std::size_t kTargetsPerThread = 16;
 
-std::vector<LintResult> judgeAll(const std::vector<Unit>& units, const LintOptions& options) {
+std::vector<LintReport> judgeAll(const std::vector<LintTarget>& targets, const LintOptions& options) {
     Judge judge(options);
-    std::vector<LintResult> results(units.size());
+    std::vector<LintReport> results(targets.size());
     std::atomic<std::size_t> next = 0;
-    const std::size_t threads = std::clamp<std::size_t>(units.size() / kUnitsPerThread, 1, base::availableCores());
+    const std::size_t threads = std::clamp<std::size_t>(targets.size() / kTargetsPerThread, 1, base::availableCores());
     std::vector<std::exception_ptr> failures(threads);
     base::runOnThreads(threads, [&](std::size_t thread) {
         try {
-            for (std::size_t i = next++; i < units.size(); i = next++) results[i] = judge.judge(units[i]);
+            for (std::size_t i = next++; i < targets.size(); i = next++) results[i] = judge.judge(targets[i]);
         } catch (...) {
             failures[thread] = std::current_exception();
         }
@@ -38,15 +38,15 @@ std::vector<LintResult> judgeAll(const std::vector<Unit>& units, const LintOptio
     return results;
 }
 
-LintResult lintUnits(const Units& found, const LintOptions& options) {
-    LintResult all;
+LintReport lintTargets(const LintTargets& found, const LintOptions& options) {
+    LintReport all;
     for (const auto& [settings, problems] : found.problems) {
         std::vector<Finding> findings = problems;
         applySuppressions(findings, {});
         applySeverities(findings, *settings);
         std::ranges::move(findings, std::back_inserter(all.findings));
     }
-    for (LintResult& result : judgeAll(found.units, options)) {
+    for (LintReport& result : judgeAll(found.targets, options)) {
         std::ranges::move(result.findings, std::back_inserter(all.findings));
         std::ranges::move(result.files, std::back_inserter(all.files));
     }
@@ -58,15 +58,15 @@ LintResult lintUnits(const Units& found, const LintOptions& options) {
 
 }  // namespace
 
-LintResult lintPaths(const std::vector<std::string>& paths, const LintOptions& options) {
-    return lintUnits(findUnits(paths, options), options);
+LintReport lintPaths(const std::vector<std::string>& paths, const LintOptions& options) {
+    return lintTargets(findTargets(paths, options), options);
 }
 
-LintResult lintSource(const base::SourcePtr& source, const LintOptions& options) {
-    return lintUnits(findUnits(source, readers::kindOf(*source), options), options);
+LintReport lintSource(const base::SourcePtr& source, const LintOptions& options) {
+    return lintTargets(findTargets(source, readers::kindOf(*source), options), options);
 }
 
-LintResult lintExpression(const std::string& text, const std::string& setting, const LintOptions& options) {
+LintReport lintExpression(const std::string& text, const std::string& setting, const LintOptions& options) {
     const bool isCommand = isPolicySetting(setting, true);
     if (!isCommand && !isPolicySetting(setting, false)) {
         throw base::InputError(base::Diagnostic(fmt::format("`{}` is not a policy command or knob", setting))
@@ -75,8 +75,8 @@ LintResult lintExpression(const std::string& text, const std::string& setting, c
     std::string line = fmt::format("{} = {}", setting, text);
     std::ranges::replace(line, '\n', ' ');
     const base::SourcePtr source = base::makeSource("<expr>", std::move(line));
-    return lintUnits(findUnits(source, isCommand ? readers::FileKind::Submit : readers::FileKind::Config, options),
-                     options);
+    return lintTargets(findTargets(source, isCommand ? readers::FileKind::Submit : readers::FileKind::Config, options),
+                       options);
 }
 
 }  // namespace holdcheck::linter

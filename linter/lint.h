@@ -21,18 +21,18 @@ struct LintOptions {
     std::span<const LintRule> rules = allRules();  ///< In any order.
 };
 
-struct LintResult {
+struct LintReport {
     std::vector<Finding> findings;   ///< In order of file and place, each cause once.
     std::vector<std::string> files;  ///< Those that were judged.
 };
 
 /// Lints files, folders, and standard input for `-`. Throws InputError for a path or settings that cannot be read.
-LintResult lintPaths(const std::vector<std::string>& paths, const LintOptions& options);
+LintReport lintPaths(const std::vector<std::string>& paths, const LintOptions& options);
 
 /// Lints a submit, config or DAG file that is already in memory; its name or its lines tell which.
-LintResult lintSource(const base::SourcePtr& source, const LintOptions& options = {});
+LintReport lintSource(const base::SourcePtr& source, const LintOptions& options = {});
 
 /// Lints `text` as the value of `setting`, a submit command or a knob.
-LintResult lintExpression(const std::string& text, const std::string& setting, const LintOptions& options = {});
+LintReport lintExpression(const std::string& text, const std::string& setting, const LintOptions& options = {});
 
 }  // namespace holdcheck::linter

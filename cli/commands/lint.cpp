@@ -1,4 +1,4 @@
-#include "linter/lint.h"
+#include "commands/lint.h"
 
 #include <fmt/core.h>
 
@@ -10,24 +10,20 @@
 #include "cli/policy_inputs.h"
 #include "cli/render/ci_formats.h"
 #include "cli/render/lint_report.h"
-#include "linter/fixes.h"
 #include "linter/rule.h"
 
 namespace holdcheck::cli {
 namespace {
 
-linter::LintOptions lintOptionsOf(const Arguments& arguments, const PolicyInputs& inputs) {
-    linter::LintOptions options{.read = inputs.options({}), .configPaths = arguments.values("--config")};
-    for (const htcondor::Release& release : arguments.has("--htcondor") ? releasesOf(arguments) : options.releases) {
-        if (std::ranges::find(options.releases, release) == options.releases.end()) options.releases.push_back(release);
-    }
-    if (arguments.has("--settings")) {
-        options.settings =
-            std::make_shared<linter::Settings>(linter::Settings::read(arguments.value("--settings"), inputs.files()));
-    } else if (arguments.has("--no-settings")) {
-        options.settings = std::make_shared<linter::Settings>();
-    }
-    return options;
+commands::LintRequest lintRequestOf(const Arguments& arguments, Console& console) {
+    commands::LintRequest request{.pool = poolRequestOf(arguments, console),
+                                  .paths = arguments.values("PATH"),
+                                  .settingsPath = arguments.value("--settings"),
+                                  .findsSettings = !arguments.has("--no-settings"),
+                                  .failOn = linter::parseSeverity(arguments.value("--fail-on"))};
+    if (arguments.has("--expr")) request.expression = arguments.value("--expr");
+    if (arguments.has("--as")) request.setting = arguments.value("--as");
+    return request;
 }
 
 void checkLintArguments(const Arguments& arguments) {
@@ -43,37 +39,26 @@ void checkLintArguments(const Arguments& arguments) {
              "`--fix` needs files to write to; `--diff` shows the fixes for other input");
 }
 
-/// Whether any file was changed. Only those under judgement are: not the pool's, nor what they include.
-bool applySafeFixes(const linter::LintResult& result, const base::Files& files, Console& console) {
-    bool changed = false;
-    for (const linter::FileFixes& file : linter::collectFixes(result.findings, base::FixSafety::KeepsBehaviour)) {
+/// Whether any file was changed.
+bool applySafeFixes(const commands::LintResult& result, Console& console) {
+    for (const linter::FileFixes& file : result.safeFixes) {
         const std::string& path = file.source->name();
-        if (!std::ranges::binary_search(result.files, path) || !files.exists(path)) continue;
         writeFile(path, file.fixedText());
         const std::string count = base::counted(std::ssize(file.fixes), "place");
         console.complain(base::Diagnostic(fmt::format("fixed {} in {}", count, path)).as(base::Severity::Note));
-        changed = true;
     }
-    return changed;
+    return !result.safeFixes.empty();
 }
 
 int runLint(const Arguments& arguments, Console& console) {
     checkLintArguments(arguments);
-    const PolicyInputs inputs(arguments, arguments.values("PATH"));
-    const linter::LintOptions options = lintOptionsOf(arguments, inputs);
-    const auto lint = [&] {
-        if (!arguments.has("--expr")) return linter::lintPaths(arguments.values("PATH"), options);
-        return linter::lintExpression(arguments.value("--expr"),
-                                      arguments.has("--as") ? arguments.value("--as") : "periodic_hold", options);
-    };
-    linter::LintResult result = lint();
-    if (arguments.has("--fix") && applySafeFixes(result, inputs.files(), console)) result = lint();
+    const commands::LintRequest request = lintRequestOf(arguments, console);
+    commands::LintResult result = commands::lint(request);
+    if (arguments.has("--fix") && applySafeFixes(result, console)) result = commands::lint(request);
 
-    console.write(arguments.has("--diff") ? renderFixDiffs(result, console.style(), console.writesToTerminal())
+    console.write(arguments.has("--diff") ? renderFixDiffs(result.report, console.style(), console.writesToTerminal())
                                           : renderLintResult(result, arguments.value("--format"), console.style()));
-    const auto lowest = linter::parseSeverity(arguments.value("--fail-on"));
-    const auto fails = [&](const linter::Finding& finding) { return lowest && finding.diagnostic.severity >= *lowest; };
-    return std::ranges::any_of(result.findings, fails) ? kExitFindings : kExitFine;
+    return result.fails ? kExitFindings : kExitFine;
 }
 
 }  // namespace

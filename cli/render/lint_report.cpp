@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "cli/render/assumptions.h"
 #include "cli/render/ci_formats.h"
 #include "cli/render/diagnostic_text.h"
 #include "cli/render/json.h"
@@ -36,7 +37,7 @@ base::Diagnostic withWitnessNotes(const linter::Finding& finding) {
     return diagnostic;
 }
 
-std::string lintSummary(const linter::LintResult& result) {
+std::string lintSummary(const linter::LintReport& result) {
     std::vector<std::string> counts;
     for (const auto severity : {base::Severity::Error, base::Severity::Warning, base::Severity::Note}) {
         const auto count = std::ranges::count(result.findings, severity,
@@ -70,31 +71,33 @@ Json lintFindingAsJson(const linter::Finding& finding) {
     return object;
 }
 
-std::string lintResultForCi(const linter::LintResult& result, const std::string& format) {
+std::string lintResultForCi(const commands::LintResult& result, const std::string& format) {
     Diagnostics diagnostics;
-    for (const linter::Finding& finding : result.findings) diagnostics.push_back(withWitnessNotes(finding));
+    for (const linter::Finding& finding : result.report.findings) diagnostics.push_back(withWitnessNotes(finding));
     std::vector<RuleDescription> rules;
     for (const linter::LintRule& rule : linter::allRules())
         rules.push_back({std::string(rule.name()), rule.severity(), rule.summary(), std::string(rule.page())});
-    return renderFindingsForCi(format, diagnostics, rules);
+    return renderFindingsForCi(format, diagnostics, rules, result.assumed);
 }
 
 }  // namespace
 
-std::string renderLintResult(const linter::LintResult& result, const std::string& format, const Style& style) {
+std::string renderLintResult(const commands::LintResult& result, const std::string& format, const Style& style) {
     if (format == "json") {
         Json findings = Json::array();
-        for (const linter::Finding& finding : result.findings) findings.push_back(lintFindingAsJson(finding));
-        return renderJson({{"findings", std::move(findings)}, {"files", result.files}});
+        for (const linter::Finding& finding : result.report.findings) findings.push_back(lintFindingAsJson(finding));
+        return renderJson({{"findings", std::move(findings)},
+                           {"files", result.report.files},
+                           {"assumptions", toJson(result.assumed)}});
     }
     if (format != "text") return lintResultForCi(result, format);
     std::string text;
-    for (const linter::Finding& finding : result.findings)
+    for (const linter::Finding& finding : result.report.findings)
         text += renderDiagnostic(withWitnessNotes(finding), style) + "\n";
-    return text + lintSummary(result);
+    return text + lintSummary(result.report) + renderAssumptions(result.assumed, style);
 }
 
-std::string renderFixDiffs(const linter::LintResult& result, const Style& style, bool forTerminal) {
+std::string renderFixDiffs(const linter::LintReport& result, const Style& style, bool forTerminal) {
     std::string patch;
     for (const linter::FileFixes& file : linter::collectFixes(result.findings, base::FixSafety::ChangesBehaviour)) {
         // A line break in a name would let it write a patch of its own.

@@ -4,14 +4,14 @@
 #include <vector>
 
 #include "cli/render/terminal.h"
-#include "linter/lint.h"
+#include "commands/lint.h"
 #include "linter/rule.h"
 
 namespace holdcheck::cli {
 
 /// As `text`, `json` or one of the CI formats.
-std::string renderLintResult(const linter::LintResult& result, const std::string& format, const Style& style);
-std::string renderFixDiffs(const linter::LintResult& result, const Style& style, bool forTerminal);
+std::string renderLintResult(const commands::LintResult& result, const std::string& format, const Style& style);
+std::string renderFixDiffs(const linter::LintReport& result, const Style& style, bool forTerminal);
 
 std::string renderRuleList(const Style& style);
 std::string renderRulePage(const linter::LintRule& rule, const Style& style);

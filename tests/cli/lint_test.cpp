@@ -102,7 +102,7 @@ TEST_CASE("the command that lint shows for a witness can be pasted, however long
 }
 
 TEST_CASE("a patch keeps the file's control characters, unless a terminal gets it") {
-    const linter::LintResult result =
+    const linter::LintReport result =
         linter::lintSource(base::makeSource("a.sub", "# \x1b[2J\nperiodic_remove = NumJobStrats > 9\n"));
     CHECK_CONTAINS(renderFixDiffs(result, {}, false), "\x1b");
     CHECK(renderFixDiffs(result, {}, true).find('\x1b') == std::string::npos);

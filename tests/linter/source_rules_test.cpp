@@ -9,7 +9,7 @@ namespace holdcheck::linter {
 namespace {
 
 /// `rule:line` for each error and warning of the rules that look at the source alone.
-std::string sourceFaultsOf(const LintResult& result) {
+std::string sourceFaultsOf(const LintReport& result) {
     std::string text;
     for (const Finding& finding : result.findings) {
         const base::Diagnostic& diagnostic = finding.diagnostic;

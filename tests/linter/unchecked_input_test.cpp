@@ -63,7 +63,7 @@ TEST_CASE("an ignore comment works as people spell it, or draws one note") {
 
 TEST_CASE("taking the quotes off part of a policy keeps that part together") {
     const auto fixed = [](const std::string& text) {
-        const LintResult result = lintSource(base::makeSource("a.sub", text));
+        const LintReport result = lintSource(base::makeSource("a.sub", text));
         return collectFixes(result.findings, base::FixSafety::ChangesBehaviour).at(0).fixedText();
     };
     CHECK(fixed("periodic_remove = NumHolds > 1 && \"ProcId == 1 || ProcId == 2\"") ==

@@ -12,7 +12,7 @@
 namespace holdcheck::linter {
 
 /// What is judged as one: a submit description, or a configuration.
-struct Unit {
+struct LintTarget {
     bool isSubmitFile = false;
     std::string path;     ///< A file or a config.d folder; empty if no file holds just this.
     base::Location text;  ///< If it has been read already.
@@ -22,14 +22,14 @@ struct Unit {
     std::vector<std::string> onlyFiles;
 };
 
-struct Units {
-    std::vector<Unit> units;
+struct LintTargets {
+    std::vector<LintTarget> targets;
     /// With files that could not be taken in, by the settings that apply.
     std::map<std::shared_ptr<const Settings>, std::vector<Finding>> problems;
 };
 
 /// Searches folders and follows DAGs. Throws InputError for a path that cannot be read.
-Units findUnits(const std::vector<std::string>& paths, const LintOptions& options);
-Units findUnits(const base::SourcePtr& source, readers::FileKind kind, const LintOptions& options);
+LintTargets findTargets(const std::vector<std::string>& paths, const LintOptions& options);
+LintTargets findTargets(const base::SourcePtr& source, readers::FileKind kind, const LintOptions& options);
 
 }  // namespace holdcheck::linter

@@ -1,9 +1,8 @@
-#include "linter/inputs/units.h"
+#include "linter/inputs/targets.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 #include "base/limits.h"
@@ -17,14 +16,8 @@ namespace {
 
 using readers::FileKind;
 
-/// One spelling for all the ways to write a path.
-std::string unitKey(const std::string& path) {
-    std::error_code ignored;
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored).string();
-}
-
 bool isConfigFolder(const std::string& folder, const base::Files& files) {
-    const std::string key = unitKey(folder);
+    const std::string key = files.canonical(folder);
     const std::string_view name = base::fileNameOf(key);
     const auto describesJobs = [](const std::string& path) {
         const std::optional<FileKind> kind = readers::kindOfName(path);
@@ -45,9 +38,9 @@ bool isEventLog(const base::Source& source) {
     return readers::isTextEventLog({text.substr(0, text.find('\n'))});
 }
 
-class UnitFinder {
+class TargetFinder {
 public:
-    explicit UnitFinder(const LintOptions& options) : options_(options), files_(options.read.files) {}
+    explicit TargetFinder(const LintOptions& options) : options_(options), files_(options.read.files) {}
 
     void addNamed(const std::string& path) {
         if (path != "-" && settingsFor(base::folderOf(path))->excludes(path)) return;
@@ -70,7 +63,7 @@ public:
     }
 
     void add(const base::SourcePtr& source, FileKind kind, const std::string& path) {
-        if (!path.empty() && !seen_.insert(unitKey(path)).second) return;
+        if (!path.empty() && !seen_.insert(files_->canonical(path)).second) return;
         if (isEventLog(*source)) {
             addProblem(
                 source->name(),
@@ -81,16 +74,17 @@ public:
         } else if (kind == FileKind::Dag) {
             addDag(source, true);
         } else {
-            result_.units.push_back({kind == FileKind::Submit, path, readers::wholeFile(source),
-                                     settingsFor(base::folderOf(source->name()))});
+            result_.targets.push_back({kind == FileKind::Submit, path, readers::wholeFile(source),
+                                       settingsFor(base::folderOf(source->name()))});
         }
     }
 
-    Units finish() {
-        for (Unit& unit : result_.units) {
-            const auto supplied =
-                unit.path.empty() || supplied_.empty() ? supplied_.end() : supplied_.find(unitKey(unit.path));
-            if (supplied != supplied_.end()) unit.dags = supplied->second;
+    LintTargets finish() {
+        for (LintTarget& target : result_.targets) {
+            const auto supplied = target.path.empty() || supplied_.empty()
+                                      ? supplied_.end()
+                                      : supplied_.find(files_->canonical(target.path));
+            if (supplied != supplied_.end()) target.dags = supplied->second;
         }
         for (auto& [path, problem] : problems_)
             result_.problems[settingsFor(base::folderOf(path))].push_back({std::move(problem)});
@@ -103,7 +97,7 @@ private:
         std::shared_ptr<const Settings>& settings = settingsByFolder_[folder];
         if (settings) return settings;
         const auto path = files_ == nullptr ? std::nullopt : findSettingsFile(folder, *files_);
-        std::shared_ptr<const Settings>& read = settingsByFile_[path ? unitKey(*path) : ""];
+        std::shared_ptr<const Settings>& read = settingsByFile_[path ? files_->canonical(*path) : ""];
         if (!read) read = std::make_shared<const Settings>(path ? Settings::read(*path, *files_) : Settings());
         return settings = read;
     }
@@ -132,18 +126,17 @@ private:
     }
 
     void addFolder(const std::string& folder, bool wasNamed) {
-        if (!seen_.insert(unitKey(folder)).second) return;
+        if (!seen_.insert(files_->canonical(folder)).second) return;
         const auto settings = settingsFor(folder);
         if (isConfigFolder(folder, *files_)) {
-            if (wasNamed || holdsPolicy(folder)) result_.units.push_back({false, folder, {}, settings});
+            if (wasNamed || holdsPolicy(folder)) result_.targets.push_back({false, folder, {}, settings});
             return;
         }
         for (const std::string& path : files_->list(folder)) {
-            std::error_code ignored;
             if (base::fileNameOf(path).starts_with('.') || settings->excludes(path)) continue;
             attempt(path, [&] {
                 if (files_->isFolder(path)) {
-                    if (!std::filesystem::is_symlink(path, ignored)) addFolder(path, false);
+                    if (!files_->isLink(path)) addFolder(path, false);
                 } else if (const auto kind = suspectedKind(path); kind && files_->exists(path)) {
                     const base::SourcePtr source = readEntry(path);
                     if (readers::looksLike(*kind, source->text())) add(source, *kind, path);
@@ -166,9 +159,9 @@ private:
         const std::vector<std::string> members = readers::configFilesIn(folder, *files_);
         const auto member = std::ranges::find(members, base::fileNameOf(path), base::fileNameOf);
         if (member == members.end()) return false;
-        const auto known = std::ranges::find(result_.units, folder, &Unit::path);
-        if (known == result_.units.end()) {
-            result_.units.push_back({.path = folder, .settings = settingsFor(folder), .onlyFiles = {*member}});
+        const auto known = std::ranges::find(result_.targets, folder, &LintTarget::path);
+        if (known == result_.targets.end()) {
+            result_.targets.push_back({.path = folder, .settings = settingsFor(folder), .onlyFiles = {*member}});
         } else if (!known->onlyFiles.empty()) {
             known->onlyFiles.push_back(*member);
         }
@@ -195,14 +188,14 @@ private:
         const auto follow = [&](const readers::DagFile& file, FileKind kind) {
             const auto path = named.find(file.name, file.place, readers::NamedFiles::Need::Required);
             if (!path) return;
-            if (kind == FileKind::Submit) supplied_[unitKey(*path)].push_back(dag);
+            if (kind == FileKind::Submit) supplied_[files_->canonical(*path)].push_back(dag);
             if (isJudged && !settingsFor(base::folderOf(*path))->excludes(*path))
                 attempt(*path, [&] { add(files_->read(*path), kind, *path); });
         };
         for (const readers::DagFile& file : dag->submitFiles) follow(file, FileKind::Submit);
         if (!isJudged) return;
         for (const base::Location& text : dag->descriptions)
-            result_.units.push_back({true, {}, text, settingsFor(base::folderOf(source->name())), {dag}});
+            result_.targets.push_back({true, {}, text, settingsFor(base::folderOf(source->name())), {dag}});
         base::kIncludeDepth.check(++dagDepth_, base::fileLocation(source->name()));
         for (const readers::DagFile& file : dag->dags) follow(file, FileKind::Dag);
         --dagDepth_;
@@ -211,7 +204,7 @@ private:
 
     const LintOptions& options_;
     const base::Files* files_;
-    Units result_;
+    LintTargets result_;
     std::vector<std::pair<std::string, base::Diagnostic>> problems_;  ///< Each with the file that it concerns.
     std::set<std::string> seen_;
     std::set<std::string> searchedForDags_;
@@ -223,14 +216,14 @@ private:
 
 }  // namespace
 
-Units findUnits(const std::vector<std::string>& paths, const LintOptions& options) {
-    UnitFinder finder(options);
+LintTargets findTargets(const std::vector<std::string>& paths, const LintOptions& options) {
+    TargetFinder finder(options);
     for (const std::string& path : paths) finder.addNamed(path);
     return finder.finish();
 }
 
-Units findUnits(const base::SourcePtr& source, FileKind kind, const LintOptions& options) {
-    UnitFinder finder(options);
+LintTargets findTargets(const base::SourcePtr& source, FileKind kind, const LintOptions& options) {
+    TargetFinder finder(options);
     finder.add(source, kind, {});
     return finder.finish();
 }

@@ -1,0 +1,41 @@
+#include "commands/lint.h"
+
+#include <algorithm>
+
+namespace holdcheck::commands {
+namespace {
+
+linter::LintOptions lintOptionsOf(const LintRequest& request, const PoolInputs& inputs) {
+    linter::LintOptions options{.read = inputs.options({}), .configPaths = request.pool.configPaths};
+    for (const htcondor::Release& release : request.pool.releases) {
+        if (std::ranges::find(options.releases, release) == options.releases.end()) options.releases.push_back(release);
+    }
+    if (!request.settingsPath.empty()) {
+        options.settings =
+            std::make_shared<linter::Settings>(linter::Settings::read(request.settingsPath, inputs.files()));
+    } else if (!request.findsSettings) {
+        options.settings = std::make_shared<linter::Settings>();
+    }
+    return options;
+}
+
+}  // namespace
+
+LintResult lint(const LintRequest& request) {
+    const PoolInputs inputs(request.pool, request.paths);
+    const linter::LintOptions options = lintOptionsOf(request, inputs);
+    LintResult result{request.expression ? linter::lintExpression(*request.expression, request.setting, options)
+                                         : linter::lintPaths(request.paths, options)};
+    result.safeFixes = linter::collectFixes(result.report.findings, base::FixSafety::KeepsBehaviour);
+    std::erase_if(result.safeFixes, [&](const linter::FileFixes& file) {
+        const std::string& path = file.source->name();
+        return !std::ranges::binary_search(result.report.files, path) || !inputs.files().exists(path);
+    });
+    for (const linter::Finding& finding : result.report.findings) {
+        result.assumed.add(finding.assumptions, request.pool.accepted);
+        result.fails = result.fails || (request.failOn && finding.diagnostic.severity >= *request.failOn);
+    }
+    return result;
+}
+
+}  // namespace holdcheck::commands
