@@ -10,7 +10,7 @@ packages_for() {
         echo g++ ca-certificates cmake ninja-build antlr4 libantlr4-runtime-dev catch2 libboost-dev libcli11-dev libfmt-dev \
             libpcre2-dev libpugixml-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
         ;;
-    test) echo git ;;
+    test) echo git python3 ;;
     package) echo dpkg-dev file ;;
     clang) echo "clang-$llvm" "libclang-rt-$llvm-dev" "llvm-$llvm" ;;
     format) echo "clang-format-$llvm" git ;;

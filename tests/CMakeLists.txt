@@ -30,6 +30,13 @@ add_test(NAME installation COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installation.sh $
 set_tests_properties(installation PROPERTIES ENVIRONMENT
     "CMAKE=${CMAKE_COMMAND};CMAKE_GENERATOR=${CMAKE_GENERATOR};CXX=${CMAKE_CXX_COMPILER};TZ=UTC")
 
+find_package(Python3 3.11 QUIET COMPONENTS Interpreter)
+if(Python3_FOUND)
+    add_test(NAME pooltest COMMAND Python3::Interpreter -B -m unittest discover tests/pooltest
+        WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(pooltest PROPERTIES ENVIRONMENT "HOLDCHECK=$<TARGET_FILE:holdcheck>")
+endif()
+
 # The tests of code that starts threads, on their own, so that ThreadSanitizer need not build the rest.
 file(GLOB_RECURSE threaded CONFIGURE_DEPENDS *.cpp)
 list(FILTER threaded INCLUDE REGEX "/tests/(backtester/|cli/backtest)")
