@@ -50,7 +50,7 @@ void Replayer::addWants(readers::AdOptions& options) const {
     for (const policy::RulePtr& rule : policy().allRules())
         std::ranges::for_each(std::array{rule->condition, rule->reason, rule->subcode}, want);
     const policy::MachinePolicy& machine = policy().machine();
-    std::ranges::for_each(std::array{machine.wantSuspend, machine.retirementTime, machine.wantHold, machine.holdReason,
+    std::ranges::for_each(std::array{machine.wantSuspend, machine.retirementTime, machine.holdReason,
                                      machine.holdSubcode, policy().coolDown()},
                           want);
 

@@ -33,7 +33,11 @@ class Analysis {
 public:
     Analysis(const AbstractAd& ads, const htcondor::Release& release, const BoundsObserver* observer, bool usesGuards,
              AnalysisMemory& memory)
-        : ads_(ads), context_{release, ads.now.low}, observer_(observer), memory_(memory), usesGuards_(usesGuards) {
+        : ads_(ads),
+          context_{.release = release, .now = ads.now.low, .maps = ads.maps},
+          observer_(observer),
+          memory_(memory),
+          usesGuards_(usesGuards) {
         memory.facts.keepFirst(0);
         memory.references.clear();
     }

@@ -14,7 +14,8 @@ struct AbstractAd {
     const Ad* ad = nullptr;
     std::vector<std::pair<Slot, Bounds>> assumed;  ///< These replace what `ad` has. Their lists and ads hold values.
     Range<std::int64_t> now{0, 0};
-    bool unknownTarget = false;  ///< There is a target, whose attributes may have any values.
+    bool unknownTarget = false;      ///< There is a target, whose attributes may have any values.
+    const UserMaps* maps = nullptr;  ///< If null, `userMap` may give anything.
 };
 
 struct AbstractOutcome {

@@ -102,7 +102,7 @@ void reconstructInQueue(const QueuedJob& job, const policy::RulePtr& rule, JobSt
     const bool hasRun = job.date(Attr::JobCurrentStartDate).has_value();
     const readers::Attempt attempt = attemptFromTotals(job, std::nullopt, hasRun);
     const simulator::TrueUsage usage(attempt);
-    const simulator::Starter starter(job.policy(), usage, ad, {}, 0);
+    const simulator::Starter starter(job.policy(), usage, ad, {}, 0, true);
     visit({{moment.ad, moment.context, job.pool(), status},
            {job.policy(), &usage, &starter, 0, hasRun, false, false},
            false,
@@ -191,10 +191,11 @@ private:
         restoreExit(ad, guess, notes);
 
         // The starter is only asked which figures this attempt had measured.
-        simulator::Starter starter(job_.policy(), usage, ad, {}, 0);
+        simulator::Starter starter(job_.policy(), usage, ad, {}, 0, true);
         JobAd scratch(job_.release());
         scratch.reset(policy::emptyJobAd());
-        if (guess.cpu != Cpu::Nothing || guess.ownSizes) starter.report(simulator::Update::Final, runTime, scratch);
+        if (guess.cpu != Cpu::Nothing || guess.ownSizes)
+            starter.report(simulator::Update::Extra, runTime, usage, scratch);
 
         const bool bySignal = finished_ && ad.number(Attr::ExitBySignal) != 0;
         const std::string where = finished_        ? "at exit"

@@ -29,6 +29,7 @@ const KnobDefault* findKnobDefault(std::string_view name, const Release& release
         {"CGROUP_POLLING_INTERVAL", "5", Setting},
 
         {"SYSTEM_MAX_RELEASES", "-1", Setting, SystemMaxReleases},
+        {"SCHEDULER_UNIVERSE_COOL_DOWN_DURATION", "300", Setting, SchedulerCoolDown},
         {"GRACEFULLY_REMOVE_JOBS", "true", Setting},
         {"SYSTEM_JOB_MACHINE_ATTRS", "Cpus,SlotWeight"},
         {"SYSTEM_JOB_MACHINE_ATTRS_HISTORY_LENGTH", "1", Setting},
@@ -51,6 +52,7 @@ const KnobDefault* findKnobDefault(std::string_view name, const Release& release
 
         {"CGROUP_MEMORY_LIMIT_POLICY", "hard", Macro, HardMemoryLimit},
         {"CGROUP_MEMORY_LIMIT_POLICY", "none"},
+        {"BASE_CGROUP", "htcondor"},
         {"STARTD_ENFORCE_DISK_LIMITS", "false", Setting},
         {"MODIFY_REQUEST_EXPR_REQUESTCPUS", "quantize(RequestCpus,{1})"},
         {"MODIFY_REQUEST_EXPR_REQUESTMEMORY", "quantize(RequestMemory,{128})"},

@@ -19,14 +19,18 @@ evaluator::Ad emptyJobAd() {
     return empty;
 }
 
-JobAd::JobAd(const htcondor::Release& release) {
+const htcondor::AttributeInfo& infoOf(Attr attr) {
     static const std::vector<const htcondor::AttributeInfo*> catalogued = [] {
         const evaluator::Ad ad = emptyJobAd();
         std::vector<const htcondor::AttributeInfo*> all(ad.slotCount());
         for (Slot slot = 0; slot < ad.slotCount(); ++slot) all[slot] = htcondor::findAttribute(ad.name(slot));
         return all;
     }();
-    for (Slot slot = 0; slot < known_.size(); ++slot) known_[slot] = catalogued[slot]->existsIn(release);
+    return *catalogued[slotOf(attr)];
+}
+
+JobAd::JobAd(const htcondor::Release& release) {
+    for (Slot slot = 0; slot < known_.size(); ++slot) known_[slot] = infoOf(static_cast<Attr>(slot)).existsIn(release);
 }
 
 void JobAd::reset(const evaluator::Ad& ad) {
@@ -37,8 +41,7 @@ void JobAd::reset(const evaluator::Ad& ad) {
 
 void JobAd::resetUsage(const evaluator::Ad& ad) {
     if (!ad_.sharesSlotsWith(ad)) return reset(ad);
-    for (Slot slot = slotOf(Attr::RemoteUserCpu); slot <= slotOf(Attr::NetworkOutputMb); ++slot)
-        ad_.set(slot, ad.at(slot));
+    for (const Attr attr : kReportedAttributes) ad_.set(slotOf(attr), ad.at(slotOf(attr)));
     forgetChanges([](Slot) { return true; });
 }
 

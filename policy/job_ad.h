@@ -10,7 +10,7 @@
 
 #include "evaluator/ad.h"
 #include "evaluator/context.h"
-#include "htcondor/release.h"
+#include "htcondor/attributes.h"
 
 namespace holdcheck::policy {
 
@@ -44,7 +44,11 @@ namespace holdcheck::policy {
     X(LastVacateTime) X(VacateReason) X(VacateReasonCode) X(VacateReasonSubCode) X(NumVacates) X(NumVacatesByReason) \
     X(NumVacatesPreExecution) X(NumJobCoolDowns) X(JobCoolDownExpiration) \
     X(TotalSuspensions) X(LastSuspensionTime) X(CumulativeSuspensionTime) X(CommittedSuspensionTime) \
-    X(ExitBySignal) X(ExitCode) X(ExitSignal) X(ExitReason)
+    X(ExitBySignal) X(ExitCode) X(ExitSignal) X(ExitReason) \
+    X(JobUniverse) X(Requirements) X(RequestGPUs) X(GPUsProvisioned) \
+    X(DeferralTime) X(DeferralWindow) X(DeferralPrepTime) \
+    X(SuccessCheckpointExitCode) X(CheckpointNumber) X(JobLastCheckpointTime) \
+    X(MaxJobRetirementTime) X(JobMaxVacateTime) X(KillSigTimeout) X(WantGracefulRemoval) X(JobLeaseDuration)
 // clang-format on
 
 /// The attributes that the lifecycle reads or writes. Each is its own slot in every job ad.
@@ -59,6 +63,14 @@ constexpr evaluator::Slot slotOf(Attr attr) { return static_cast<evaluator::Slot
 
 inline constexpr std::array kCpuAttributes{Attr::RemoteUserCpu, Attr::RemoteSysCpu, Attr::CumulativeRemoteUserCpu,
                                            Attr::CumulativeRemoteSysCpu, Attr::CpusUsage};
+
+/// What a starter's updates write.
+inline constexpr std::array kReportedAttributes{
+    Attr::RemoteUserCpu, Attr::RemoteSysCpu,   Attr::CumulativeRemoteUserCpu, Attr::CumulativeRemoteSysCpu,
+    Attr::CpusUsage,     Attr::MemoryUsage,    Attr::ResidentSetSize,         Attr::ImageSize,
+    Attr::DiskUsage,     Attr::NetworkInputMb, Attr::NetworkOutputMb};
+
+const htcondor::AttributeInfo& infoOf(Attr attr);
 
 /// An ad with a slot for each Attr and nothing in them.
 evaluator::Ad emptyJobAd();

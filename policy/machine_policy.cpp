@@ -1,14 +1,38 @@
 #include "policy/machine_policy.h"
 
+#include <algorithm>
+
+#include "evaluator/references.h"
 #include "policy/job_rules.h"
 #include "policy/system_rules.h"
 
 namespace holdcheck::policy {
 
+namespace {
+
+void findWhatIsRead(const PolicyExpression& knob, MachinePolicy& machine, evaluator::Ad& jobAd) {
+    const evaluator::Reads reads = evaluator::readsOf(knob.root());
+    for (const evaluator::AttributeUse& use : reads.attributes) {
+        const std::optional<evaluator::Slot> own = use.isTarget ? std::nullopt : machine.slotAd.findSlot(use.name);
+        machine.readsLoad = machine.readsLoad || own == slotOf(SlotAttr::CpusUsage);
+        const bool isOwn = own && (*own < slotOf(SlotAttr::Count) || machine.slotAd.at(*own).present);
+        if (!isOwn && evaluator::specialMeaning(use.name) == evaluator::Special::None)
+            machine.jobSlotsRead.push_back(jobAd.slot(use.name));
+    }
+    for (evaluator::Slot slot = 0; reads.anyAttribute && slot < jobAd.slotCount(); ++slot)
+        machine.jobSlotsRead.push_back(slot);
+}
+
+}  // namespace
+
 MachinePolicy MachinePolicy::of(const PolicySet& set, evaluator::Ad& jobAd, const htcondor::Release& release) {
     using readers::Daemon;
     MachinePolicy machine;
     evaluator::Ad& slot = machine.slotAd;
+    for (const char* name :
+         {"Cpus", "Memory", "Disk", "GPUs", "State", "Activity", "EnteredCurrentState", "EnteredCurrentActivity",
+          "JobStart", "CpusUsage", "TotalJobRunTime", "TotalJobSuspendTime"})
+        slot.slot(name);
     for (const auto* list : {&set.background, &set.expressions}) {
         for (const PolicyExpression& knob : *list) {
             if (knob.daemon != Daemon::Startd || knob.role == Role::SlotSize) continue;
@@ -30,7 +54,6 @@ MachinePolicy MachinePolicy::of(const PolicySet& set, evaluator::Ad& jobAd, cons
                                                                    .size = countNodes(*vanilla->expression())});
     }
     machine.wantHoldRule = makeKnobRule(set.findKnob("WANT_HOLD", Daemon::Startd), slot, release);
-    machine.wantHold = inSlot("WANT_HOLD");
     machine.holdReason = inSlot("WANT_HOLD_REASON");
     machine.holdSubcode = inSlot("WANT_HOLD_SUBCODE");
     machine.wantSuspend = inSlot("WANT_SUSPEND");
@@ -45,11 +68,25 @@ MachinePolicy MachinePolicy::of(const PolicySet& set, evaluator::Ad& jobAd, cons
     machine.wantVacateVanilla = inSlot("WANT_VACATE_VANILLA");
     machine.retirementTime = inSlot("MAXJOBRETIREMENTTIME");
     machine.vacateTime = inSlot("MachineMaxVacateTime");
-    machine.start = inSlot("START");
+    const auto isSet = [&](std::string_view knob) {
+        return std::ranges::any_of(set,
+                                   [&](const PolicyExpression& own) { return base::sameName(own.attribute, knob); });
+    };
+    if (isSet("START")) machine.start = inSlot("START");
     machine.memoryLimit = compileKnob(set, "CGROUP_HARD_MEMORY_LIMIT_EXPR", Daemon::Starter, slot, release);
-    machine.slotCpus = compileKnob(set, "MODIFY_REQUEST_EXPR_REQUESTCPUS", Daemon::Startd, jobAd, release);
-    machine.slotMemory = compileKnob(set, "MODIFY_REQUEST_EXPR_REQUESTMEMORY", Daemon::Startd, jobAd, release);
-    machine.slotDisk = compileKnob(set, "MODIFY_REQUEST_EXPR_REQUESTDISK", Daemon::Startd, jobAd, release);
+    const auto rounding = [&](const char* knob) {
+        return isSet(knob) ? compileKnob(set, knob, Daemon::Startd, jobAd, release) : nullptr;
+    };
+    machine.slotCpus = rounding("MODIFY_REQUEST_EXPR_REQUESTCPUS");
+    machine.slotMemory = rounding("MODIFY_REQUEST_EXPR_REQUESTMEMORY");
+    machine.slotDisk = rounding("MODIFY_REQUEST_EXPR_REQUESTDISK");
+
+    machine.acts =
+        machine.preempt || machine.preemptVanilla ||
+        ((isSet("WANT_SUSPEND") || isSet("WANT_SUSPEND_VANILLA")) && (isSet("SUSPEND") || isSet("SUSPEND_VANILLA")));
+    for (const PolicyExpression& knob : set) {
+        if (knob.origin == Origin::Machine && knob.role != Role::MemoryMetric) findWhatIsRead(knob, machine, jobAd);
+    }
     return machine;
 }
 

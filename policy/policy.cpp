@@ -87,7 +87,6 @@ Policy::Policy(const readers::Job& job, const readers::Config& config, const Pol
     systemShadowRules_ = systemRules(*set_, Daemon::Shadow, prototype_, release, systemScheddRules_);
     coolDown_ = compileKnob(*set_, "SYSTEM_ON_VACATE_COOL_DOWN", Daemon::Schedd, prototype_, release);
     machine_ = MachinePolicy::of(*set_, prototype_, release);
-    if (machine_.preempt || machine_.preemptVanilla) prototype_.slot("JobState");
     machineHistory_ = machineHistoryOf(prototype_, config, release);
 
     original_ = prototype_;
@@ -186,6 +185,10 @@ void Policy::gatherRules() {
     for (const Rules* rules : {&scheddRules_, &shadowRules_}) {
         for (const RulePtr& rule : *rules) markSlotsRead(*rule->condition, submitted_, isRead_);
     }
+    for (const Slot slot : machine_.jobSlotsRead) {
+        const evaluator::CompiledPtr& formula = submitted_.at(slot).compiled;
+        if (std::exchange(isRead_[slot], 1) == 0 && formula) markSlotsRead(*formula, submitted_, isRead_);
+    }
     if (reads(slotOf(Attr::MemoryUsage))) markSlotsRead(*memoryUsage_, submitted_, isRead_);
 }
 
@@ -196,6 +199,7 @@ Rules Policy::allRules() const {
     }
     if (machine_.preempt) rules.push_back(machine_.preempt);
     if (machine_.preemptVanilla) rules.push_back(machine_.preemptVanilla);
+    if (machine_.acts && machine_.wantHoldRule) rules.push_back(machine_.wantHoldRule);
     std::ranges::stable_sort(rules, {}, &Rule::role);
     return rules;
 }

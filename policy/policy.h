@@ -62,9 +62,10 @@ public:
     /// Each rule once.
     Rules allRules() const;
     const std::vector<RetryTransform>& retries() const { return retries_; }
+    bool hasSubmitFile() const { return recordedPolicy_ == RecordedPolicy::Ignore; }
     /// A real job's record does not say what it asked for, and no submit file does.
     bool guessesMemoryRequest() const { return guessesMemoryRequest_; }
-    /// Whether any rule's condition can depend on the attribute.
+    /// Whether any rule's condition, or the machine's policy, can depend on the attribute.
     bool reads(evaluator::Slot slot) const { return slot < isRead_.size() && isRead_[slot] != 0; }
 
     /// Whether the user set it, so that no record overrides it.

@@ -63,8 +63,18 @@ Pool Pool::of(const readers::Config& config, const htcondor::Release& release) {
     if (release.has(Behaviour::SystemMaxReleases))
         pool.maxReleases = knobNumber(config, release, "SYSTEM_MAX_RELEASES", Daemon::Schedd).value_or(-1);
 
+    if (release.has(Behaviour::SchedulerCoolDown))
+        pool.schedulerCoolDown = interval("SCHEDULER_UNIVERSE_COOL_DOWN_DURATION", Daemon::Schedd);
+    pool.removesGracefully = knobNumber(config, release, "GRACEFULLY_REMOVE_JOBS", Daemon::Shadow) != 0;
+    pool.limitsDisk = knobNumber(config, release, "STARTD_ENFORCE_DISK_LIMITS", Daemon::Startd).value_or(0) != 0;
+
     const auto memoryPolicy = config.lookup("CGROUP_MEMORY_LIMIT_POLICY", Daemon::Starter);
-    pool.limitsMemory = memoryPolicy && base::sameName(memoryPolicy->text(), "hard");
+    const auto is = [&](std::string_view word) { return memoryPolicy && memoryPolicy->text() == word; };  // With case.
+    pool.usesCgroups = (is("hard") || is("custom") || is("soft")) && config.lookup("BASE_CGROUP", Daemon::Starter);
+    pool.memoryLimitIsCustom =
+        pool.usesCgroups && is("custom") && release.has(Behaviour::CustomMemoryLimit) &&
+        (!release.has(Behaviour::CustomMemoryLimitLost) || release.has(Behaviour::CustomMemoryLimitRestored));
+    pool.limitsMemory = pool.memoryLimitIsCustom || (pool.usesCgroups && is("hard"));
     pool.memoryLimitIsAssumed = pool.limitsMemory && !config.isSet("CGROUP_MEMORY_LIMIT_POLICY", Daemon::Starter);
 
     pool.roundings = {roundingOf(config, "ResidentSetSize", Attr::ResidentSetSize, Attr::ResidentSetSize_RAW),

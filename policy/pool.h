@@ -33,7 +33,12 @@ struct Pool {
     Seconds startdPollInterval = 0;
     Seconds slotRefreshInterval = 0;  ///< `CpusUsage` first reaches the starter after this.
     std::int64_t maxReleases = -1;
+    Seconds schedulerCoolDown = 0;  ///< After a scheduler-universe job has failed.
+    bool removesGracefully = true;
+    bool usesCgroups = false;  ///< As far as can be told: they are what a memory limit needs.
+    bool limitsDisk = false;
     bool limitsMemory = false;
+    bool memoryLimitIsCustom = false;
     bool memoryLimitIsAssumed = false;  ///< No file said so; it is the release's default.
     std::vector<Rounding> roundings;
 

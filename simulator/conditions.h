@@ -1,12 +1,14 @@
 #pragma once
 
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/duration.h"
 #include "readers/traces/trace.h"
+#include "simulator/machine/machine.h"
 #include "simulator/usage/faults.h"
 
 namespace holdcheck::simulator {
@@ -27,11 +29,16 @@ struct Conditions {
     std::optional<Seconds> scheddPhase;  ///< The schedd's first pass; half an interval if not given.
     Seconds sampleAge = 0;               ///< How old the usage in a periodic update is.
     Faults faults;
+    Seconds setUpTime = 1;  ///< From `JobStatus` 2 to execute, unless input transfer takes longer.
+    Seconds stopDelay = 0;  ///< How long the program takes to end once it is told to stop, or kNever.
+    std::shared_ptr<const Machines> machines;  ///< If null, the usual one.
     std::optional<Seconds> until;
     /// Without `until`, a job that is still being restarted after this many times counts as looping.
     int mostRestarts = 1000;
     /// Without `until`, a job that no policy touches for this long counts as left alone for good.
     Seconds horizon = 400 * base::kDay;
+    /// The run is stopped once it has this many events.
+    std::size_t mostEvents = std::numeric_limits<std::size_t>::max();
     /// The cheapest run: events and verdicts, but no hazards, moments, notes or final ad.
     bool outcomeOnly = false;
     Stepping stepping = Stepping::Skipping;

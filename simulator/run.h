@@ -67,6 +67,8 @@ struct Event {
     MomentPtr moment;      ///< When `rule` fired. Late events of a long loop have none.
     std::optional<Prematurity> premature;
     bool restsOnUnknownCpu = false;  ///< The rule reads CPU time, and the record has none for this attempt.
+    bool passedMemoryLimit = false;  ///< The machine killed the job for that, and it is not a traced event.
+    bool stalled = false;  ///< The rule fired during an eviction, and took effect only when the job's lease ran out.
 
     bool stopsJob() const { return kind == Kind::Hold || kind == Kind::Remove || kind == Kind::Vacate; }
     /// A policy held a job that had done its work. `on_exit_hold` is meant for that, so it counts only if premature.
@@ -114,6 +116,14 @@ enum class Ending {
 /// `completed`, `removed`, `stranded`, `never-starts`, `loop`, `unknown` or `stopped`.
 std::string_view nameOf(Ending ending);
 
+/// Why no machine takes the job.
+struct Mismatch {
+    enum class Cause { Deferred, NotANumber, TooLarge, Unwanted };
+
+    Cause cause = Cause::NotANumber;
+    std::string text;  ///< Such as "its `deferral_time` has passed".
+};
+
 /// What HTCondor does with one job.
 struct Run {
     htcondor::Release release;
@@ -135,6 +145,8 @@ struct Run {
     policy::Rules lastRules;         ///< Those that apply at `last`.
     std::vector<std::string> notes;  ///< What was assumed.
     base::Assumptions assumptions;
+    std::optional<Mismatch> unmatched;  ///< If the last try to match the job failed.
+    std::int64_t submitDate = 0;        ///< What its times count from.
 
     long count(Event::Kind kind) const;
     /// The first such event; null if there is none.

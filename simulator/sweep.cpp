@@ -9,6 +9,8 @@ namespace {
 
 /// The starter reports the last snapshot of the job's processes, which is taken this often.
 constexpr Seconds kSnapshotInterval = 15;
+/// Long enough for one of the machine's polls to come before execute.
+constexpr Seconds kSlowSetUp = 6;
 
 template <class Change>
 void varyConditions(std::vector<Conditions>& all, std::initializer_list<Seconds> values, const Change& change) {
@@ -34,6 +36,7 @@ std::vector<Conditions> sweepConditions(const Conditions& base, const policy::Po
         varyConditions(all, {20, interval + 30, interval + 15 * base::kMinute},
                        [](Conditions& c, Seconds delay) { c.startDelays = {delay}; });
     }
+    if (base.setUpTime == 1) varyConditions(all, {kSlowSetUp}, [](Conditions& c, Seconds time) { c.setUpTime = time; });
     if (!base.scheddPhase && interval > 0) {
         varyConditions(all, {0, interval / 4, 3 * interval / 4},
                        [](Conditions& c, Seconds phase) { c.scheddPhase = phase; });

@@ -6,8 +6,10 @@
 #include <array>
 #include <cmath>
 
+#include "base/limits.h"
 #include "base/unknown_name.h"
-#include "simulator/lifecycle/transitions.h"
+#include "htcondor/hold_codes.h"
+#include "simulator/machine/limits.h"
 
 namespace holdcheck::simulator {
 namespace {
@@ -17,7 +19,8 @@ using base::kMinute;
 using evaluator::Value;
 using Shape = WorkloadShape;
 
-constexpr std::array<WorkloadInfo, 10> kWorkloads{{
+constexpr std::size_t kUsualWorkloads = 10;
+constexpr std::array<WorkloadInfo, 16> kWorkloads{{
     {"busy", "Keeps its cores busy for 4 hours, within its requests", true, [](Shape&) {}},
     {"sleeping", "Uses no CPU for 4 hours", false, [](Shape& s) { s.cores = 0; }},
     {"stalls", "Busy for 2 hours, then uses no CPU for 2 more", false, [](Shape& s) { s.stalls = true; }},
@@ -36,6 +39,21 @@ constexpr std::array<WorkloadInfo, 10> kWorkloads{{
          s.signal = 9;
      }},
     {"long-wait", "Waits 12 hours in the queue, then runs as `busy` does", true, [](Shape& s) { s.wait = 12 * kHour; }},
+    {"idle-gpu", "Busy on its cores, but leaves its GPU idle", false,
+     [](Shape& s) {
+         s.gpus = std::max(s.gpus, 1.0);
+         s.gpuShare = 0;
+     }},
+    {"checkpoints", "Runs as `busy` does, and saves a checkpoint every hour", true,
+     [](Shape& s) { s.checkpointInterval = kHour; }},
+    {"evicted", "Loses its machine once, half-way, then runs as `busy` does", true,
+     [](Shape& s) { s.isEvicted = true; }},
+    {"missing-input", "Its input transfer fails, every time", false,
+     [](Shape& s) { s.failure = htcondor::hold_code::kTransferInputError; }},
+    {"missing-output", "Runs as `busy` does, then its output transfer fails, every time", false,
+     [](Shape& s) { s.failure = htcondor::hold_code::kTransferOutputError; }},
+    {"cannot-execute", "Its program cannot be started, every time", false,
+     [](Shape& s) { s.failure = htcondor::hold_code::kFailedToExecute; }},
 }};
 
 template <class Member>
@@ -45,19 +63,16 @@ bool setShapeDuration(Member& member, std::string_view text) {
     return seconds.has_value();
 }
 
-bool setShapeAmount(double& member, std::string_view text, double most = 1e9, double unit = 1) {
+bool setShapeAmount(double& member, std::string_view text, double most) {
     const std::optional<double> amount = base::toReal(text);
-    if (amount) member = *amount * unit;
+    if (amount) member = *amount;
     return amount && *amount >= 0 && member <= most;
 }
 
 bool setShapeSize(double& member, std::string_view text) {
-    if (base::endsWithName(text, "B")) text.remove_suffix(1);
-    const std::size_t power =
-        text.empty() ? std::string_view::npos : std::string_view("kmgt").find(base::lower(text.back()));
-    if (power == std::string_view::npos) return setShapeAmount(member, text);
-    return setShapeAmount(member, text.substr(0, text.size() - 1), 1e9,
-                          std::pow(1024.0, static_cast<double>(power) - 1));
+    const double size = parseMebibytes(text).value_or(-1);
+    member = size;
+    return size >= 0 && size <= 1e9;
 }
 
 template <class Member>
@@ -69,10 +84,11 @@ bool setShapeByte(Member& member, std::string_view text) {
 }
 
 using Text = std::string_view;
-constexpr std::array<WorkloadParameter, 10> kWorkloadParameters{{
+constexpr std::array<WorkloadParameter, 12> kWorkloadParameters{{
     {"duration", "a duration", "How long an attempt runs",
      [](Shape& s, Text t) { return setShapeDuration(s.duration, t); }},
-    {"at", "a duration", "When the job stalls or spikes", [](Shape& s, Text t) { return setShapeDuration(s.at, t); }},
+    {"at", "a duration", "When the job stalls, spikes or is evicted",
+     [](Shape& s, Text t) { return setShapeDuration(s.at, t); }},
     {"wait", "a duration", "The wait in the queue before each start",
      [](Shape& s, Text t) { return setShapeDuration(s.wait, t); }},
     {"cores", "a number", "Cores kept busy; default: as requested",
@@ -85,6 +101,10 @@ constexpr std::array<WorkloadParameter, 10> kWorkloadParameters{{
      [](Shape& s, Text t) { return setShapeSize(s.peak, t); }},
     {"disk", "MiB, or a size such as 2G", "Disk in use; default: half the request, at most 100 MiB",
      [](Shape& s, Text t) { return setShapeSize(s.disk, t); }},
+    {"gpu", "a share from 0 to 1", "How busy it keeps the GPUs that it asked for; default 0.9",
+     [](Shape& s, Text t) { return setShapeAmount(s.gpuShare, t, 1); }},
+    {"checkpoint", "a duration of a minute or more", "The time between checkpoints",
+     [](Shape& s, Text t) { return setShapeDuration(s.checkpointInterval, t) && s.checkpointInterval >= kMinute; }},
     {"exit-code", "a number from 0 to 255", "The exit code",
      [](Shape& s, Text t) {
          s.signal.reset();
@@ -94,16 +114,19 @@ constexpr std::array<WorkloadParameter, 10> kWorkloadParameters{{
      [](Shape& s, Text t) { return setShapeByte(s.signal, t); }},
 }};
 
+/// An old release's default request is the size of the executable, which no program keeps to.
+constexpr std::int64_t kSmallestRealRequest = 2;
+
 Shape shapeWithinRequests(const policy::Policy& policy) {
     const evaluator::Ad& job = policy.original();
-    const SlotSize slot = slotFor(job, {policy.release()}).value_or(SlotSize{});
-    // An old release's default request is the size of the executable, which no program keeps to.
-    constexpr std::int64_t kSmallestRealRequest = 2;
+    const SlotSize slot = slotFor(job, {policy.release()}, &policy.machine()).value_or(SlotSize{});
     const std::int64_t memory = slot.requestMemory < kSmallestRealRequest ? slot.memory() : slot.requestMemory;
     return {.cores = static_cast<double>(slot.cpus()),
             .memory = static_cast<double>(memory) / 2,
             .peak = 2 * static_cast<double>(slot.memory()),
-            .disk = std::min(100.0, static_cast<double>(slot.requestDisk) / 1024 / 2)};
+            .disk = std::min(100.0, static_cast<double>(slot.requestDisk) / 1024 / 2),
+            .gpus = static_cast<double>(slot.gpus),
+            .gpuReport = policy.pool().slotRefreshInterval};
 }
 
 readers::Series cpuSeriesOf(std::string attribute, const Shape& shape, double share, Seconds stop) {
@@ -128,29 +151,72 @@ readers::Series memorySeriesOf(const Shape& shape, Seconds turn) {
     return series;
 }
 
+readers::TraceEvent failureOf(const Shape& shape) {
+    constexpr int kNoSuchFile = 2;
+    constexpr std::string_view kCause = "(errno 2) No such file or directory";
+    readers::TraceEvent failure{readers::TraceEvent::Kind::Hold, 0, shape.failure, kNoSuchFile};
+    if (shape.failure == htcondor::hold_code::kFailedToExecute) {
+        failure.reason = errorFromSlot("Failed to execute '/home/user/job': (errno=2: 'No such file or directory')");
+    } else if (shape.failure == htcondor::hold_code::kTransferInputError) {
+        failure.reason = fmt::format(
+            "Transfer input files failure at access point ap while sending files to execution "
+            "point {}. Details: reading from file /home/user/input: {}",
+            kExecuteHost, kCause);
+    } else {
+        failure.time = shape.duration;
+        failure.reason = fmt::format(
+            "Transfer output files failure at execution point {} while sending files to access "
+            "point ap. Details: reading from file output: {}",
+            kExecuteHost, kCause);
+    }
+    return failure;
+}
+
+/// Ends the attempt at the event.
+void cutShort(readers::Attempt& attempt, readers::TraceEvent event) {
+    std::erase_if(attempt.events, [&](const readers::TraceEvent& other) { return other.time >= event.time; });
+    attempt.duration = event.time;
+    attempt.ending = readers::Attempt::Ending::Unknown;
+    attempt.events.push_back(std::move(event));
+}
+
 readers::Attempt attemptOf(const Shape& shape) {
     const Seconds turn = std::min(shape.at.value_or(shape.duration / 2), shape.duration);
     const Seconds busyUntil = shape.stalls ? turn : shape.duration;
-    return {.series = {cpuSeriesOf("RemoteUserCpu", shape, 1 - shape.systemShare, busyUntil),
-                       cpuSeriesOf("RemoteSysCpu", shape, shape.systemShare, busyUntil),
-                       memorySeriesOf(shape, turn),
-                       {"DiskUsage", {{0, Value::ofInteger(std::llround(shape.disk * 1024))}}}},
-            .duration = shape.duration,
-            .wait = shape.wait,
-            .exitCode = shape.exitCode,
-            .exitSignal = shape.signal};
+    readers::Attempt attempt{.series = {cpuSeriesOf("RemoteUserCpu", shape, 1 - shape.systemShare, busyUntil),
+                                        cpuSeriesOf("RemoteSysCpu", shape, shape.systemShare, busyUntil),
+                                        memorySeriesOf(shape, turn),
+                                        {"DiskUsage", {{0, Value::ofInteger(std::llround(shape.disk * 1024))}}}},
+                             .duration = shape.duration,
+                             .wait = shape.wait,
+                             .exitCode = shape.exitCode,
+                             .exitSignal = shape.signal};
+    if (shape.gpus > 0) {
+        constexpr double kGpuMemory = 4000;
+        attempt.series.push_back({"GPUsAverageUsage", {{shape.gpuReport, Value::ofReal(shape.gpus * shape.gpuShare)}}});
+        attempt.series.push_back({"GPUsMemoryUsage", {{shape.gpuReport, Value::ofReal(kGpuMemory * shape.gpuShare)}}});
+    }
+    if (const std::optional<Seconds> interval = shape.checkpointInterval) {
+        base::kSimulatedEvents.check(shape.duration / *interval);
+        for (Seconds time = *interval; time < shape.duration; time += *interval)
+            attempt.events.push_back({.kind = readers::TraceEvent::Kind::Checkpoint, .time = time});
+    }
+    if (shape.failure != 0) cutShort(attempt, failureOf(shape));
+    return attempt;
 }
 
 }  // namespace
 
-std::span<const WorkloadInfo> allWorkloads() { return kWorkloads; }
+std::span<const WorkloadInfo> allWorkloads() { return namedWorkloads().first(kUsualWorkloads); }
+
+std::span<const WorkloadInfo> namedWorkloads() { return kWorkloads; }
 
 std::span<const WorkloadParameter> workloadParameters() { return kWorkloadParameters; }
 
 readers::Trace makeWorkload(std::string_view description, const policy::Policy& policy) {
     const std::string_view name = description.substr(0, description.find(':'));
     Shape shape = shapeWithinRequests(policy);
-    base::findNamed(allWorkloads(), name, "workload").shape(shape);
+    base::findNamed(namedWorkloads(), name, "workload").shape(shape);
     for (const std::string_view setting : base::splitWords(description.substr(name.size()), ",")) {
         const std::string_view key =
             base::trim(setting.substr(0, setting.find('=')).substr(setting.starts_with(':') ? 1 : 0));
@@ -161,7 +227,20 @@ readers::Trace makeWorkload(std::string_view description, const policy::Policy& 
             throw base::InputError(
                 fmt::format("the workload parameter `{}` takes {}, not `{}`", key, parameter.value, value));
     }
-    return {.job = std::string(description), .attempts = {attemptOf(shape)}};
+    readers::Trace trace{.job = std::string(description), .attempts = {attemptOf(shape)}};
+    if (shape.isEvicted) {
+        readers::Attempt first = trace.attempts.front();
+        cutShort(first, {.kind = readers::TraceEvent::Kind::Evict,
+                         .time = std::min(shape.at.value_or(shape.duration / 2), first.duration)});
+        trace.attempts.insert(trace.attempts.begin(), std::move(first));
+    }
+    // The made-up job asks for what it uses, unless a submit file or the user says what it asks for.
+    const evaluator::Ad& job = policy.original();
+    if (shape.gpus > 0 && job.find("RequestGPUs") == nullptr) trace.attributes.set("RequestGPUs", Value::ofInteger(1));
+    if (!policy.hasSubmitFile() &&
+        slotFor(job, {policy.release()}).value_or(SlotSize{}).requestMemory < kSmallestRealRequest)
+        trace.attributes.set("RequestMemory", Value::ofInteger(SlotSize{}.memory()));
+    return trace;
 }
 
 }  // namespace holdcheck::simulator

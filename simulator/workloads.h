@@ -26,6 +26,12 @@ struct WorkloadShape {
     bool stalls = false;
     bool leaks = false;
     bool spikes = false;
+    double gpus = 0;
+    double gpuShare = 0.9;  ///< How busy it keeps them.
+    Seconds gpuReport = 0;  ///< When the first figure for them is ready.
+    std::optional<Seconds> checkpointInterval;
+    bool isEvicted = false;  ///< Once, at `at`.
+    int failure = 0;         ///< The hold code of a failure on the machine that comes every time.
 };
 
 struct WorkloadInfo {
@@ -44,7 +50,10 @@ struct WorkloadParameter {
     bool (*set)(WorkloadShape&, std::string_view text);
 };
 
+/// Those that are run when none is named.
 std::span<const WorkloadInfo> allWorkloads();
+/// Those, and the ones that only some policies are about.
+std::span<const WorkloadInfo> namedWorkloads();
 std::span<const WorkloadParameter> workloadParameters();
 
 /// The trace for `busy` or `busy:duration=2h,cores=3`, sized to the job's requests. Its `job` is `description`.

@@ -1,175 +1,231 @@
-// What the shadow and the execute machine do while an attempt lasts.
-#include <fmt/core.h>
+#include "simulator/lifecycle/shadow.h"
 
 #include <algorithm>
 
-#include "simulator/lifecycle/lifecycle.h"
+#include "htcondor/hold_codes.h"
+#include "simulator/lifecycle/transitions.h"
+#include "simulator/machine/limits.h"
+#include "simulator/machine/matching.h"
 
 namespace holdcheck::simulator {
 
 using htcondor::Behaviour;
 using htcondor::JobStatus;
+using policy::Attr;
 
-const readers::Attempt& Lifecycle::nextPlan() const {
-    return trace_->attempts[std::min<std::size_t>(executions_, trace_->attempts.size() - 1)];
+void Shadow::loadPlan() {
+    const Conditions& conditions = *world_.conditions;
+    world_.program.start(job_.attempt.plan, job_.attempt.resumesFrom,
+                         {world_.pool().firstUpdate, world_.pool().updateInterval, conditions.sampleAge,
+                          conditions.faults.has(Fault::StaleFirstSample)});
 }
 
-void Lifecycle::match() {
-    const std::optional<SlotSize> slot = slotFor(queue_.ad(), context_);
-    if (!slot) {
-        note("a `request_*` expression is not a number, so no machine matches the job");
-        if (!conditions_->until) timer(Timer::Horizon) = now_ + conditions_->horizon;
-        return;
+void Shadow::start() {
+    loadPlan();
+    const bool hasShadow = job_.universe == Universe::Vanilla;
+    const Seconds setUp = std::max(world_.program.plan().inputTransfer, world_.conditions->setUpTime);
+    job_.timer(Timer::Execute) = job_.now + (hasShadow ? setUp : 1);
+    if (!hasShadow) return job_.shadow.reset(job_.queue.ad());
+
+    transition::startShadow(job_.shadow, job_.queue, job_.attempt.slot, world_.policy.release());
+    if (usesFileTransfer(job_.shadow)) transition::startInputTransfer(job_.shadow, job_.date());
+    writeToQueue();
+    job_.timer(Timer::SlotUpdate) = job_.now + 1;
+    if (world_.has(Behaviour::TimerRunsDuringTransfer))
+        job_.startTimer(Timer::ShadowCheck, world_.pool().shadowInterval);
+    if (world_.policy.machine().acts) {
+        job_.startd.emplace(world_.policy, job_.shadow.ad(), job_.attempt.slot, job_.date(), journal_);
+        job_.startTimer(Timer::StartdPoll, world_.pool().startdPollInterval);
     }
-    attempt_ = {.plan = &nextPlan(),
-                .slot = *slot,
-                .shadowStart = now_,
-                .suspendedBefore = queue_.integer(policy::Attr::CumulativeSuspensionTime),
-                .isRepeat = executions_ >= std::ssize(trace_->attempts)};
-    transition::match(queue_, *slot, date());
-    transition::recordMachine(queue_, policy_.machineHistory(), *slot, attemptsEnded_);
-    transition::startShadow(shadow_, queue_, *slot, policy_.release());
-    enter(JobStatus::Running);
-    if (usesFileTransfer(shadow_)) transition::startInputTransfer(shadow_, date());
-    refreshQueue();
-    timer(Timer::Execute) = now_ + std::max<Seconds>(attempt_.plan->inputTransfer, 1);
-    if (policy_.release().has(Behaviour::TimerRunsDuringTransfer))
-        startTimer(Timer::ShadowCheck, policy_.pool().shadowInterval);
 }
 
-void Lifecycle::execute() {
-    const htcondor::Release& release = policy_.release();
-    const policy::Pool& pool = policy_.pool();
-    if (usesFileTransfer(shadow_)) {
-        transition::finishInputTransfer(shadow_, date());
-        refreshQueue();
+void Shadow::takeUp() {
+    if (job_.universe == Universe::Vanilla && world_.policy.machine().acts) {
+        job_.startd.emplace(world_.policy, job_.shadow.ad(), job_.attempt.slot,
+                            job_.date() - job_.now + job_.attempt.shadowStart, journal_);
+        job_.startTimer(Timer::StartdPoll, world_.pool().startdPollInterval);
     }
-    const bool timerIsRunning = timer(Timer::ShadowCheck) != kNever;
-    if (release.has(Behaviour::SlotUpdate) && (timerIsRunning || !release.has(Behaviour::UpdateRestartsTimer)) &&
-        !shadowCheck())
-        return;
+    if (job_.isExecuting()) return startMeasuring();
+    job_.timer(Timer::SlotUpdate) = job_.universe == Universe::Vanilla ? job_.now : kNever;
+    job_.timer(Timer::Execute) = job_.now + 1;
+}
 
-    attempt_.executeStart = now_;
-    ++executions_;
-    transition::execute(shadow_, date());
-    if (release.has(Behaviour::QueueWriteAtExecute)) refreshQueue();
-    shadow_.add(policy::Attr::NumJobStarts, 1);
-    record(eventNow(Event::Kind::Execute));
+bool Shadow::checkBeforeExecute() {
+    const bool timerIsRunning = job_.timer(Timer::ShadowCheck) != kNever;
+    const bool evaluates =
+        world_.has(Behaviour::SlotUpdate) && (timerIsRunning || !world_.has(Behaviour::UpdateRestartsTimer));
+    return !evaluates || end_.checkAfterUpdate();
+}
 
-    if (!attempt_.isRepeat) usage_ = TrueUsage(*attempt_.plan);
-    if (!attempt_.isRepeat && conditions_->mostUsage != nullptr)
-        mostUsage_ = TrueUsage(conditions_->mostUsage->at(executions_ - 1));
-    starter_.emplace(policy_, usage_, shadow_, conditions_->faults, conditions_->sampleAge);
-    startTimer(Timer::ShadowCheck, pool.shadowInterval);
-    timer(Timer::StarterUpdate) = now_ + pool.firstUpdate;
-    timer(Timer::ProgramEnd) = now_ + attempt_.plan->duration;
-    scheduleTraceEvent();
-    if (release.has(Behaviour::AllowedJobDuration)) {
-        const auto limit = policy::wholeNumber(
-            policy::valueAt(policy::slotOf(policy::Attr::AllowedJobDuration), shadow_.ad(), context_));
-        if (limit && *limit >= 0) timer(Timer::DurationCheck) = now_ + *limit + 1;
+void Shadow::slotUpdate() { checkBeforeExecute(); }
+
+void Shadow::execute() {
+    const readers::Attempt& plan = world_.program.plan();
+    if (const readers::TraceEvent* failure = failureBeforeExecute(plan)) {
+        ++job_.plansUsed;
+        job_.attempt.nextEvent = 1;
+        return end_.failAsTraced(*failure);
     }
-    if (limitsMemory()) {
-        starter_->capMemory(attempt_.slot.memory() * 1024);
-        if (const auto over = usage_.memory.firstTimeAbove(attempt_.slot.memory() * 1024))
-            timer(Timer::MemoryLimit) = now_ + *over;
+    if (job_.universe == Universe::Vanilla) {
+        const bool wasTransferring = job_.shadow.number(Attr::TransferringInput) != 0;
+        if (wasTransferring) {
+            transition::finishInputTransfer(job_.shadow, job_.date());
+            writeToQueue();
+        }
+        if (wasTransferring && job_.now > job_.attempt.shadowStart + 1 && !checkBeforeExecute()) return;
     }
-    if (policy_.machine().preempt) {
-        startd_.emplace(policy_.machine(), shadow_.ad(), attempt_.slot, date());
-        startTimer(Timer::StartdPoll, pool.startdPollInterval);
+    if (const std::optional<Deferral> deferral = deferralOf(world_.check(), *world_.trace)) {
+        if (job_.date() < deferral->date) return job_.startTimer(Timer::Execute, deferral->date - job_.date());
+        if (job_.date() > deferral->date + deferral->window)
+            return end_.failOnMachine({htcondor::hold_code::kMissedDeferral, 0, "Job missed deferred execution time"});
     }
-    if (conditions_->mostUsage != nullptr && !canBoundUsage()) giveUpOnUsage();
-    if (conditions_->withinLastBounds && proof_.attemptStart == now_) resumeProof();
-}
 
-void Lifecycle::starterUpdate() {
-    startTimer(Timer::StarterUpdate, policy_.pool().updateInterval);
-    report(attempt_.updated ? Update::Periodic : Update::First);
-    if (conditions_->mostUsage != nullptr) return skipForAnyUsage();
-    if (checkAfterUpdate() && timer(Timer::ShadowCheck) != kNever) skipQuietChecks();
-}
+    // A record that stops before the job executed.
+    if (plan.ending == readers::Attempt::Ending::Unknown && plan.duration == 0 && plan.events.empty() &&
+        plan.series.empty())
+        return journal_.finish(Ending::Unknown);
 
-void Lifecycle::report(Update update) {
-    starter_->report(update, runTime(), shadow_);
-    if (startd_) startd_->update(shadow_.ad(), *starter_);
-    if (update != Update::Periodic) hazards_.reconsider();
-    attempt_.updated = true;
-}
-
-/// True if the attempt goes on.
-bool Lifecycle::checkAfterUpdate() {
-    if (policy_.release().has(Behaviour::UpdateRestartsTimer)) {
-        if (policy_.pool().shadowInterval == 0) return true;
-        startTimer(Timer::ShadowCheck, policy_.pool().shadowInterval);
+    job_.attempt.executeStart = job_.now;
+    ++job_.executions;
+    ++job_.plansUsed;
+    if (job_.universe == Universe::Vanilla) {
+        transition::execute(job_.shadow, job_.date());
+        if (world_.has(Behaviour::QueueWriteAtExecute)) writeToQueue();
     }
-    return shadowCheck();
+    job_.shadow.add(Attr::NumJobStarts, 1);
+    if (job_.universe != Universe::Vanilla) transition::writeToQueue(job_.shadow, job_.queue, world_.pool(), false);
+    journal_.record(journal_.eventNow(Event::Kind::Execute));
+    startMeasuring();
 }
 
-/// True if the attempt goes on.
-bool Lifecycle::shadowCheck() {
-    const policy::Check periodic = check();
-    const std::optional<policy::Firing> firing = evaluate(periodic);
-    if (firing) actInShadow(*firing, periodic);
-    return !firing;
+void Shadow::startMeasuring() {
+    const Conditions& conditions = *world_.conditions;
+    job_.starter.emplace(world_.policy, world_.program.usage(), job_.shadow, conditions.faults, conditions.sampleAge,
+                         job_.universe == Universe::Vanilla);
+    startTimers();
+    if (job_.universe != Universe::Vanilla) return;
+    setLimits();
+    if (job_.attempt.updated) job_.starter->takeAsMeasured(job_.shadow);
 }
 
-void Lifecycle::setSuspended(bool suspended) {
-    if (!isExecuting() || suspended == (status_ == JobStatus::Suspended)) return;
-    status_ = suspended ? JobStatus::Suspended : JobStatus::Running;
-    skip_ = {};
+/// Each is next due where it would be had it run since execute.
+void Shadow::startTimers() {
+    const policy::Pool& pool = world_.pool();
+    const Seconds start = *job_.attempt.executeStart;
+    const auto nextTick = [&](Seconds first, Seconds interval) {
+        if (first > job_.now || (first == job_.now && first == start)) return first;
+        return interval > 0 ? first + ((job_.now - first) / interval + 1) * interval : kNever;
+    };
+    job_.timer(Timer::ProgramEnd) = std::max(job_.now, start + world_.program.plan().duration);
+    if (job_.universe != Universe::Scheduler && pool.shadowInterval > 0)
+        job_.timer(Timer::ShadowCheck) = nextTick(start + pool.shadowInterval, pool.shadowInterval);
+    if (job_.universe != Universe::Vanilla) return;
+
+    const Seconds firstUpdate = start + pool.firstUpdate;
+    job_.timer(Timer::StarterUpdate) = nextTick(firstUpdate, pool.updateInterval);
+    job_.attempt.updated = job_.timer(Timer::StarterUpdate) > firstUpdate;
+    if (job_.attempt.updated && world_.has(Behaviour::UpdateRestartsTimer) && pool.shadowInterval > 0) {
+        const Seconds lastUpdate =
+            pool.updateInterval > 0 ? job_.timer(Timer::StarterUpdate) - pool.updateInterval : firstUpdate;
+        job_.timer(Timer::ShadowCheck) = nextTick(lastUpdate + pool.shadowInterval, pool.shadowInterval);
+    }
+    if (!world_.has(Behaviour::AllowedJobDuration)) return;
+    const auto limit =
+        policy::wholeNumber(policy::valueAt(slotOf(Attr::AllowedJobDuration), job_.shadow.ad(), job_.context));
+    if (limit && *limit >= 0 && start + *limit + 1 > job_.now) job_.timer(Timer::DurationCheck) = start + *limit + 1;
+}
+
+void Shadow::setLimits() {
+    Activation& attempt = job_.attempt;
+    attempt.limits = limitsOf(world_.policy, attempt.slot, job_.shadow.ad(), job_.context, job_.starter->isDocker());
+    if (attempt.limits.memory) job_.starter->capMemory(*attempt.limits.memory);
+    if (const std::optional<Seconds> over = attempt.limits.firstTimePassed(world_.program.usage()))
+        job_.timer(Timer::ResourceLimit) = std::max(job_.now, *attempt.executeStart + *over);
+}
+
+void Shadow::starterUpdate() {
+    job_.startTimer(Timer::StarterUpdate, world_.pool().updateInterval);
+    end_.report(job_.attempt.updated ? Update::Periodic : Update::First);
+}
+
+void Shadow::checkpoint() {
+    if (!job_.isExecuting()) return;
+    end_.report(Update::Extra);
+    if (!end_.checkAfterUpdate()) return;
+    job_.attempt.checkpointed = job_.attempt.resumesFrom + job_.runTime();
+    transition::checkpoint(job_.shadow, job_.attempt.slot, job_.date());
+    ++world_.statusChanges;
+    writeToQueue();
+    end_.checkAfterUpdate();
+}
+
+void Shadow::setSuspended(bool suspended) {
+    if (!job_.isExecuting() || suspended == (job_.status == JobStatus::Suspended)) return;
+    job_.status = suspended ? JobStatus::Suspended : JobStatus::Running;
+    ++world_.statusChanges;
     if (suspended) {
-        transition::suspend(shadow_, date());
+        transition::suspend(job_.shadow, job_.date());
     } else {
-        transition::resume(shadow_, date());
+        transition::resume(job_.shadow, job_.date());
+        job_.timer(Timer::ProgramEnd) = std::max(job_.now, *job_.attempt.executeStart + world_.program.plan().duration);
+        job_.timer(Timer::Horizon) = kNever;
     }
-    record(eventNow(suspended ? Event::Kind::Suspend : Event::Kind::Resume));
-    report(attempt_.updated ? Update::Periodic : Update::First);
-    refreshQueue();
-    checkAfterUpdate();
+    journal_.record(journal_.eventNow(suspended ? Event::Kind::Suspend : Event::Kind::Resume));
+    end_.report(Update::Extra);
+    writeToQueue();
+    end_.checkAfterUpdate();
 }
 
-void Lifecycle::pollStartd() {
+void Shadow::pollStartd() {
     constexpr std::size_t kWorkOfAPoll = 40;
-    spend(kWorkOfAPoll);
-    if (!isExecuting()) return;
-    startTimer(Timer::StartdPoll, policy_.pool().startdPollInterval);
-    const policy::Check jobCheck = check();
-    std::optional<policy::Reason> reason = startd_->poll(usage_.cores(runTime()), jobCheck, this);
-    if (!reason) return;
-    Event event = eventNow(Event::Kind::Vacate, std::move(*reason));
-    event.rule = policy_.machine().preempt;
-    evaluator::Context matched = context_;
-    matched.target = &startd_->job();
-    if (wantsMoment()) event.moment = capture({startd_->slotAd(), matched, policy_.pool(), status_});
-    evict(std::move(event), Loss::Whole);
-}
-
-/// A limit that is only assumed is not applied to a request that is only assumed.
-bool Lifecycle::limitsMemory() const {
-    const policy::Pool& pool = policy_.pool();
-    return starter_->isDocker() ||
-           (pool.limitsMemory && !(pool.memoryLimitIsAssumed && policy_.guessesMemoryRequest()));
-}
-
-void Lifecycle::enforceMemoryLimit() {
-    if (!isExecuting() || !limitsMemory()) return;
-    const bool docker = starter_->isDocker();
-    if (usage_.memory.peak(runTime()).value_or(0) <= attempt_.slot.memory() * 1024) return;
-    if (!docker && policy_.pool().memoryLimitIsAssumed) {
-        note(
-            fmt::format("the cgroup memory limit was assumed, because it is on by default in {}; if your pool does not "
-                        "enforce it, add `-D CGROUP_MEMORY_LIMIT_POLICY=none`",
-                        policy_.release().text()));
+    journal_.spend(kWorkOfAPoll);
+    job_.startTimer(Timer::StartdPoll, world_.pool().startdPollInterval);
+    if (job_.attempt.programEnd) return;
+    // A container's processes are not the starter's.
+    const bool showsLoad = job_.isExecuting() && !job_.starter->isDocker() && job_.status == JobStatus::Running;
+    Startd& startd = *job_.startd;
+    const double cores = showsLoad ? world_.program.usage().cores(job_.runTime()) : 0;
+    const policy::Check check = world_.shadowCheck();
+    Startd::Order order = startd.poll(cores, job_.isExecuting(), check);
+    if (order.kind == Startd::Order::Kind::Retire) {
+        ++world_.statusChanges;
+        job_.attempt.preemption =
+            journal_.momentIfWanted({startd.slotAd(), startd.matched(check.context), check.pool, check.status});
+        order = startd.poll(cores, job_.isExecuting(), check);
     }
-    evict(eventNow(Event::Kind::Vacate, memoryLimitReason(attempt_.slot, docker, policy_.release())), Loss::Whole);
+    switch (order.kind) {
+    case Startd::Order::Kind::None:
+    case Startd::Order::Kind::Retire: return;
+    case Startd::Order::Kind::Suspend: return setSuspended(true);
+    case Startd::Order::Kind::Continue: return setSuspended(false);
+    case Startd::Order::Kind::Kill: return end_.kill();
+    case Startd::Order::Kind::Evict: break;
+    }
+    Event event = journal_.eventNow(Event::Kind::Vacate, std::move(order.reason));
+    event.rule = startd.preemptedBy();
+    event.moment = job_.attempt.preemption;
+    end_.preempt(std::move(event), order.vacateTime, true);
 }
 
-/// No policy reads the queue's copy while the job runs, so a run for its outcome alone writes only at the end.
-void Lifecycle::refreshQueue() {
-    if (conditions_->outcomeOnly) return;
-    transition::writeToQueue(shadow_, queue_, policy_.pool(), false);
-    if (timer(Timer::QueueWrite) == kNever || !attempt_.executeStart)
-        startTimer(Timer::QueueWrite, policy_.pool().queueUpdateInterval);
+void Shadow::enforceLimits() {
+    if (!job_.isExecuting()) return;
+    std::optional<policy::Reason> reason = job_.attempt.limits.reasonToStop(
+        world_.program.usage(), job_.runTime(), job_.attempt.slot, job_.starter->isDocker(), world_.policy.release());
+    if (!reason) return;
+    if (job_.attempt.stop) return end_.kill();
+    end_.report(Update::Reaped);
+    Event event = journal_.eventNow(Event::Kind::Vacate, std::move(*reason));
+    event.passedMemoryLimit =
+        job_.attempt.limits.memory < world_.program.usage().memory.peak(job_.runTime()) && job_.attempt.limits.memory;
+    end_.preempt(std::move(event), 0, true);
+}
+
+/// No policy reads the queue's copy while a shadow runs, so a run for its outcome alone writes only at the end.
+void Shadow::writeToQueue() {
+    if (world_.conditions->outcomeOnly) return;
+    transition::writeToQueue(job_.shadow, job_.queue, world_.pool(), false);
+    if (job_.timer(Timer::QueueWrite) == kNever || !job_.attempt.executeStart)
+        job_.startTimer(Timer::QueueWrite, world_.pool().queueUpdateInterval);
 }
 
 }  // namespace holdcheck::simulator

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "htcondor/hold_codes.h"
-#include "policy/retry.h"
 
 namespace holdcheck::simulator {
 namespace {
@@ -23,6 +22,13 @@ void storeRounded(JobAd& queue, const policy::Rounding& rounding, std::int64_t e
 
 bool isExitStatus(Attr attr) {
     return attr == Attr::ExitBySignal || attr == Attr::ExitCode || attr == Attr::ExitSignal || attr == Attr::ExitReason;
+}
+
+void noteReason(JobAd& shadow, const std::array<Attr, 3>& places, const policy::Reason& reason) {
+    if (!shadow.releaseHas(places[1])) return;
+    shadow.unrecorded().set(slotOf(places[0]), Value::ofString(reason.text));
+    shadow.unrecorded().set(slotOf(places[1]), Value::ofInteger(reason.code));
+    shadow.unrecorded().set(slotOf(places[2]), Value::ofInteger(reason.subcode));
 }
 
 /// Adds to one member of an attribute such as `NumHoldsByReason`.
@@ -48,18 +54,6 @@ void countByReason(JobAd& queue, Attr attr, int code, int amount) {
 
 }  // namespace
 
-std::optional<SlotSize> slotFor(const evaluator::Ad& job, const evaluator::Context& context) {
-    const auto request = [&](Attr attr) { return policy::wholeNumber(policy::valueAt(slotOf(attr), job, context)); };
-    const auto requestOr = [&](Attr attr, std::int64_t unstated) {
-        return job.at(slotOf(attr)).present ? request(attr) : unstated;
-    };
-    const auto cpus = requestOr(Attr::RequestCpus, 1);
-    const auto memory = requestOr(Attr::RequestMemory, 1);
-    const auto disk = requestOr(Attr::RequestDisk, 1);
-    if (!cpus || !memory || !disk) return std::nullopt;
-    return SlotSize{*cpus, *memory, *disk};
-}
-
 namespace transition {
 
 void submit(JobAd& queue, const policy::Pool& pool, std::int64_t now) {
@@ -80,22 +74,25 @@ void setStatus(JobAd& job, JobStatus status, std::int64_t now) {
     job.setInteger(Attr::EnteredCurrentStatus, now);
 }
 
-void match(JobAd& queue, const SlotSize& slot, std::int64_t now) {
+void start(JobAd& queue, bool hasDaemon, std::int64_t now) {
     setStatus(queue, JobStatus::Running, now);
     queue.move(Attr::JobCurrentStartDate, Attr::JobLastStartDate);
-    for (const Attr date :
-         {Attr::ShadowBday, Attr::JobCurrentStartDate, Attr::LastMatchTime, Attr::LastJobLeaseRenewal})
-        queue.setInteger(date, now);
-    for (const Attr date : {Attr::JobStartDate, Attr::FirstJobMatchDate}) {
-        if (!queue.has(date)) queue.setInteger(date, now);
-    }
-    for (const Attr counter : {Attr::NumShadowStarts, Attr::JobRunCount, Attr::NumJobMatches}) queue.add(counter, 1);
-    queue.set(Attr::RemoteHost, Value::ofString(std::string(kExecuteHost)));
-    queue.setInteger(Attr::MachineAttrCpus0, slot.cpus());
-    queue.setInteger(Attr::MachineAttrSlotWeight0, slot.cpus());
+    for (const Attr date : {Attr::ShadowBday, Attr::JobCurrentStartDate}) queue.setInteger(date, now);
+    if (!queue.has(Attr::JobStartDate)) queue.setInteger(Attr::JobStartDate, now);
+    queue.add(Attr::JobRunCount, 1);
+    if (hasDaemon) queue.add(Attr::NumShadowStarts, 1);
     queue.setInteger(Attr::CurrentHosts, 1);
     queue.setInteger(Attr::LastSuspensionTime, 0);
     for (const Attr attr : {Attr::VacateReason, Attr::VacateReasonCode, Attr::VacateReasonSubCode}) queue.erase(attr);
+}
+
+void match(JobAd& queue, const SlotSize& slot, std::int64_t now) {
+    for (const Attr date : {Attr::LastMatchTime, Attr::LastJobLeaseRenewal}) queue.setInteger(date, now);
+    if (!queue.has(Attr::FirstJobMatchDate)) queue.setInteger(Attr::FirstJobMatchDate, now);
+    queue.add(Attr::NumJobMatches, 1);
+    queue.set(Attr::RemoteHost, Value::ofString(std::string(kExecuteHost)));
+    queue.setInteger(Attr::MachineAttrCpus0, slot.cpus());
+    queue.setInteger(Attr::MachineAttrSlotWeight0, slot.cpus());
 }
 
 void recordMachine(JobAd& queue, const std::vector<policy::MachineHistoryEntry>& history, const SlotSize& slot,
@@ -114,19 +111,19 @@ void recordMachine(JobAd& queue, const std::vector<policy::MachineHistoryEntry>&
 
 void startShadow(JobAd& shadow, const JobAd& queue, const SlotSize& slot, const htcondor::Release& release) {
     shadow.reset(queue.ad());
-    for (const auto& [attr, size] : {std::pair(Attr::RequestCpus, slot.requestCpus),
-                                     {Attr::RequestMemory, slot.requestMemory},
-                                     {Attr::RequestDisk, slot.requestDisk},
-                                     {Attr::CpusProvisioned, slot.cpus()},
-                                     {Attr::MemoryProvisioned, slot.memory()},
-                                     {Attr::DiskProvisioned, slot.disk()}}) {
-        const bool isProvisioned = attr >= Attr::CpusProvisioned;
-        if (isProvisioned && release.has(htcondor::Behaviour::SlotUpdate)) {
-            shadow.setInteger(attr, size);
-        } else {
-            shadow.unrecorded().set(slotOf(attr), Value::ofInteger(size));
-        }
-    }
+    const auto freeze = [&](Attr attr, std::int64_t size) {
+        shadow.unrecorded().set(slotOf(attr), Value::ofInteger(size));
+    };
+    const auto provide = [&](Attr attr, std::int64_t size) {
+        release.has(htcondor::Behaviour::SlotUpdate) ? shadow.setInteger(attr, size) : freeze(attr, size);
+    };
+    freeze(Attr::RequestCpus, slot.requestCpus);
+    freeze(Attr::RequestMemory, slot.requestMemory);
+    freeze(Attr::RequestDisk, slot.requestDisk);
+    provide(Attr::CpusProvisioned, slot.cpus());
+    provide(Attr::MemoryProvisioned, slot.memory());
+    provide(Attr::DiskProvisioned, slot.disk());
+    if (slot.gpus > 0) provide(Attr::GPUsProvisioned, slot.gpus);
     if (release.has(htcondor::Behaviour::CpuResetAtShadowStart)) {
         shadow.setReal(Attr::RemoteUserCpu, 0);
         shadow.setReal(Attr::RemoteSysCpu, 0);
@@ -165,14 +162,12 @@ void execute(JobAd& shadow, std::int64_t now) {
 }
 
 void suspend(JobAd& shadow, std::int64_t now) {
-    shadow.move(Attr::JobStatus, Attr::LastJobStatus);
     shadow.setInteger(Attr::JobStatus, static_cast<int>(JobStatus::Suspended));
     shadow.add(Attr::TotalSuspensions, 1);
     shadow.setInteger(Attr::LastSuspensionTime, now);
 }
 
 void resume(JobAd& shadow, std::int64_t now) {
-    shadow.move(Attr::JobStatus, Attr::LastJobStatus);
     shadow.setInteger(Attr::JobStatus, static_cast<int>(JobStatus::Running));
     shadow.add(Attr::CumulativeSuspensionTime, now - shadow.integer(Attr::LastSuspensionTime));
     shadow.setInteger(Attr::LastSuspensionTime, 0);
@@ -184,12 +179,41 @@ void exit(JobAd& shadow, int code, std::optional<int> signal) {
     if (signal) shadow.set(Attr::ExitReason, Value::ofString(fmt::format("died on signal {}", *signal)));
 }
 
-void commit(JobAd& shadow, const SlotSize& slot, Seconds suspended, std::int64_t now) {
-    const std::int64_t elapsed = now - shadow.integer(Attr::JobCurrentStartDate);
+void endProgram(JobAd& shadow, std::int64_t now) {
+    shadow.setInteger(Attr::ActivationExecutionDuration,
+                      now - std::max(shadow.integer(Attr::JobCurrentStartExecutingDate),
+                                     shadow.integer(Attr::JobLastCheckpointTime)));
+}
+
+void commit(JobAd& shadow, const SlotSize& slot, std::int64_t now) {
+    const std::int64_t elapsed =
+        now - std::max(shadow.integer(Attr::JobCurrentStartDate), shadow.integer(Attr::JobLastCheckpointTime));
     shadow.add(Attr::CommittedTime, elapsed);
     shadow.setReal(Attr::CommittedSlotTime, shadow.number(Attr::CommittedSlotTime) +
                                                 static_cast<double>(elapsed) * static_cast<double>(slot.cpus()));
-    shadow.add(Attr::CommittedSuspensionTime, suspended);
+}
+
+void checkpoint(JobAd& shadow, const SlotSize& slot, std::int64_t now) {
+    endProgram(shadow, now);
+    commit(shadow, slot, now);
+    shadow.setInteger(Attr::CheckpointNumber,
+                      shadow.has(Attr::CheckpointNumber) ? shadow.integer(Attr::CheckpointNumber) + 1 : 0);
+    shadow.setInteger(Attr::JobLastCheckpointTime, now);
+    startOutputTransfer(shadow, now);
+    finishOutputTransfer(shadow, now);
+}
+
+void noteHold(JobAd& shadow, const policy::Reason& reason) {
+    noteReason(shadow, {Attr::HoldReason, Attr::HoldReasonCode, Attr::HoldReasonSubCode}, reason);
+}
+
+void noteVacate(JobAd& shadow, const policy::Reason& reason) {
+    noteReason(shadow, {Attr::VacateReason, Attr::VacateReasonCode, Attr::VacateReasonSubCode}, reason);
+}
+
+policy::Reason holdIn(const JobAd& shadow) {
+    return {static_cast<int>(shadow.integer(Attr::HoldReasonCode)),
+            static_cast<int>(shadow.integer(Attr::HoldReasonSubCode)), shadow.value(Attr::HoldReason).string()};
 }
 
 void writeToQueue(JobAd& shadow, JobAd& queue, const policy::Pool& pool, bool withExitStatus) {
@@ -208,19 +232,13 @@ void writeToQueue(JobAd& shadow, JobAd& queue, const policy::Pool& pool, bool wi
         [&](evaluator::Slot slot) { return withExitStatus || !isExitStatus(static_cast<Attr>(slot)); });
 }
 
-void endAttempt(JobAd& queue, const SlotSize& slot, std::optional<Seconds> executed, Seconds tornDown,
-                std::int64_t now) {
+void endAttempt(JobAd& queue, const SlotSize& slot, std::int64_t now) {
     const std::int64_t start = queue.integer(Attr::ShadowBday);
     const auto elapsed = static_cast<double>(now - start);
     queue.setReal(Attr::RemoteWallClockTime, queue.number(Attr::RemoteWallClockTime) + elapsed);
     queue.setReal(Attr::LastRemoteWallClockTime, elapsed);
     queue.setReal(Attr::CumulativeSlotTime,
                   queue.number(Attr::CumulativeSlotTime) + elapsed * static_cast<double>(slot.cpus()));
-    queue.setInteger(Attr::ActivationDuration, now - start);
-    if (executed) {
-        queue.setInteger(Attr::ActivationExecutionDuration, *executed);
-        queue.setInteger(Attr::ActivationTeardownDuration, tornDown);
-    }
     for (const auto& [from, to] : {std::pair(Attr::TransferInStarted, Attr::JobCurrentStartTransferInputDate),
                                    {Attr::TransferInFinished, Attr::JobCurrentFinishTransferInputDate},
                                    {Attr::TransferOutStarted, Attr::JobCurrentStartTransferOutputDate},
@@ -231,6 +249,11 @@ void endAttempt(JobAd& queue, const SlotSize& slot, std::optional<Seconds> execu
     for (const Attr attr : {Attr::ShadowBday, Attr::TransferringInput, Attr::TransferringOutput, Attr::TransferQueued})
         queue.erase(attr);
     queue.setInteger(Attr::CurrentHosts, 0);
+}
+
+void endActivation(JobAd& queue, Seconds length, std::optional<Seconds> tornDown) {
+    queue.setInteger(Attr::ActivationDuration, length);
+    if (tornDown) queue.setInteger(Attr::ActivationTeardownDuration, *tornDown);
 }
 
 void recordHold(JobAd& queue, const policy::Reason& reason, int writes) {

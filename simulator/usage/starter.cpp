@@ -16,16 +16,21 @@ constexpr Seconds kShortJob = base::kMinute;
 /// Old starters divide Docker's nanoseconds by 2^30.
 constexpr double kOldDockerCpuScale = 1e9 / (1 << 30);
 
+std::optional<std::int64_t> sizeSeen(const SizeCurve& curve, Update update, Seconds runTime, Seconds sampleTime) {
+    if (!curve.isSampled()) return curve.peak(sampleTime);
+    return update == Update::First || update == Update::Periodic ? curve.peakSeen(runTime) : curve.at(sampleTime);
+}
+
 }  // namespace
 
 Starter::Starter(const policy::Policy& policy, const TrueUsage& usage, const JobAd& shadow, Faults faults,
-                 Seconds sampleAge)
+                 Seconds sampleAge, bool isOnMachine)
     : policy_(&policy),
-      usage_(&usage),
       faults_(faults),
       sampleAge_(sampleAge),
       docker_(shadow.number(Attr::WantDocker) != 0),
-      measuresDisk_(usesFileTransfer(shadow)),
+      inCgroup_(isOnMachine && policy.pool().usesCgroups),
+      measuresDisk_(isOnMachine && usesFileTransfer(shadow)),
       hasOwnCpusUsage_(std::ranges::any_of(
           usage.others, [](const readers::Series* series) { return base::sameName(series->attribute, "CpusUsage"); })) {
 }
@@ -34,39 +39,37 @@ bool Starter::sendsCpusUsage(Seconds runTime) const {
     return !hasOwnCpusUsage_ && !faults_.has(Fault::NoCpusUsage) && runTime >= policy_->pool().slotRefreshInterval;
 }
 
-void Starter::report(Update update, Seconds runTime, JobAd& shadow) {
-    Seconds sampleTime = update == Update::Final ? runTime : std::max<Seconds>(runTime - sampleAge_, 0);
+void Starter::report(Update update, Seconds runTime, const TrueUsage& usage, JobAd& shadow) {
+    if (update == Update::Sandbox) return reportDisk(update, runTime, runTime, usage.disk, shadow);
+    Seconds sampleTime = update == Update::Reaped ? runTime : std::max<Seconds>(runTime - sampleAge_, 0);
     if (update == Update::First && faults_.has(Fault::StaleFirstSample)) sampleTime = 0;
     const bool seesNothing = faults_.has(Fault::DockerNoUsage) || faults_.has(Fault::UntrackedSession);
     const bool seesNoCpu = seesNothing || (faults_.has(Fault::ShortJobZero) && runTime < kShortJob);
     const bool oldDocker = docker_ && !policy_->release().has(Behaviour::DockerSystemCpu);
 
-    std::optional<double> user = seesNoCpu ? 0.0 : usage_->userCpu.at(sampleTime);
+    std::optional<double> user = seesNoCpu ? 0.0 : usage.userCpu.at(sampleTime);
     if (user && oldDocker) *user *= kOldDockerCpuScale;
     const bool seesNoSystemCpu = seesNoCpu || oldDocker || faults_.has(Fault::DockerNoSystemCpu);
     reportCpu(Attr::RemoteUserCpu, Attr::CumulativeRemoteUserCpu, user, shadow);
-    reportCpu(Attr::RemoteSysCpu, Attr::CumulativeRemoteSysCpu,
-              seesNoSystemCpu ? 0.0 : usage_->systemCpu.at(sampleTime), shadow);
+    reportCpu(Attr::RemoteSysCpu, Attr::CumulativeRemoteSysCpu, seesNoSystemCpu ? 0.0 : usage.systemCpu.at(sampleTime),
+              shadow);
     if (reports(Attr::CpusUsage) && sendsCpusUsage(runTime)) {
-        shadow.setReal(Attr::CpusUsage, seesNothing ? 0 : usage_->cores(sampleTime));
+        shadow.setReal(Attr::CpusUsage, seesNothing ? 0 : usage.cores(sampleTime));
         measured_.set(slotOf(Attr::CpusUsage));
     }
 
-    if (!seesNothing) reportMemory(sampleTime, shadow);
-    if (usage_->disk.isWithdrawn(sampleTime)) {
-        shadow.erase(Attr::DiskUsage);
-    } else if (measuresDisk_ && reports(Attr::DiskUsage)) {
-        reportPeak(Attr::DiskUsage, usage_->disk.peak(sampleTime),
-                   !policy_->release().has(Behaviour::DiskUsagePerAttempt), shadow);
-    }
+    if (!seesNothing) reportMemory(update, runTime, sampleTime, usage, shadow);
+    if (update != Update::Reaped) reportDisk(update, runTime, sampleTime, usage.disk, shadow);
 
     if (docker_ && !seesNothing) {
         shadow.setReal(Attr::NetworkInputMb, 0);
         shadow.setReal(Attr::NetworkOutputMb, 0);
     }
-    for (const readers::Series* series : usage_->others) {
+    for (const readers::Series* series : usage.others) {
         const readers::Sample* sample = sampleAt(*series, sampleTime);
-        const evaluator::Slot slot = shadow.ad().findSlot(series->attribute).value();
+        const std::optional<evaluator::Slot> found = shadow.ad().findSlot(series->attribute);
+        if (!found) continue;
+        const evaluator::Slot slot = *found;
         const auto attr = static_cast<Attr>(slot);
         const bool lost = attr == Attr::CpusUsage
                               ? seesNothing || faults_.has(Fault::NoCpusUsage)
@@ -87,24 +90,38 @@ void Starter::reportCpu(Attr attr, Attr total, std::optional<double> used, JobAd
     if (seconds > before && reports(total)) shadow.setReal(total, shadow.number(total) + seconds - before);
 }
 
-void Starter::reportMemory(Seconds sampleTime, JobAd& shadow) {
-    if (usage_->memory.isWithdrawn(sampleTime)) {
+void Starter::reportMemory(Update update, Seconds runTime, Seconds sampleTime, const TrueUsage& usage, JobAd& shadow) {
+    if (usage.memory.isWithdrawn(sampleTime)) {
         shadow.erase(Attr::ResidentSetSize);
         shadow.erase(Attr::MemoryUsage);
         return;
     }
-    reportedMemory_ = usage_->memory.peak(sampleTime);
-    if (reportedMemory_ && memoryCap_) reportedMemory_ = std::min(reportedMemory_, memoryCap_);
-    reportPeak(Attr::ResidentSetSize, reportedMemory_, true, shadow);
+    const auto capped = [&](std::optional<std::int64_t> size) {
+        return size && memoryCap_ ? std::min(size, memoryCap_) : size;
+    };
+    std::optional<std::int64_t> seen =
+        docker_ ? usage.memory.peak(sampleTime) : sizeSeen(usage.memory, update, runTime, sampleTime);
+    // Once the program has died its cgroup is empty. Without one, the last snapshot may still hold it.
+    if (seen && update == Update::Reaped && !docker_ && usage.memory.isSampled())
+        seen = inCgroup_ ? 0 : usage.memory.at(std::max<Seconds>(runTime - sampleAge_, 0));
+    memory_ = std::max(memory_, capped(seen));
+    reportPeak(Attr::ResidentSetSize, memory_, true, shadow);
     if (!docker_) {
-        if (reports(Attr::ImageSize)) reportPeak(Attr::ImageSize, usage_->image.peak(sampleTime), true, shadow);
+        if (reports(Attr::ImageSize)) reportPeak(Attr::ImageSize, capped(usage.image.peak(sampleTime)), true, shadow);
         const evaluator::CompiledPtr& formula = policy_->memoryUsage();
-        if (reportedMemory_ && shadow.ad().at(slotOf(Attr::MemoryUsage)).compiled != formula)
+        if (memory_ && shadow.ad().at(slotOf(Attr::MemoryUsage)).compiled != formula)
             shadow.set(slotOf(Attr::MemoryUsage), {true, {}, formula->expression(), formula});
-    } else if (reportedMemory_) {
-        reportPeak(Attr::MemoryUsage, *reportedMemory_ / 1024, true, shadow);
-        reportPeak(Attr::ImageSize, *reportedMemory_ / 1024, true, shadow);  // In MiB, though the attribute is in KiB.
+    } else if (memory_) {
+        reportPeak(Attr::MemoryUsage, *memory_ / 1024, true, shadow);
+        reportPeak(Attr::ImageSize, *memory_ / 1024, true, shadow);  // In MiB, though the attribute is in KiB.
     }
+}
+
+void Starter::reportDisk(Update update, Seconds runTime, Seconds sampleTime, const SizeCurve& disk, JobAd& shadow) {
+    if (disk.isWithdrawn(sampleTime)) return shadow.erase(Attr::DiskUsage);
+    if (!measuresDisk_ || !reports(Attr::DiskUsage)) return;
+    disk_ = std::max(disk_, sizeSeen(disk, update, runTime, sampleTime));
+    reportPeak(Attr::DiskUsage, disk_, !policy_->release().has(Behaviour::DiskUsagePerAttempt), shadow);
 }
 
 void Starter::reportPeak(Attr attr, std::optional<std::int64_t> size, bool keepsOldPeak, JobAd& shadow) {
@@ -113,8 +130,8 @@ void Starter::reportPeak(Attr attr, std::optional<std::int64_t> size, bool keeps
     if (!shadow.has(attr) || shadow.integer(attr) != *size) shadow.setInteger(attr, *size);
 }
 
-void Starter::reportToStartd(evaluator::Ad& job) const {
-    if (reportedMemory_ && !docker_) job.set(slotOf(Attr::ResidentSetSize), Value::ofInteger(*reportedMemory_));
+void Starter::takeAsMeasured(const JobAd& shadow) {
+    for (const Attr attr : policy::kReportedAttributes) measured_[slotOf(attr)] = shadow.has(attr);
 }
 
 bool usesFileTransfer(const JobAd& job) {

@@ -10,25 +10,32 @@
 
 namespace holdcheck::simulator {
 
-enum class Update { First, Periodic, Final };
+enum class Update {
+    First,
+    Periodic,
+    Extra,    ///< At a suspension or a checkpoint.
+    Reaped,   ///< The program has just ended. It has no new figure for disk.
+    Sandbox,  ///< The one after that, which has.
+};
 
 /// Measures one attempt and writes what it finds into the shadow's ad, with HTCondor's lags and gaps.
 class Starter {
 public:
+    /// `isOnMachine` is false for the starter of a local job.
     Starter(const policy::Policy& policy, const TrueUsage& usage, const policy::JobAd& shadow, Faults faults,
-            Seconds sampleAge);
+            Seconds sampleAge, bool isOnMachine);
 
-    /// The update sent `runTime` seconds after execute. What it writes depends on no earlier update.
-    void report(Update update, Seconds runTime, policy::JobAd& shadow);
-    /// From now on, measures another course of the same attempt.
-    void measure(const TrueUsage& usage) { usage_ = &usage; }
+    /// The update sent `runTime` seconds after execute. What it writes depends on no earlier timed update.
+    void report(Update update, Seconds runTime, const TrueUsage& usage, policy::JobAd& shadow);
+    /// The figures that the ad has are this attempt's.
+    void takeAsMeasured(const policy::JobAd& shadow);
     /// From now on, leaves out the figures that no rule's condition reads.
     void reportOnlyWhatIsRead() { reportsAll_ = false; }
     /// The kernel lets the job use no more than this.
     void capMemory(std::int64_t kib) { memoryCap_ = kib; }
-    /// The same figures as the startd gets them, with nothing left over from earlier attempts.
-    void reportToStartd(evaluator::Ad& job) const;
 
+    /// As the startd gets it, with nothing left over from earlier attempts.
+    std::optional<std::int64_t> memoryOfAttempt() const { return docker_ ? std::nullopt : memory_; }
     bool isDocker() const { return docker_; }
     /// Whether this attempt has given the attribute the value that it has now.
     bool hasMeasured(policy::Attr attr) const { return measured_[policy::slotOf(attr)]; }
@@ -40,19 +47,22 @@ public:
 private:
     bool reports(policy::Attr attr) const { return reportsAll_ || policy_->reads(policy::slotOf(attr)); }
     void reportCpu(policy::Attr attr, policy::Attr total, std::optional<double> used, policy::JobAd& shadow);
-    void reportMemory(Seconds sampleTime, policy::JobAd& shadow);
+    void reportMemory(Update update, Seconds runTime, Seconds sampleTime, const TrueUsage& usage,
+                      policy::JobAd& shadow);
+    void reportDisk(Update update, Seconds runTime, Seconds sampleTime, const SizeCurve& disk, policy::JobAd& shadow);
     void reportPeak(policy::Attr attr, std::optional<std::int64_t> size, bool keepsOldPeak, policy::JobAd& shadow);
 
     const policy::Policy* policy_;
-    const TrueUsage* usage_;
     Faults faults_;
     Seconds sampleAge_;
     bool docker_;
+    bool inCgroup_;
     bool measuresDisk_;
     bool hasOwnCpusUsage_;
     bool reportsAll_ = true;
     std::bitset<policy::slotOf(policy::Attr::Count)> measured_;
-    std::optional<std::int64_t> reportedMemory_;
+    std::optional<std::int64_t> memory_;  ///< The most that this attempt has reported.
+    std::optional<std::int64_t> disk_;    ///< Likewise.
     std::optional<std::int64_t> memoryCap_;
 };
 

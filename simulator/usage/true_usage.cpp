@@ -49,18 +49,38 @@ std::optional<std::int64_t> SizeCurve::kibOf(const Sample& sample) const {
 }
 
 bool SizeCurve::isWithdrawn(Seconds time) const {
-    const Sample* sample = series_ != nullptr ? sampleAt(*series_, time) : nullptr;
+    const Sample* sample = series_ != nullptr ? simulator::sampleAt(*series_, time) : nullptr;
     return sample != nullptr && !sample->value.isNumber();
 }
 
 std::optional<std::int64_t> SizeCurve::at(Seconds time) const {
-    const Sample* sample = series_ != nullptr ? sampleAt(*series_, time) : nullptr;
+    const Sample* sample = series_ != nullptr ? simulator::sampleAt(*series_, time) : nullptr;
     return sample != nullptr ? kibOf(*sample) : std::nullopt;
 }
 
 std::optional<Seconds> SizeCurve::firstTimeAbove(std::int64_t kib) const {
     const auto above = std::ranges::upper_bound(peaks_, kib, {}, &Peak::kib);
     return above == peaks_.end() ? std::nullopt : std::optional(std::max<Seconds>(above->time, 0));
+}
+
+void SizeCurve::sampleAt(const UpdateSchedule& updates) {
+    isSampled_ = true;
+    if (series_ == nullptr) return;
+    const auto timeSeenBy = [&](Seconds update) {
+        return update == updates.first && updates.firstIsStale ? 0 : std::max<Seconds>(update - updates.sampleAge, 0);
+    };
+    const std::vector<Sample>& samples = series_->samples;
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+        const std::optional<std::int64_t> kib = kibOf(samples[i]);
+        if (!kib || (!seen_.empty() && *kib <= seen_.back().kib)) continue;
+        Seconds update = updates.first;
+        if (timeSeenBy(update) < samples[i].time) {
+            if (updates.interval == 0) return;
+            const Seconds wait = std::max<Seconds>(samples[i].time + updates.sampleAge - update, 1);
+            update += (wait + updates.interval - 1) / updates.interval * updates.interval;
+        }
+        if (i + 1 == samples.size() || timeSeenBy(update) < samples[i + 1].time) seen_.push_back({update, *kib});
+    }
 }
 
 TrueUsage::TrueUsage(const readers::Attempt& attempt) {

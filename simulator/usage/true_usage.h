@@ -34,6 +34,14 @@ private:
     const readers::Series* series_ = nullptr;
 };
 
+/// When the starter sends its timed updates, and how old their figures are.
+struct UpdateSchedule {
+    Seconds first = 0;
+    Seconds interval = 0;  ///< 0 if there is only the first.
+    Seconds sampleAge = 0;
+    bool firstIsStale = false;  ///< It has the figures of second 0.
+};
+
 /// A size in KiB that steps at each sample.
 class SizeCurve {
 public:
@@ -45,8 +53,14 @@ public:
     bool isWithdrawn(Seconds time) const;
     std::optional<std::int64_t> at(Seconds time) const;
     /// The most so far.
-    std::optional<std::int64_t> peak(Seconds time) const;
+    std::optional<std::int64_t> peak(Seconds time) const { return peakIn(peaks_, time); }
     std::optional<Seconds> firstTimeAbove(std::int64_t kib) const;
+
+    /// From now on, HTCondor sees the size only as it is at updates. Until then, it sees every peak.
+    void sampleAt(const UpdateSchedule& updates);
+    bool isSampled() const { return isSampled_; }
+    /// The most that the timed updates up to `time` saw.
+    std::optional<std::int64_t> peakSeen(Seconds time) const { return peakIn(seen_, time); }
 
 private:
     struct Peak {
@@ -54,11 +68,14 @@ private:
         std::int64_t kib;
     };
 
+    static std::optional<std::int64_t> peakIn(const std::vector<Peak>& peaks, Seconds time);
     std::optional<std::int64_t> kibOf(const readers::Sample& sample) const;
 
     const readers::Series* series_ = nullptr;
     std::int64_t kibPerUnit_ = 1;
     std::vector<Peak> peaks_;
+    std::vector<Peak> seen_;
+    bool isSampled_ = false;
 };
 
 /// What one attempt really uses, at any second of its run. The attempt must outlive it.
@@ -74,6 +91,11 @@ struct TrueUsage {
 
     TrueUsage() = default;
     explicit TrueUsage(const readers::Attempt& attempt);
+
+    void sampleSizesAt(const UpdateSchedule& updates) {
+        memory.sampleAt(updates);
+        disk.sampleAt(updates);
+    }
 
     bool knowsCpu() const { return userCpu.isKnown() || systemCpu.isKnown(); }
     double cpu(Seconds time) const { return userCpu.at(time).value_or(0) + systemCpu.at(time).value_or(0); }
@@ -99,9 +121,10 @@ struct TrueUsage {
                       static_cast<double>(after->time - start);
 }
 
-[[gnu::always_inline]] inline std::optional<std::int64_t> SizeCurve::peak(Seconds time) const {
-    const auto after = std::ranges::upper_bound(peaks_, time, {}, &Peak::time);
-    return after == peaks_.begin() ? std::nullopt : std::optional((after - 1)->kib);
+[[gnu::always_inline]] inline std::optional<std::int64_t> SizeCurve::peakIn(const std::vector<Peak>& peaks,
+                                                                            Seconds time) {
+    const auto after = std::ranges::upper_bound(peaks, time, {}, &Peak::time);
+    return after == peaks.begin() ? std::nullopt : std::optional((after - 1)->kib);
 }
 
 }  // namespace holdcheck::simulator

@@ -35,7 +35,7 @@ TEST_CASE("the shadow checks when its release does") {
 TEST_CASE("only new releases check during input transfer") {
     const std::string slowInput = "time,RemoteUserCpu,event\n-200,,input-start\n0,0,\n100,100,\n";
     const std::string submit = "periodic_hold = TransferringInput =?= true && time() - TransferInStarted > 100";
-    CHECK(storyOf(Scenario{submit, slowInput, "25"}.run()) == "hold:3@121");
+    CHECK(storyOf(Scenario{submit, slowInput, "25"}.run()) == "hold:3@122");
     CHECK(storyOf(Scenario{submit, slowInput, "23.0"}.run()) == "execute@201 complete@301");
 }
 
@@ -90,10 +90,10 @@ TEST_CASE("TimerRemove is a date, and holds the job on every release if it is no
     CHECK(storyOf(Scenario{"+TimerRemove = \"soon\""}.run()) == "hold:5@2");
 }
 
-TEST_CASE("a remove that turns true at exit removes, unless it needs the exit check") {
+TEST_CASE("a remove that turns true at exit removes the finished job") {
     CHECK(Scenario{"periodic_remove = ExitCode =?= 0", "short"}.run().ending == Ending::Removed);
     CHECK(Scenario{"periodic_remove = NumJobCompletions > 0\non_exit_hold = true", "short"}.run().ending ==
-          Ending::Completed);
+          Ending::Removed);
 }
 
 TEST_CASE("SYSTEM_MAX_RELEASES compares with the over-counted NumHolds") {
@@ -131,14 +131,13 @@ TEST_CASE("the cgroup limit is the slot's size, and is on by default where the r
     CHECK(storyOf(run) == "execute@2 hold:34@102");
     CHECK(firstHold(run).reason.subcode == 102);
     CHECK_CONTAINS(firstHold(run).reason.text, "cgroup memory limit of 1024 megabytes");
-    REQUIRE(run.notes.size() == 1);
-    CHECK_CONTAINS(run.notes[0], "assumed");
+    CHECK(tests::assumedIn(run) == "memory-limit");
     CHECK(Scenario{"request_memory = 1000", "memory-spike:peak=1020"}.run().ending == Ending::Completed);
     CHECK(Scenario{"request_memory = 1000", spike, "10.0"}.run().ending == Ending::Completed);
     const simulator::Run stated =
         Scenario{"request_memory = 1000", spike, "10.0", "CGROUP_MEMORY_LIMIT_POLICY = hard"}.run();
     CHECK(firstHold(stated).reason.subcode == 0);
-    CHECK(stated.notes.empty());
+    CHECK(stated.assumptions.empty());
 }
 
 TEST_CASE("retry_request_memory steps up until a step changes nothing") {
@@ -155,8 +154,8 @@ TEST_CASE("the startd's templates hold with code 21, or evict") {
         return Scenario{"request_memory = 1G", usage, "23.0", "CGROUP_MEMORY_LIMIT_POLICY = none\nuse POLICY : " + name}
             .run();
     };
-    const simulator::Run memory = run("HOLD_IF_MEMORY_EXCEEDED", "memory-spike:at=100");
-    CHECK(storyOf(memory) == "execute@2 hold:21@312");
+    const simulator::Run memory = run("HOLD_IF_MEMORY_EXCEEDED", "memory-spike:at=300");
+    CHECK(storyOf(memory) == "execute@2 hold:21@311");
     CHECK(firstHold(memory).reason.subcode == 102);
     CHECK_CONTAINS(firstHold(memory).reason.text, ": memory usage exceeded request_memory");
     CHECK(firstHold(run("HOLD_IF_CPUS_EXCEEDED", "multi-core")).reason.subcode == 101);

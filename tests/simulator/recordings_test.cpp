@@ -120,8 +120,9 @@ void compareFinalAd(const Recording& recording, const simulator::Run& run) {
 /// Whether the attribute exists in both ads or in neither, and has the same value if it is a status, code or counter.
 bool agreeOn(const std::string& name, const PrintedAd& ours, const PrintedAd& real) {
     // `CpusUsage` arrives when any slot of the machine changes state, `FirstJobMatchDate` just before the status
-    // changes, and output transfer depends on the real job's files.
-    static const std::set<std::string> unmodelled{"CpusUsage", "FirstJobMatchDate", "LastJobLeaseRenewal"};
+    // changes, and output transfer depends on the real job's files. The last three were not recorded as they are set.
+    static const std::set<std::string> unmodelled{"CpusUsage",   "FirstJobMatchDate", "LastJobLeaseRenewal",
+                                                  "JobUniverse", "JobLeaseDuration",  "Requirements"};
     if (unmodelled.contains(name) ||
         (name.find("Transfer") != std::string::npos && name.find("Out") != std::string::npos))
         return true;

@@ -67,7 +67,7 @@ TEST_CASE("docs/workloads.md lists the workloads and faults") {
         "A workload is a made-up job for `simulate` and `test`, sized to the job's requests. Parameters follow a "
         "colon:\n"
         "`--workload stalls:duration=8h,at=1h`.\n\n| Workload | What it does |\n|---|---|\n";
-    for (const simulator::WorkloadInfo& info : simulator::allWorkloads())
+    for (const simulator::WorkloadInfo& info : simulator::namedWorkloads())
         page += fmt::format("| `{}` | {} |\n", info.name, info.summary);
     page += "\n| Parameter | Takes | Sets |\n|---|---|---|\n";
     for (const simulator::WorkloadParameter& parameter : simulator::workloadParameters())

@@ -56,6 +56,13 @@ inline std::string storyOf(const simulator::Run& run) {
     return story;
 }
 
+/// The names of the run's assumptions, with blanks between them.
+inline std::string assumedIn(const simulator::Run& run) {
+    std::string names;
+    for (const base::Assumption& assumption : run.assumptions) names += (names.empty() ? "" : " ") + assumption.name();
+    return names;
+}
+
 /// The printed value of an attribute of the queue's final ad.
 inline std::string finalValue(const simulator::Run& run, std::string_view name) {
     const std::optional<evaluator::Slot> slot = run.final.findSlot(name);

@@ -173,6 +173,7 @@ TEST_CASE("a run that bounds show to be independent of usage is the same for eve
         simulator::Simulator simulator(scenario.policy());
         const auto shaped = [&](UsageShape shape) {
             readers::Trace trace = scenario.trace(simulator.policy());
+            trace.sparse = true;
             reshape(trace, shape, 1);
             return trace;
         };

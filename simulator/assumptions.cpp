@@ -1,0 +1,211 @@
+#include "simulator/assumptions.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "evaluator/references.h"
+#include "htcondor/attributes.h"
+#include "htcondor/hold_codes.h"
+#include "simulator/job_state.h"
+
+namespace holdcheck::simulator {
+namespace {
+
+using base::Diagnostic;
+using policy::Attr;
+constexpr base::Assumption::Weight kStatedDefault = base::Assumption::Weight::Default;
+
+bool hasSeries(const readers::Trace& trace, std::string_view attribute) {
+    return std::ranges::any_of(trace.attempts, [&](const readers::Attempt& attempt) {
+        return std::ranges::any_of(attempt.series,
+                                   [&](const readers::Series& s) { return base::sameName(s.attribute, attribute); });
+    });
+}
+
+class RunAssumptions {
+public:
+    RunAssumptions(Run& run, const policy::Policy& policy, const readers::Trace& trace, const Conditions& conditions)
+        : run_(run), policy_(policy), trace_(trace), conditions_(conditions), job_(policy.submitted()) {}
+
+    void add() {
+        if (universeOf(job_) == Universe::Vanilla) {
+            addLimits();
+            addMachines();
+        }
+        if (run_.first(Event::Kind::Execute) == nullptr) return;
+        addUniverse();
+        if (universeOf(job_) != Universe::Vanilla) return;
+        addUnmeasured();
+        addTiming();
+    }
+
+private:
+    bool reads(Attr attr) const { return policy_.reads(slotOf(attr)); }
+    std::int64_t integer(Attr attr) const { return policy::wholeNumber(job_.at(slotOf(attr)).value).value_or(0); }
+    template <class Predicate>
+    bool anyEvent(const Predicate& predicate) const {
+        return std::ranges::any_of(run_.events, predicate);
+    }
+
+    void addLimits() {
+        const bool isKilledForMemory = anyEvent([](const Event& event) { return event.passedMemoryLimit; });
+        if (!isKilledForMemory || !policy_.pool().memoryLimitIsAssumed || integer(Attr::WantDocker) != 0) return;
+        Diagnostic detail(fmt::format("the cgroup memory limit was assumed, because it is on by default in {}",
+                                      policy_.release().text()));
+        if (!policy_.release().has(htcondor::Behaviour::NoSwapByDefault))
+            detail.note("on this release a machine that has swap lets the job swap instead");
+        detail.hint("if your pool does not enforce it", "define", "CGROUP_MEMORY_LIMIT_POLICY=none");
+        run_.assumptions.add({.kind = "memory-limit", .weight = kStatedDefault, .detail = detail});
+    }
+
+    void addMachines() {
+        if (conditions_.machines == nullptr && run_.unmatched && run_.unmatched->cause == Mismatch::Cause::TooLarge) {
+            run_.assumptions.add({.kind = "machine-size",
+                                  .weight = kStatedDefault,
+                                  .detail = Diagnostic(fmt::format("the largest machine was taken to be `{}`",
+                                                                   Machines::usual().description))
+                                                .hint("to use your own", "machine", "cpus=N,memory=SIZE")});
+        }
+        if (run_.count(Event::Kind::Execute) < 2) return;
+        std::vector<char> isRead;
+        if (const auto& requirements = job_.at(slotOf(Attr::Requirements)).compiled)
+            markSlotsRead(*requirements, job_, isRead);
+        const auto steers = [&](evaluator::Slot slot) {
+            return policy_.reads(slot) || (slot < isRead.size() && isRead[slot] != 0);
+        };
+        const bool tellsMachinesApart =
+            steers(slotOf(Attr::RemoteHost)) || steers(slotOf(Attr::LastRemoteHost)) ||
+            std::ranges::any_of(policy_.machineHistory(), steers, &policy::MachineHistoryEntry::slot);
+        if (!tellsMachinesApart) return;
+        run_.assumptions.add({.kind = "same-machine",
+                              .weight = kStatedDefault,
+                              .detail = Diagnostic("the policy asks where the job ran, and every attempt was taken to "
+                                                   "run on a machine of the same name")});
+    }
+
+    void addUniverse() {
+        constexpr std::int64_t kVanilla = 5;
+        constexpr std::int64_t kJava = 10;
+        const std::int64_t number = integer(Attr::JobUniverse);
+        const Universe universe = universeOf(job_);
+        if (universe == Universe::Vanilla && number != kVanilla && number != kJava && !run_.rules.empty()) {
+            run_.assumptions.add(
+                {.kind = "universe",
+                 .subject = std::to_string(number),
+                 .detail = Diagnostic(
+                     fmt::format("`JobUniverse` {} is not modelled, so the job was run as a vanilla one", number))});
+        }
+        const auto isRead = [&](Attr attr) { return reads(attr); };
+        if (universe == Universe::Grid && std::ranges::any_of(policy::kReportedAttributes, isRead)) {
+            run_.assumptions.add({.kind = "universe",
+                                  .subject = "grid",
+                                  .detail = Diagnostic("the policy reads the usage of a grid job, which was taken to "
+                                                       "arrive only when the job ends")
+                                                .note("what is reported, and when, is up to the remote system")});
+        }
+    }
+
+    /// Figures that a real starter sends, and that neither the trace nor the lifecycle gives.
+    void addUnmeasured() {
+        if (trace_.sparse) return;  // What a record lacks is said where it is read.
+        for (evaluator::Slot slot = slotOf(Attr::Count); slot < job_.slotCount(); ++slot) {
+            if (!policy_.reads(slot) || job_.at(slot).present) continue;
+            const htcondor::AttributeInfo* info = htcondor::findAttribute(job_.name(slot));
+            if (info == nullptr || info->updatedBy != htcondor::UpdatedBy::StarterUpdate ||
+                !info->existsIn(policy_.release()) || hasSeries(trace_, info->name))
+                continue;
+            const bool hasGpus = integer(Attr::RequestGPUs) > 0 || job_.at(slotOf(Attr::RequestGPUs)).expression;
+            if (info->kind == htcondor::AttributeKind::GpuUse && !hasGpus) continue;
+            run_.assumptions.add(
+                {.kind = "unmeasured-attribute",
+                 .subject = std::string(info->name),
+                 .detail = Diagnostic(fmt::format("the policy reads `{}`, which a real starter may report; here it "
+                                                  "stayed undefined",
+                                                  info->name))
+                               .help("give it a column in a trace")});
+        }
+    }
+
+    void addTiming() {
+        if (reads(Attr::CpusUsage) && !hasSeries(trace_, "CpusUsage") && !conditions_.faults.has(Fault::NoCpusUsage)) {
+            run_.assumptions.add(
+                {.kind = "cpus-usage",
+                 .weight = kStatedDefault,
+                 .detail =
+                     Diagnostic(fmt::format("`CpusUsage` was taken to arrive {} into the run; on a busy machine it "
+                                            "can come much sooner",
+                                            base::formatDuration(policy_.pool().slotRefreshInterval)))
+                         .help("give it a column in a trace to try that")});
+        }
+        const bool countsHolds =
+            reads(Attr::NumHolds) || reads(Attr::NumHoldsByReason) || policy_.pool().maxReleases >= 0;
+        const bool holdsRunningJob = anyEvent([](const Event& event) {
+            return event.kind == Event::Kind::Hold && event.rule && isJobRule(event.rule->role) && event.runTime &&
+                   !event.finished;
+        });
+        if (countsHolds && holdsRunningJob && conditions_.stopDelay == 0 && run_.final.find("NumHolds") != nullptr) {
+            run_.assumptions.add(
+                {.kind = "stop-delay",
+                 .weight = kStatedDefault,
+                 .detail = Diagnostic("the job was taken to end as soon as it was told to; each check until it has "
+                                      "adds 1 to `NumHolds`")
+                               .hint("to try a slower one", "stop-delay", "2m")});
+        }
+        const auto isSuspension = [](const readers::TraceEvent& event) {
+            return event.kind == readers::TraceEvent::Kind::Suspend;
+        };
+        const bool isTraced = std::ranges::any_of(trace_.attempts, [&](const readers::Attempt& plan) {
+            return std::ranges::any_of(plan.events, isSuspension);
+        });
+        if (run_.first(Event::Kind::Suspend) != nullptr && !isTraced) {
+            run_.assumptions.add({.kind = "suspension",
+                                  .weight = kStatedDefault,
+                                  .detail = Diagnostic("the trace's clock went on while the machine had the job "
+                                                       "suspended; a real job would need that much longer")});
+        }
+    }
+
+    Run& run_;
+    const policy::Policy& policy_;
+    const readers::Trace& trace_;
+    const Conditions& conditions_;
+    const evaluator::Ad& job_;
+};
+
+}  // namespace
+
+base::Assumptions assumptionsOnMachine(const policy::Policy& policy, const Machines* machines) {
+    base::Assumptions assumptions;
+    if (!policy.machine().acts || (machines != nullptr && machines->all.front().isDescribed)) return assumptions;
+    const evaluator::Ad slot = slotAdOf(policy.machine(), {}, 0);
+    for (const policy::PolicyExpression& knob : policy.set()) {
+        if (!isMachineRole(knob.role) || knob.role == policy::Role::SlotSize || knob.part == policy::Part::Reason)
+            continue;
+        for (const evaluator::AttributeUse& use : evaluator::attributesIn(knob.root())) {
+            const bool isKnown = use.isTarget || slot.find(use.name) != nullptr ||
+                                 policy.submitted().find(use.name) != nullptr ||
+                                 htcondor::findAttribute(use.name) != nullptr || base::sameName(use.name, "JobState") ||
+                                 evaluator::specialMeaning(use.name) != evaluator::Special::None;
+            if (isKnown) continue;
+            assumptions.add(
+                {.kind = "machine-attribute",
+                 .subject = std::string(use.name),
+                 .detail = Diagnostic(fmt::format("`{}` reads `{}`, which neither the job nor the slot has "
+                                                  "here, so it is undefined",
+                                                  knob.name, use.name))
+                               .label(knob.locate(*use.node))
+                               .hint("to use the saved output of `condor_status -long`", "machine", "FILE")});
+        }
+    }
+    return assumptions;
+}
+
+void addAssumptions(Run& run, const policy::Policy& policy, const readers::Trace& trace, const Conditions& conditions) {
+    run.assumptions.add(policy.assumptions());
+    if (universeOf(policy.submitted()) == Universe::Vanilla)
+        run.assumptions.add(assumptionsOnMachine(policy, conditions.machines.get()));
+    RunAssumptions(run, policy, trace, conditions).add();
+}
+
+}  // namespace holdcheck::simulator

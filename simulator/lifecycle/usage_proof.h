@@ -1,0 +1,39 @@
+#pragma once
+
+#include "simulator/lifecycle/skipper.h"
+
+namespace holdcheck::simulator {
+
+/// For Conditions::mostUsage: shows that a run goes the same way for any usage between the least and the most, or else
+/// ends it as one that depends on usage. A later run `withinLastBounds` need not show again what this one did.
+class UsageProof {
+public:
+    UsageProof(World& world, Journal& journal, Skipper& skipper)
+        : world_(world), job_(world.job), journal_(journal), skipper_(skipper) {}
+
+    void begin();
+    bool isWanted() const { return world_.conditions->mostUsage != nullptr && job_.universe == Universe::Vanilla; }
+    /// The program has just started.
+    void executed();
+    /// Call straight after the first update, instead of its check. Goes to the last second of the attempt.
+    void prove();
+    /// A check that comes before the first update.
+    void checkUnmeasured(AttemptEnd& end);
+
+private:
+    bool canBoundUsage() const;
+    void giveUp();
+
+    World& world_;
+    JobState& job_;
+    Journal& journal_;
+    Skipper& skipper_;
+    TrueUsage most_;
+
+    // How far the rules are quiet, whatever the usage, in the attempt at which the last proof gave up.
+    std::optional<Seconds> attemptStart_;
+    std::vector<Seconds> quietUntil_;
+    Seconds reached_ = 0;
+};
+
+}  // namespace holdcheck::simulator

@@ -1,0 +1,137 @@
+#include "simulator/machine/matching.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "evaluator/abstract.h"
+#include "evaluator/interpreter.h"
+
+namespace holdcheck::simulator {
+namespace {
+
+using policy::Attr;
+using Cause = Mismatch::Cause;
+
+std::optional<std::int64_t> wholeNumberIn(const policy::Check& check, Attr attr) {
+    return policy::wholeNumber(policy::valueAt(slotOf(attr), check.ad, check.context));
+}
+
+bool agreesToMatch(const evaluator::Value& value) {
+    return readCondition(policy::Role::Start, value) == policy::Reading::Fires;
+}
+
+std::optional<Mismatch> excessOf(const SlotSize& slot, const Machine& machine) {
+    const auto tooLarge = [](std::string_view request, std::int64_t asked, std::int64_t had, std::string_view unit) {
+        return Mismatch{Cause::TooLarge, fmt::format("`{}` is {}{}, and no machine has more than {}", request,
+                                                     base::withThousands(asked), unit, base::withThousands(had))};
+    };
+    if (slot.requestMemory > machine.memory)
+        return tooLarge("RequestMemory", slot.requestMemory, machine.memory, " MiB");
+    if (slot.requestDisk > machine.disk) return tooLarge("RequestDisk", slot.requestDisk, machine.disk, " KiB");
+    if (slot.requestCpus > machine.cpus) return tooLarge("RequestCpus", slot.requestCpus, machine.cpus, "");
+    if (slot.gpus > machine.gpus) return tooLarge("RequestGPUs", slot.gpus, machine.gpus, "");
+    return std::nullopt;
+}
+
+/// A real job ran with what its record asks for, so its pool has such a machine.
+bool isAsRecorded(const SlotSize& slot, const readers::Trace& trace) {
+    const Machine& usual = Machines::usual().all.front();
+    const auto fits = [&](std::string_view name, std::int64_t asked, std::int64_t had) {
+        const evaluator::Ad::Attribute* recorded = trace.attributes.find(name);
+        return asked <= had || (recorded != nullptr &&
+                                (recorded->expression || asked <= policy::wholeNumber(recorded->value).value_or(0)));
+    };
+    return trace.sparse && fits("RequestMemory", slot.requestMemory, usual.memory) &&
+           fits("RequestDisk", slot.requestDisk, usual.disk) && fits("RequestCpus", slot.requestCpus, usual.cpus) &&
+           fits("RequestGPUs", slot.gpus, usual.gpus);
+}
+
+/// Why the job and a machine of the right size do not want each other.
+std::optional<Mismatch> objectionTo(const SlotSize& slot, const policy::Policy& policy, const policy::Check& check) {
+    const Machine& machine = *slot.machine;
+    evaluator::Context ofJob = check.context;
+    evaluator::Context ofSlot = check.context;
+    ofJob.target = &machine.ad;
+    ofSlot.target = &check.ad;
+    ofSlot.maps = policy.maps(readers::Daemon::Startd);
+    const Mismatch refused{Cause::Unwanted, "the machine's `START` refuses the job"};
+    if (const evaluator::CompiledPtr& start = policy.machine().start) {
+        const evaluator::Value value = start->run(slotAdOf(policy.machine(), slot, ofSlot.now), ofSlot).value;
+        // What is undefined on a machine that we know little of may be true on the real one.
+        if (!agreesToMatch(value) && (value.isNumber() || machine.isDescribed)) return refused;
+    } else if (machine.isDescribed && machine.ad.find("Start") != nullptr &&
+               !agreesToMatch(evaluator::evaluateAttribute("Start", machine.ad, ofSlot))) {
+        return refused;
+    }
+    if (machine.isDescribed && check.ad.at(slotOf(Attr::Requirements)).present &&
+        !agreesToMatch(policy::valueAt(slotOf(Attr::Requirements), check.ad, ofJob)))
+        return Mismatch{Cause::Unwanted, "no machine meets the job's `requirements`"};
+    return std::nullopt;
+}
+
+/// For how long the job's `Requirements` are sure to refuse every machine; 0 if they may accept one now.
+Seconds timeRefusingAll(const policy::Check& check, Seconds horizon) {
+    const evaluator::Ad::Attribute& requirements = check.ad.at(slotOf(Attr::Requirements));
+    if (!requirements.compiled)
+        return !requirements.present || requirements.expression || agreesToMatch(requirements.value) ? 0 : kNever;
+    const auto refusesFor = [&](Seconds length) {
+        evaluator::AbstractAd ads{
+            .ad = &check.ad, .now = {check.context.now, check.context.now + length}, .unknownTarget = true};
+        ads.maps = check.context.maps;
+        return !readCondition(policy::Role::Start, bound(*requirements.compiled, ads, check.context.release).bounds)
+                    .fires;
+    };
+    if (!refusesFor(0)) return 0;
+    Seconds length = base::kMinute;
+    while (length < horizon && refusesFor(2 * length)) length *= 2;
+    return length < horizon ? length : kNever;
+}
+
+Match refusalByJob(const policy::Check& check, const readers::Trace& trace, Seconds horizon) {
+    if (const std::optional<Deferral> deferral = deferralOf(check, trace)) {
+        constexpr Seconds kScheddInterval = 300;
+        const Seconds early = deferral->date - deferral->preparation - kScheddInterval - check.context.now;
+        if (early > 0) return {{}, Mismatch{Cause::Deferred, "its `deferral_time` has not come"}, early};
+        if (check.context.now >= deferral->date + deferral->window)
+            return {{}, Mismatch{Cause::Deferred, "its `deferral_time` has passed"}};
+    }
+    const Seconds refusing = trace.sparse ? 0 : timeRefusingAll(check, horizon);
+    if (refusing == 0) return {};
+    return {{},
+            Mismatch{Cause::Unwanted, "its `requirements` cannot be true for any machine"},
+            refusing == kNever ? std::nullopt : std::optional(refusing)};
+}
+
+}  // namespace
+
+std::optional<Deferral> deferralOf(const policy::Check& check, const readers::Trace& trace) {
+    if (trace.sparse || !check.ad.at(slotOf(Attr::DeferralTime)).present) return std::nullopt;
+    constexpr Seconds kUsualPreparation = 300;
+    return Deferral{wholeNumberIn(check, Attr::DeferralTime).value_or(0),
+                    wholeNumberIn(check, Attr::DeferralWindow).value_or(0),
+                    wholeNumberIn(check, Attr::DeferralPrepTime).value_or(kUsualPreparation)};
+}
+
+Match findSlot(const policy::Policy& policy, const policy::Check& check, Universe universe, const readers::Trace& trace,
+               const Machines* machines, Seconds horizon) {
+    if (universe != Universe::Vanilla) return {slotFor(check.ad, check.context).value_or(SlotSize{})};
+    Match best = refusalByJob(check, trace, horizon);
+    if (best.refusal) return best;
+    for (const Machine& machine : (machines != nullptr ? *machines : Machines::usual()).all) {
+        const std::optional<SlotSize> slot = slotFor(check.ad, check.context, &policy.machine(), &machine);
+        std::optional<Mismatch> refusal =
+            slot ? excessOf(*slot, machine) : Mismatch{Cause::NotANumber, "a `request_*` expression is not a number"};
+        if (slot && refusal && machines == nullptr && isAsRecorded(*slot, trace)) refusal.reset();
+        if (!refusal && (machines != nullptr || !trace.sparse)) refusal = objectionTo(*slot, policy, check);
+        if (!refusal) return {*slot};
+        // The machine that came nearest says most.
+        const bool isNearer = !best.refusal || refusal->cause > best.refusal->cause ||
+                              (refusal->cause == best.refusal->cause && slot && best.slot.machine != nullptr &&
+                               machine.memory > best.slot.machine->memory);
+        if (isNearer) best = {slot.value_or(SlotSize{}), std::move(refusal)};
+    }
+    return best;
+}
+
+}  // namespace holdcheck::simulator
