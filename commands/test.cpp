@@ -36,7 +36,7 @@ private:
     void runFile(const std::string& path) {
         request_.onProgress(path);
         try {
-            for (tester::TestCase& test : tester::readTestFile(pool_.files().read(path), pool_.files()))
+            for (tester::TestCase& test : tester::readTestFile(read(path), pool_.files()))
                 runCase(path, std::move(test));
         } catch (const base::InputError& error) {
             const base::Location place = error.diagnostic().location();
@@ -45,6 +45,16 @@ private:
                                         .status = TestStatus::Errored,
                                         .error = error.diagnostic()});
         }
+    }
+
+    base::SourcePtr read(const std::string& path) {
+        base::SourcePtr file = pool_.files().read(path);
+        if (!request_.updates) return file;
+        if (path == "-") throw base::InputError("standard input cannot be updated");
+        tester::RenewedFile renewed =
+            tester::renewExpectations(file, inputs_, [&](const tester::TestCase& test) { return isSelected(test); });
+        if (renewed.changes.empty()) return file;
+        return base::makeSource(path, result_.renewed.emplace_back(std::move(renewed)).text);
     }
 
     bool isSelected(const tester::TestCase& test) const {

@@ -9,6 +9,7 @@
 #include "commands/assumed.h"
 #include "commands/pool_request.h"
 #include "tester/mutation.h"
+#include "tester/renewal.h"
 #include "tester/run_test.h"
 
 namespace holdcheck::commands {
@@ -33,6 +34,7 @@ struct TestRequest {
     std::vector<std::string> filter;    ///< Only the tests with one of these in their name or release.
     std::optional<TestScore> coverage;  ///< Set to measure it, with any threshold; likewise the next.
     std::optional<TestScore> mutation;
+    bool updates = false;  ///< Renew the expectations first, and run the tests as they then are.
     std::function<void(const std::string&)> onProgress = [](const std::string& /*step*/) {};
 };
 
@@ -50,6 +52,7 @@ struct TestOutcome {
 };
 
 struct TestResult {
+    std::vector<tester::RenewedFile> renewed;  ///< Saving them is left to the caller.
     std::vector<TestOutcome> outcomes;
     std::vector<tester::CoveredCondition> conditions;
     std::optional<TestScore> coverage;

@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "evaluator/interpreter.h"
 #include "simulator/conditions.h"
 #include "simulator/report/summary.h"
+#include "tester/files/expectations.h"
+#include "tester/files/rewriting.h"
 
 namespace holdcheck::tester {
 namespace {
@@ -50,6 +53,22 @@ Seconds lastChanceOf(TestedEvent event, const Run& run) {
     return isLeftAlone ? run.last->time : std::max<Seconds>(run.endTime - 1, 0);
 }
 
+/// A range keeps its width, and an open end stays open.
+Renewal movedTo(const Interval& wanted, double actual, bool isTime) {
+    Renewal renewal{.place = wanted.written.place, .low = actual, .high = actual, .isTime = isTime};
+    const double width = wanted.high - wanted.low;
+    if (wanted.low == -Interval::kOpen || wanted.written.text.starts_with("..")) {
+        renewal.low = -Interval::kOpen;
+    } else if (wanted.high == Interval::kOpen) {
+        renewal.high = Interval::kOpen;
+    } else if (width > 0) {
+        const double step = isTime && width >= base::kMinute ? base::kMinute : width;
+        renewal.low = std::floor(actual / step) * step;
+        renewal.high = renewal.low + width;
+    }
+    return renewal;
+}
+
 class ExpectationJudge {
 public:
     ExpectationJudge(const TestCase& test, const Run& run, const RunUntil& runUntil)
@@ -82,7 +101,10 @@ public:
             if (seen < expected.patterns.size())
                 mismatch.time = std::min(*mismatch.time, dueTime(expected.patterns[seen]));
         }
-        if (!expected.times.contains(count)) return mismatch;
+        if (!expected.times.contains(count)) {
+            mismatch.renewal = renewalOfCount(expected, seen);
+            return mismatch;
+        }
         const bool endsTheJob = kind == Event::Kind::Complete || kind == Event::Kind::Remove;
         if (expected.times.high == Interval::kOpen || (endsTheJob && seen > 0)) return std::nullopt;
         return doubtAbout(mismatch.expected, seen > 0);
@@ -95,8 +117,13 @@ public:
         };
         const std::string wanted = describe(expected.found, expected.kind ? expected.kind->text : "");
         const bool matches = expected.kind ? std::ranges::count(kinds, expected.kind->text) > 0 : !kinds.empty();
-        if (matches != expected.found)
-            return Mismatch{.expected = wanted, .actual = describe(!kinds.empty(), kinds.empty() ? "" : kinds.front())};
+        if (matches != expected.found) {
+            const std::string kind(kinds.empty() ? "" : kinds.front());
+            Mismatch mismatch{.expected = wanted, .actual = describe(!kinds.empty(), kind)};
+            if (!kinds.empty() || !doubtAbout(wanted, false))
+                mismatch.renewal = {.place = expected.place, .text = kinds.empty() ? "never" : kind.empty() ? "true" : kind};
+            return mismatch;
+        }
         return expected.found ? std::nullopt : doubtAbout(wanted, false);
     }
 
@@ -117,6 +144,7 @@ public:
         mismatch.time = expected.time.value_or(run.last->time);
         if (!expected.expression) {
             mismatch.actual = nameOf(run.status);
+            mismatch.renewal = {.place = mismatch.place, .text = mismatch.actual};
             if (expected.wanted.text != "running") mismatch.roles = {Role::Hold, Role::Release, Role::Remove};
             return mismatch.actual == expected.wanted.text ? std::nullopt : MaybeMismatch(mismatch);
         }
@@ -125,12 +153,46 @@ public:
         if (isWanted(value, expected)) return std::nullopt;
         mismatch.actual = subject + print(value);
         mismatch.expression = expected.expression;
+        const bool isAmount = value.isNumber() && value.type() != evaluator::Type::Boolean;
+        if (isAmount && exact == nullptr) {
+            mismatch.renewal = movedTo(std::get<Interval>(expected.value), value.number(), false);
+        } else if (value.type() <= evaluator::Type::String) {
+            mismatch.renewal = {.place = mismatch.place,
+                                .text = value.isString() ? yaml::quoted(value.string()) : isAmount ? fmt::format("{}", value.number()) : print(value)};
+        }
         return mismatch;
     }
 
 private:
     static std::string unknownFrom(const Run& run) {
         return fmt::format("unknown, because the trace ends at {}", formatClock(run.endTime));
+    }
+
+    std::optional<Renewal> renewalOfCount(const EventExpectation& expected, std::size_t seen) const {
+        using Form = EventExpectation::Form;
+        Renewal renewal{.place = expected.place, .isWholeValue = expected.form != Form::Word};
+        const bool isCounted = !expected.times.written.text.empty();
+        if ((seen == 0 || expected.form != Form::Word) && doubtAbout("", seen > 0)) return std::nullopt;
+        if (seen > 0 && isCounted) return movedTo(expected.times, static_cast<double>(seen), false);
+        renewal.text = seen == 0 ? "never" : expected.form == Form::Word ? "true" : listOfEvents(expected, seen);
+        return renewal;
+    }
+
+    /// As many items as there are events. Each has what the last item of the old list checks, to be renewed in turn.
+    static std::string listOfEvents(const EventExpectation& expected, std::size_t count) {
+        constexpr std::size_t kLongestList = 8;
+        if (count > kLongestList) return fmt::format("{{times: {}}}", count);
+        std::string list;
+        for (std::size_t at = 0; at < count; ++at) {
+            const EventPattern& pattern = expected.patterns[std::min(at, expected.patterns.size() - 1)];
+            std::string details = pattern.reason ? "reason: " + yaml::quoted(pattern.reason->text) : "";
+            for (const EventDetail& detail : kEventDetails) {
+                if (const std::optional<Interval>& wanted = pattern.*detail.member)
+                    details += fmt::format("{}{}: {}", details.empty() ? "" : ", ", detail.key, wanted->written.text);
+            }
+            list += fmt::format("{}{{{}}}", list.empty() ? "" : ", ", details);
+        }
+        return "[" + list + "]";
     }
 
     static bool isWanted(const evaluator::Value& value, const StateExpectation& expected) {
@@ -183,13 +245,16 @@ private:
             Mismatch mismatch{detail.wanted->written.place,
                               fmt::format("{} {} {}", subject, detail.phrase, detail.wanted->written.text),
                               fmt::format("{} {} {}", subject, detail.phrase, text)};
+            if (detail.actual) mismatch.renewal = movedTo(*detail.wanted, actual, detail.isTime);
             if (detail.isTime && detail.actual && actual > detail.wanted->high)
                 mismatch.time = event.time - static_cast<Seconds>(actual - detail.wanted->high);
             return mismatch;
         }
         if (!pattern.reason || event.reason.text.find(pattern.reason->text) != std::string::npos) return std::nullopt;
-        return Mismatch{pattern.reason->place, fmt::format("{} with `{}` in the reason", subject, pattern.reason->text),
-                        fmt::format("{} with the reason `{}`", subject, event.reason.text)};
+        return Mismatch{.place = pattern.reason->place,
+                        .expected = fmt::format("{} with `{}` in the reason", subject, pattern.reason->text),
+                        .actual = fmt::format("{} with the reason `{}`", subject, event.reason.text),
+                        .renewal = Renewal{.place = pattern.reason->place, .text = yaml::quoted(event.reason.text)}};
     }
 
     /// An empty name for a verdict that has no kinds.
@@ -245,6 +310,7 @@ std::vector<Mismatch> mismatchesOf(const TestCase& test, const Run& run, const R
         if (!mismatch) continue;
         // One cause that leaves many expectations in doubt is said once.
         if (!mismatch->help.empty() && std::ranges::count(mismatches, mismatch->help, &Mismatch::help) > 0) continue;
+        mismatch->of = expectation.get();
         if (!mismatch->place) mismatch->place = expectation->place;
         mismatches.push_back(std::move(*mismatch));
     }

@@ -7,6 +7,16 @@
 
 namespace holdcheck::tester {
 
+/// What to write in a test file so that it expects what happened.
+struct Renewal {
+    base::Location place;
+    bool isWholeValue = false;  ///< `place` is the key of a list or a map, and not a scalar.
+    std::string text;           ///< Empty for a number or a range, which the rest describes.
+    double low = 0;
+    double high = 0;
+    bool isTime = false;
+};
+
 /// An expectation that a run does not meet.
 struct Mismatch {
     base::Location place;
@@ -18,6 +28,9 @@ struct Mismatch {
     std::optional<base::Seconds> time;
     std::vector<policy::Role> roles;
     grammar::ExpressionPtr expression;
+
+    const Expectation* of = nullptr;  ///< Null if it is about the test as a whole.
+    std::optional<Renewal> renewal;   ///< Nothing if the run does not show what to expect.
 };
 
 /// Runs the same job again, up to a time.

@@ -8,6 +8,7 @@
 #include "policy/policy_loader.h"
 #include "simulator/report/summary.h"
 #include "simulator/workloads.h"
+#include "tester/files/rewriting.h"
 #include "tester/files/test_file.h"
 #include "tester/run_test.h"
 
@@ -48,12 +49,7 @@ std::string yamlText(std::string_view text) {
     const auto isPlain = [](char c) { return base::isNameCharacter(c) || c == '.' || c == '/' || c == '-'; };
     if (!text.empty() && std::ranges::all_of(text, isPlain) && text != "-" && !base::sameName(text, "null"))
         return std::string(text);
-    std::string quoted = "\"";
-    for (const char c : text) {
-        if (c == '"' || c == '\\') quoted += '\\';
-        quoted += static_cast<unsigned char>(c) < ' ' ? fmt::format("\\x{:02x}", c) : std::string(1, c);
-    }
-    return quoted + '"';
+    return yaml::quoted(text);
 }
 
 std::string yamlList(const std::vector<std::string>& items) {

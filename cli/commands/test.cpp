@@ -19,7 +19,9 @@ int runTestCommand(const Arguments& arguments, Console& console) {
                         .filter = arguments.values("--run"),
                         .coverage = scoreAskedFor(arguments, "--coverage", "--min-coverage"),
                         .mutation = scoreAskedFor(arguments, "--mutate", "--min-killed"),
+                        .updates = arguments.has("--update"),
                         .onProgress = [&](const std::string& step) { console.progress(step); }});
+    for (const tester::RenewedFile& file : result.renewed) writeFile(file.path, file.text);
     const std::string format = arguments.value("--format");
     console.write(format == "text"   ? renderTestResult(result, arguments.has("--verbose"), console.style())
                   : format == "json" ? renderTestJson(result)
@@ -37,6 +39,7 @@ Command testCommand() {
         {"PATH", "", "Test files, or folders to search for *.test.yaml; default: this folder", true},
         {"--run", "TEXT", "Run only the tests with TEXT in their name; repeatable", true},
         {"--verbose", "", "List the tests that pass too"},
+        {"--update", "", "Rewrite the expectations that are no longer met, after a change that was meant"},
         {"--coverage", "", "Show which conditions were seen true, false, undefined or error"},
         {"--min-coverage", "PERCENT", "The same, and fail if fewer were seen both true and false"},
         {"--mutate", "", "Show which small changes to the policy no test notices"},

@@ -72,6 +72,10 @@ std::string renderTestJson(const TestResult& result) {
         json["mutation"]["survivors"].push_back(
             placedJson(mutant.place, {{"text", tester::oneLineAt(mutant.place)}, {"replacement", mutant.replacement}}));
     }
+    for (const tester::RenewedFile& file : result.renewed) {
+        for (const tester::RenewedFile::Change& change : file.changes)
+            json["updated"].push_back({{"file", file.path}, {"line", change.line}, {"name", change.test}, {"expected", change.expected}, {"actual", change.actual}});
+    }
     json["assumptions"] = toJson(result.assumed);
     return renderJson(json);
 }

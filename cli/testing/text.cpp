@@ -69,6 +69,19 @@ std::string renderTestOutcomes(const TestResult& result, bool listsAll, const St
     return text.empty() || text.ends_with("\n\n") ? text : text + "\n";
 }
 
+std::string renderRenewals(const std::vector<tester::RenewedFile>& files, const Style& style) {
+    constexpr std::size_t kLongestValue = 200;
+    std::string text;
+    for (const tester::RenewedFile& file : files) {
+        for (const tester::RenewedFile::Change& change : file.changes) {
+            text += fmt::format("{} {}:{}  {}\n  was: {}\n  now: {}\n", style(Ink::Yellow, "UPDATED"), printable(file.path),
+                                change.line, style(Ink::Bold, change.test), printable(shortened(change.expected, kLongestValue)),
+                                printable(shortened(change.actual, kLongestValue)));
+        }
+    }
+    return text.empty() ? text : text + "\n";
+}
+
 std::string renderCoverageTable(const std::vector<tester::CoveredCondition>& conditions, const Style& style) {
     constexpr std::size_t kWidestCondition = 56;
     std::string text;
@@ -134,7 +147,7 @@ std::string scoreSummary(const TestScore& score, std::string_view noun, std::str
 
 std::string renderTestResult(const TestResult& result, bool listsAll, const Style& style) {
     const std::string assumed = renderAssumptions(result.assumed, style);
-    return renderTestOutcomes(result, listsAll, style) + renderCoverageTable(result.conditions, style) +
+    return renderRenewals(result.renewed, style) + renderTestOutcomes(result, listsAll, style) + renderCoverageTable(result.conditions, style) +
            renderSurvivors(result.survivors, style) + (assumed.empty() ? "" : assumed + "\n") +
            renderTestTotals(result, style);
 }

@@ -13,21 +13,6 @@ namespace {
 using base::InputError;
 using yaml::Unit;
 
-struct EventDetail {
-    std::string_view key;
-    std::optional<Interval> EventPattern::*member;
-    Unit unit;
-};
-
-constexpr std::array<EventDetail, 6> kEventDetails{{
-    {"at", &EventPattern::at, Unit::Duration},
-    {"run-time", &EventPattern::runTime, Unit::Duration},
-    {"held-for", &EventPattern::heldFor, Unit::Duration},
-    {"code", &EventPattern::code, Unit::Number},
-    {"subcode", &EventPattern::subcode, Unit::Number},
-    {"exit-code", &EventPattern::exitCode, Unit::Number},
-}};
-
 std::optional<bool> whetherItHappens(const YamlNode& node) {
     return base::sameName(node.text, "never") ? false : yaml::asBoolean(node);
 }
@@ -47,14 +32,17 @@ EventPattern readEventPattern(const YamlNode& node, const std::vector<std::strin
 
 EventExpectation readEventExpectation(TestedEvent event, const YamlNode& node) {
     EventExpectation expected{event, {1, Interval::kOpen, {"", node.place}}};
+    expected.place = node.place;
     std::vector<std::string_view> keys = eventKeys(event);
     if (const std::optional<bool> happens = whetherItHappens(node)) {
         if (!*happens) expected.times.low = expected.times.high = 0;
     } else if (!node.items.empty()) {
+        expected.form = EventExpectation::Form::List;
         std::erase(keys, "times");
         expected.times.low = expected.times.high = static_cast<double>(node.items.size());
         for (const YamlPtr& item : node.items) expected.patterns.push_back(readEventPattern(*item, keys));
     } else if (node.kind == YamlNode::Kind::Map) {
+        expected.form = EventExpectation::Form::Map;
         const EventPattern pattern = readEventPattern(node, keys);
         const YamlEntry* times = node.find("times");
         if (times != nullptr) expected.times = yaml::interval(*times->value, Unit::Count);
@@ -72,10 +60,10 @@ EventExpectation readEventExpectation(TestedEvent event, const YamlNode& node) {
 }
 
 VerdictExpectation readVerdictExpectation(const std::string& verdict, const YamlNode& node) {
-    if (const std::optional<bool> found = whetherItHappens(node)) return {verdict, *found};
+    if (const std::optional<bool> found = whetherItHappens(node)) return {verdict, *found, std::nullopt, node.place};
     if (node.text.empty() || (verdict != "premature" && verdict != "hazard"))
         throw yaml::mismatch(node, "`true` or `never`");
-    return {verdict, true, yaml::text(node)};
+    return {verdict, true, yaml::text(node), node.place};
 }
 
 StateExpectation readStateExpectation(std::optional<base::Seconds> time, const YamlEntry& entry) {

@@ -50,6 +50,8 @@ struct EventExpectation {
     TestedEvent event = TestedEvent::Started;
     Interval times;
     std::vector<EventPattern> patterns;  ///< For the first such event, the second and so on.
+    enum class Form { Word, Map, List } form = Form::Word;
+    base::Location place;  ///< Of the word, or else of the key.
 };
 
 inline constexpr std::array<std::string_view, 6> kTestedVerdictNames{"premature", "hazard",       "loop",
@@ -59,6 +61,7 @@ struct VerdictExpectation {
     std::string verdict;
     bool found = false;
     std::optional<Written> kind;  ///< Of a premature action or a hazard.
+    base::Location place;  ///< Of the value.
 };
 
 /// The job's status, or the value of an expression, at one time.
