@@ -43,17 +43,39 @@ void gatherConditions(const Node& written, bool isTested, std::vector<const Node
     }
 }
 
-class ConditionRecorder : public evaluator::Observer {
-public:
-    explicit ConditionRecorder(const std::unordered_map<const Node*, CoveredCondition*>& conditions)
-        : conditions_(conditions) {}
+/// Nothing if the condition was not written in a policy file.
+std::optional<std::pair<Coverage::Key, CoveredCondition>> placed(const grammar::Expression& expression, const Node& node) {
+    // A switch such as `$(STRICT)` is placed where it is used if a test gave it its value.
+    base::Location place = expression.locate(node);
+    if (!isInPolicyFile(place)) place = expression.text.locateUse(node.span);
+    if (!isInPolicyFile(place)) return std::nullopt;
+    const std::string file = normalPath(place.source->name());
+    const bool isTemplate = expression.text.locate(node.tokenSpan) == place && !node.operands.empty();
+    return std::pair(Coverage::Key{file, place.span.begin, place.span.end, isTemplate ? grammar::print(node) : ""},
+                     CoveredCondition{file, place});
+}
 
-    void enter(const grammar::ExpressionPtr& /*expression*/, const Node& node) override { open_.push_back(&node); }
+/// The match works out sizes, and no watcher sees that.
+bool isWatched(policy::Role role) {
+    using enum policy::Role;
+    return role != Request && role != SlotSize && role != MemoryLimit && role != MemoryMetric;
+}
+
+}  // namespace
+
+class CoverageWatcher::Recorder : public evaluator::Observer {
+public:
+    explicit Recorder(CoverageWatcher& watcher) : watcher_(watcher) {}
+
+    void enter(const grammar::ExpressionPtr& expression, const Node& node) override {
+        if (&node == &expression->root) watcher_.conditionsIn(expression);
+        open_.push_back(&node);
+    }
 
     void leave(const evaluator::Value& value) override {
-        const auto found = conditions_.find(open_.back());
+        const auto found = watcher_.byNode_.find(open_.back());
         open_.pop_back();
-        if (found == conditions_.end()) return;
+        if (found == watcher_.byNode_.end()) return;
         switch (evaluator::truthOf(value.view())) {
         case evaluator::Truth::True: found->second->seenTrue = true; break;
         case evaluator::Truth::False: found->second->seenFalse = true; break;
@@ -63,11 +85,9 @@ public:
     }
 
 private:
-    const std::unordered_map<const Node*, CoveredCondition*>& conditions_;
+    CoverageWatcher& watcher_;
     std::vector<const Node*> open_;
 };
-
-}  // namespace
 
 std::vector<CoveredCondition> Coverage::conditions() const {
     std::vector<CoveredCondition> all;
@@ -77,25 +97,33 @@ std::vector<CoveredCondition> Coverage::conditions() const {
 }
 
 CoverageWatcher::CoverageWatcher(Coverage& coverage, const policy::Policy& policy, Pace pace)
-    : policy_(policy), pace_(pace) {
-    for (const auto& [expression, kind] : policyParts(policy)) {
-        if (kind == PolicyPart::Kind::Request) continue;
+    : coverage_(coverage), pace_(pace) {
+    for (const policy::PolicyExpression* part : policyParts(policy)) {
+        using enum policy::Role;
         std::vector<const Node*> nodes;
-        gatherConditions(expression->root, kind == PolicyPart::Kind::Condition, nodes);
+        if (isWatched(part->role)) gatherConditions(part->root(), part->part == policy::Part::Condition, nodes);
+        const bool isSeenByShadow = part->origin != policy::Origin::Machine && !part->isEvaluatedOnce &&
+                                    (part->role == Helper || (part->role < ExitHold && part->role != Release));
         for (const Node* node : nodes) {
-            // A switch such as `$(STRICT)` is placed where it is used if a test gave it its value.
-            base::Location place = expression->locate(*node);
-            if (!isInPolicyFile(place)) place = expression->text.locateUse(node->span);
-            if (!isInPolicyFile(place)) continue;
-            const std::string file = normalPath(place.source->name());
-            const bool isTemplate = expression->text.locate(node->tokenSpan) == place && !node->operands.empty();
-            const Coverage::Key key{file, place.span.begin, place.span.end, isTemplate ? grammar::print(*node) : ""};
-            CoveredCondition* condition =
-                &coverage.conditions_.try_emplace(key, CoveredCondition{file, place}).first->second;
-            byNode_[node] = condition;
-            (kind == PolicyPart::Kind::Condition ? ofRule_[expression.get()] : ofAttributes_).push_back(condition);
+            const auto entry = placed(*part->expression, *node);
+            if (!entry) continue;
+            CoveredCondition* condition = &coverage.conditions_.insert(*entry).first->second;
+            if (part->role == Helper) ofAttributes_.push_back(condition);
+            if (isSeenByShadow) whileRunning_.push_back(condition);
         }
     }
+}
+
+const CoverageWatcher::ConditionList& CoverageWatcher::conditionsIn(const grammar::ExpressionPtr& expression) {
+    const auto [known, isNew] = byExpression_.try_emplace(expression);
+    std::vector<const Node*> nodes;
+    if (isNew) gatherConditions(expression->root, true, nodes);
+    for (const Node* node : nodes) {
+        const auto entry = placed(*expression, *node);
+        const auto condition = entry ? coverage_.conditions_.find(entry->first) : coverage_.conditions_.end();
+        if (condition != coverage_.conditions_.end()) known->second.push_back(byNode_[node] = &condition->second);
+    }
+    return known->second;
 }
 
 void CoverageWatcher::evaluated(base::Seconds /*time*/, const policy::RulePtr& rule, const evaluator::Outcome& outcome,
@@ -109,14 +137,16 @@ void CoverageWatcher::evaluated(base::Seconds /*time*/, const policy::RulePtr& r
                                                                                : isZero           ? 1
                                                                                                   : 2)};
     }
-    if (std::exchange(lastTypes_[rule.get()], types) != types || mayLearnFrom(*rule))
-        record(*rule, check.ad, check.context);
+    if (std::exchange(lastTypes_[rule.get()], types) != types || mayLearnFrom(rule->expression()))
+        record(rule->expression(), check.ad, check.context);
+}
+
+void CoverageWatcher::evaluatedKnob(const grammar::ExpressionPtr& knob, const evaluator::Ad& ad, const evaluator::Context& context) {
+    if (mayLearnFrom(knob)) record(knob, ad, context);
 }
 
 bool CoverageWatcher::mayLearnWhileRunning() const {
-    return std::ranges::any_of(policy_.shadowRules(), [&](const policy::RulePtr& rule) {
-        return rule->role != policy::Role::Release && rule->role < policy::Role::ExitHold && mayLearnFrom(*rule);
-    });
+    return !std::ranges::all_of(whileRunning_, &CoveredCondition::isCovered);
 }
 
 void CoverageWatcher::finished(const simulator::Run& run) {
@@ -124,19 +154,18 @@ void CoverageWatcher::finished(const simulator::Run& run) {
     if (!isLeftAlone) return;
     for (const policy::RulePtr& rule : run.lastRules) {
         // One that was never tried is masked by another, or the schedd's timer is off.
-        if (lastTypes_.contains(rule.get())) record(*rule, run.last->ad, run.last->context);
+        if (lastTypes_.contains(rule.get())) record(rule->expression(), run.last->ad, run.last->context);
     }
 }
 
-void CoverageWatcher::record(const policy::Rule& rule, const evaluator::Ad& ad, const evaluator::Context& context) {
-    ConditionRecorder recorder(byNode_);
-    evaluator::evaluate(rule.expression(), ad, context, &recorder);
+void CoverageWatcher::record(const grammar::ExpressionPtr& expression, const evaluator::Ad& ad, const evaluator::Context& context) {
+    Recorder recorder(*this);
+    evaluator::evaluate(expression, ad, context, &recorder);
 }
 
-bool CoverageWatcher::mayLearnFrom(const policy::Rule& rule) const {
-    const auto own = ofRule_.find(rule.expression().get());
+bool CoverageWatcher::mayLearnFrom(const grammar::ExpressionPtr& expression) {
     return !std::ranges::all_of(ofAttributes_, &CoveredCondition::isCovered) ||
-           (own != ofRule_.end() && !std::ranges::all_of(own->second, &CoveredCondition::isCovered));
+           !std::ranges::all_of(conditionsIn(expression), &CoveredCondition::isCovered);
 }
 
 }  // namespace holdcheck::tester

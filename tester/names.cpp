@@ -48,15 +48,18 @@ bool isHtcondorAttribute(std::string_view name) {
 /// The attributes that any expression of the job or the pool names.
 NameList attributesMentionedBy(const Policy& policy) {
     NameList names;
-    const auto addFrom = [&](const evaluator::CompiledPtr& compiled) {
-        if (!compiled) return;
-        for (const grammar::Node* reference : evaluator::readsOf(compiled->expression()->root).references)
-            names.push_back(reference->name);
+    const auto addFrom = [&](const grammar::ExpressionPtr& expression) {
+        if (!expression) return;
+        for (const grammar::Node* node : evaluator::readsOf(expression->root).references) names.push_back(node->name);
     };
     for (evaluator::Slot slot = 0; slot < policy.original().slotCount(); ++slot)
-        addFrom(policy.original().at(slot).compiled);
-    for (const policy::RulePtr& rule : policy.allRules()) {
-        for (const evaluator::CompiledPtr& part : {rule->condition, rule->reason, rule->subcode}) addFrom(part);
+        addFrom(policy.original().at(slot).expression);
+    for (const policy::PolicyExpression& part : policy.set()) addFrom(part.expression);
+    for (const policy::Transform& transform : policy.set().transforms) {
+        for (const policy::TransformStep& step : transform.steps) {
+            names.push_back(step.name);
+            addFrom(step.expression);
+        }
     }
     return names;
 }
@@ -108,8 +111,8 @@ std::optional<Diagnostic> misspeltAttribute(const std::string& name, const Polic
 std::optional<Diagnostic> misspeltMacro(const std::string& name, const Policy& policy) {
     NameList used;
     std::vector<base::SourcePtr> sources;
-    for (const PolicyPart& part : policyParts(policy)) {
-        for (const base::MappedText::Expansion& expansion : part.expression->text.expansions()) {
+    for (const policy::PolicyExpression* part : policyParts(policy)) {
+        for (const base::MappedText::Expansion& expansion : part->expression->text.expansions()) {
             used.push_back(expansion.macro);
             if (isInPolicyFile(expansion.reference) && std::ranges::count(sources, expansion.reference.source) == 0)
                 sources.push_back(expansion.reference.source);

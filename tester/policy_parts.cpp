@@ -1,34 +1,15 @@
 #include "tester/policy_parts.h"
 
 #include <filesystem>
-#include <set>
-
-#include "policy/job_rules.h"
 
 namespace holdcheck::tester {
 
-using policy::Attr;
-
-std::vector<PolicyPart> policyParts(const policy::Policy& policy) {
-    std::vector<PolicyPart> parts;
-    std::set<const grammar::Expression*> seen;
-    const auto add = [&](const grammar::ExpressionPtr& expression, PolicyPart::Kind kind) {
-        if (expression && seen.insert(expression.get()).second) parts.push_back({expression, kind});
-    };
-    const evaluator::Ad& job = policy.original();
-    const auto isRecorded = [&](const policy::Rule& rule) {
-        return !rule.system &&
-               job.at(policy::slotOf(policy::jobRuleInfo(rule.role).condition)).compiled != rule.condition;
-    };
-    for (const policy::RulePtr& rule : policy.allRules()) {
-        if (!isRecorded(*rule))
-            add(rule->expression(), rule->isCondition() ? PolicyPart::Kind::Condition : PolicyPart::Kind::Value);
+std::vector<const policy::PolicyExpression*> policyParts(const policy::Policy& policy) {
+    std::vector<const policy::PolicyExpression*> parts;
+    for (const policy::PolicyExpression& part : policy.set()) {
+        if (part.isInForce && part.part != policy::Part::Reason && part.part != policy::Part::Subcode)
+            parts.push_back(&part);
     }
-    for (evaluator::Slot slot = policy::slotOf(Attr::Count); slot < job.slotCount(); ++slot) {
-        if (policy.reads(slot)) add(job.at(slot).expression, PolicyPart::Kind::Value);
-    }
-    for (const Attr request : {Attr::RequestCpus, Attr::RequestMemory, Attr::RequestDisk})
-        add(job.at(policy::slotOf(request)).expression, PolicyPart::Kind::Request);
     return parts;
 }
 

@@ -7,20 +7,8 @@
 
 namespace holdcheck::tester {
 
-struct PolicyPart {
-    enum class Kind {
-        Condition,  ///< A rule that is true or false.
-        Value,      ///< A limit or date, or an attribute of the user's that a rule reads.
-        Request,    ///< A `request_*` expression, which is evaluated at the match and not by a rule.
-    };
-
-    grammar::ExpressionPtr expression;
-    Kind kind = Kind::Condition;
-};
-
-/// The expressions that decide what happens to the job, each once. Reasons and subcodes decide nothing, and
-/// the rules that a trace recorded are not under test.
-std::vector<PolicyPart> policyParts(const policy::Policy& policy);
+/// The expressions of the set that decide what happens to a job. Reasons and subcodes decide nothing.
+std::vector<const policy::PolicyExpression*> policyParts(const policy::Policy& policy);
 
 /// Whether the text was written in a submit or config file, and not in a test or by HTCondor.
 bool isInPolicyFile(const base::Location& place);

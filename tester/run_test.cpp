@@ -29,17 +29,17 @@ void addValuesBehind(const Mismatch& mismatch, const RunUntil& replay, std::vect
     if (!mismatch.time || (mismatch.roles.empty() && !mismatch.expression)) return;
     const simulator::Run run = replay(*mismatch.time);
     const simulator::Moment moment = momentAt(run, *mismatch.time);
+    const std::string when = "at " + base::formatClock(moment.time);
     const auto add = [&](Diagnostic finding) {
-        finding.message += " at " + base::formatClock(moment.time);
         if (std::ranges::count(evidence, finding.message, &Diagnostic::message) == 0)
             evidence.push_back(std::move(finding));
     };
     for (const policy::RulePtr& rule : run.lastRules) {
-        if (std::ranges::count(mismatch.roles, rule->role) > 0) add(simulator::explainRule(*rule, moment));
+        if (std::ranges::count(mismatch.roles, rule->role) > 0) add(simulator::explainRule(*rule, moment, when));
     }
     if (!mismatch.expression || mismatch.expression->root.operands.empty()) return;
     const evaluator::Step step = evaluator::explain(mismatch.expression, moment.ad, moment.context);
-    Diagnostic finding(fmt::format("the expression is {}", simulator::briefly(step.value)));
+    Diagnostic finding(fmt::format("the expression is {} {}", simulator::briefly(step.value), when));
     simulator::labelDecidingClauses(finding.as(base::Severity::Note), step);
     add(std::move(finding));
 }
