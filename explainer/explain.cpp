@@ -6,9 +6,14 @@
 
 namespace holdcheck::explainer {
 
+void JobExplanation::assume(std::string kind, base::Diagnostic detail) {
+    assumptions.add({.kind = std::move(kind), .weight = base::Assumption::Weight::Default, .detail = std::move(detail)});
+}
+
 JobExplanation explainJob(const QueuedJob& job) {
     JobExplanation explanation{
         .job = jobIdOf(job.ad()), .release = job.release(), .now = job.now(), .status = job.status()};
+    explanation.assumptions = job.policy().assumptions();
     if (job.status() == htcondor::JobStatus::Held || job.status() == htcondor::JobStatus::Removed)
         explainStop(job, explanation);
     if (job.status()) explainOutlook(job, explanation);

@@ -48,6 +48,10 @@ struct JobExplanation {
     std::vector<base::Diagnostic> findings;
     std::vector<Figure> figures;
     std::vector<std::string> notes;
+    base::Assumptions assumptions;
+
+    /// Adds an assumption that is a stated default.
+    void assume(std::string kind, base::Diagnostic detail);
 };
 
 /// Throws LimitError.

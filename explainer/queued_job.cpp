@@ -3,12 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <set>
 
-#include "evaluator/interpreter.h"
-#include "grammar/parser.h"
 #include "grammar/printer.h"
+#include "htcondor/attributes.h"
 #include "policy/job_rules.h"
 
 namespace holdcheck::explainer {
@@ -19,56 +16,21 @@ using htcondor::JobStatus;
 using policy::Attr;
 using policy::Rule;
 
-/// Each expression is parsed again as a source of its own, for labels to point into, and as its release reads it.
-readers::Job expressionsOfRecord(const evaluator::Ad& record, const htcondor::Release& release) {
-    const evaluator::Ad layout = policy::emptyJobAd();
-    readers::Job job;
-    for (Slot slot = 0; slot < record.slotCount(); ++slot) {
-        const evaluator::Ad::Attribute& attribute = record.at(slot);
-        const std::optional<Slot> known = layout.findSlot(record.name(slot));
-        if (!attribute.present || (!attribute.expression && !(known && policy::isPolicySlot(*known)))) continue;
-        const std::string text =
-            attribute.expression ? print(attribute.expression->root, release) : print(attribute.value);
-        const grammar::ExpressionPtr parsed =
-            grammar::parse(base::MappedText::standalone(record.name(slot), text), release).expression;
-        if (parsed || attribute.expression)
-            job.attributes.push_back({record.name(slot), parsed ? parsed : attribute.expression});
-    }
-    return job;
+/// No ad has such an attribute. It gets a quoted rule compiled with those of the job.
+constexpr std::string_view kQuotedAttribute = "(quoted)";
+
+bool isRunning(std::optional<JobStatus> status) { return status == JobStatus::Running || status == JobStatus::Suspended; }
+
+/// Reasons and subcodes may differ from job to job, and a policy would parse each of them.
+bool isPlainReason(const evaluator::Ad& record, Slot slot) {
+    const std::string& name = record.name(slot);
+    return !record.at(slot).expression && (base::endsWithName(name, "Reason") || base::endsWithName(name, "SubCode"));
 }
 
 std::optional<std::int64_t> plausibleDate(const evaluator::Value& value) {
     constexpr std::int64_t kYear10000 = 253402300800;
     const std::optional<std::int64_t> date = policy::wholeNumber(value);
     return date > 0 && date < kYear10000 ? date : std::nullopt;
-}
-
-/// What one of HTCondor's default reasons says.
-struct QuotedPolicy {
-    policy::Role role = policy::Role::Hold;
-    bool system = false;
-    std::string name;
-    std::string expression;
-    std::string description;
-};
-
-std::optional<QuotedPolicy> policyQuotedIn(const std::string& reason) {
-    constexpr std::string_view kOpening = " expression '";
-    const std::size_t open = reason.find(kOpening);
-    const std::size_t close = reason.rfind("' evaluated to ");
-    if (open == std::string::npos || close == std::string::npos || close < open + kOpening.size()) return std::nullopt;
-    QuotedPolicy quoted{.expression = reason.substr(open + kOpening.size(), close - open - kOpening.size()),
-                        .description = reason.substr(0, close + 1)};
-    const std::string subject = reason.substr(0, open);
-    const evaluator::Ad layout = policy::emptyJobAd();
-    for (const policy::JobRuleInfo& info : policy::jobRuleTable()) {
-        quoted.role = info.role;
-        quoted.system = subject == "The system macro SYSTEM_" + base::upper(info.command);
-        quoted.name = quoted.system ? "SYSTEM_" + base::upper(info.command) : std::string(info.command);
-        if (quoted.system || subject == "The job attribute " + layout.name(policy::slotOf(info.condition)))
-            return quoted;
-    }
-    return std::nullopt;
 }
 
 }  // namespace
@@ -92,64 +54,82 @@ std::string jobIdOf(const evaluator::Ad& record) {
     return number("ClusterId") ? fmt::format("{}.{}", *number("ClusterId"), number("ProcId").value_or(0)) : "";
 }
 
-QueuedJob::QueuedJob(const evaluator::Ad& record, const readers::Config& config, const htcondor::Release& release,
-                     std::optional<std::int64_t> now)
-    : policy_(expressionsOfRecord(record, release), config, release),
-      ad_(policy_.submitted()),
-      now_(now),
-      scheddRules_(policy_.scheddRules()),
-      shadowRules_(policy_.shadowRules()) {
-    // The policy's ad has the defaults of a new job, which would pass for facts.
-    for (Slot slot = 0; slot < ad_.slotCount(); ++slot) {
-        if (!ad_.at(slot).expression) ad_.erase(slot);
-    }
+QueuedJob::QueuedJob(const evaluator::Ad& record, KnownPool& pool, std::optional<std::int64_t> now) : now_(now) {
+    const auto plain = [&](std::string_view name) {
+        const evaluator::Ad::Attribute* attribute = record.find(name);
+        return attribute != nullptr ? attribute->value : evaluator::Value();
+    };
+    const std::string place = policy::wholeNumber(plain("JobStatus")) == static_cast<int>(JobStatus::Removed) ? "RemoveReason" : "HoldReason";
+    const QuotedPolicy* quoted = plain(place).isString() ? pool.policyQuotedIn(plain(place).string(), place) : nullptr;
+    simulator_ = &pool.simulatorWith(quoted);
+    extendsPool_ = &policy() != &pool.policy();
+
+    readers::Trace adopted{.attributes = record.emptied()};
     for (Slot slot = 0; slot < record.slotCount(); ++slot) {
         const evaluator::Ad::Attribute& attribute = record.at(slot);
-        if (!attribute.present) continue;
-        if (base::sameName(record.name(slot), "ServerTime")) {
-            if (!now_) now_ = plausibleDate(attribute.value);  // Only replies to queries have it; no policy sees it.
-        } else if (ad_.find(record.name(slot)) == nullptr) {
-            ad_.set(record.name(slot),
-                    attribute.expression ? evaluator::evaluate(attribute.expression, {}, {release}) : attribute.value);
+        if (attribute.expression) {
+            adopted.attributes.set(slot, pool.reread(record.name(slot), attribute.expression));
+        } else if (attribute.present && !isPlainReason(record, slot)) {
+            adopted.attributes.set(slot, attribute);
         }
     }
+    if (quoted != nullptr) adopted.attributes.set(kQuotedAttribute, quoted->expression);
+    simulator_->adopt(adopted);
+
+    // The policy's ad has the defaults of a new job, which would pass for facts.
+    const evaluator::Ad& submitted = policy().submitted();
+    ad_ = submitted.emptied();
+    for (Slot from = 0; from < record.slotCount(); ++from) {
+        const std::optional<Slot> slot = record.at(from).present ? ad_.findSlot(record.name(from)) : std::nullopt;
+        if (slot) ad_.set(*slot, isPlainReason(record, from) ? record.at(from) : submitted.at(*slot));
+    }
+    // Only replies to queries have it; no policy sees it.
+    if (const std::optional<Slot> slot = ad_.findSlot("ServerTime")) ad_.erase(*slot);
+    if (!now_) now_ = plausibleDate(plain("ServerTime"));
     if (!now_) {
         now_ = std::max({date(Attr::QDate), date(Attr::EnteredCurrentStatus), date(Attr::CompletionDate),
                          date(Attr::JobCurrentStartDate), date(Attr::JobCurrentStartExecutingDate),
                          date(Attr::LastJobLeaseRenewal), date(Attr::LastVacateTime)});
     }
-    findQuotedRule();
+    if (quoted != nullptr) findQuotedRule(*quoted);
 }
 
-void QueuedJob::findQuotedRule() {
-    const std::optional<QuotedPolicy> quoted = policyQuotedIn(stopReason());
-    if (!quoted) return;
-    const std::string place = status() == JobStatus::Removed ? "RemoveReason" : "HoldReason";
-    const grammar::ExpressionPtr expression =
-        grammar::parse(base::MappedText::standalone(place, quoted->expression), release()).expression;
-    if (!expression) return;
-    const auto isOfKind = [&](const policy::RulePtr& rule) {
-        return rule->role == quoted->role && rule->system == quoted->system;
-    };
-    for (const policy::RulePtr& rule : policy_.allRules()) {
-        if (!quoted_ && isOfKind(rule) && print(rule->expression()->root) == print(expression->root)) quoted_ = rule;
+void QueuedJob::findQuotedRule(const QuotedPolicy& quoted) {
+    for (const policy::RulePtr& rule : policy().allRules()) {
+        if (!quoted_ && rule->role == quoted.role && rule->system == quoted.system &&
+            (rule->description == quoted.description || print(rule->expression()->root) == quoted.printed))
+            quoted_ = rule;
     }
     if (quoted_) return;
-    quoted_ = std::make_shared<const Rule>(Rule{.role = quoted->role,
-                                                .system = quoted->system,
-                                                .name = quoted->name,
-                                                .condition = evaluator::Compiled::compile(expression, ad_, release()),
-                                                .description = quoted->description,
-                                                .size = policy::countNodes(*expression)});
-    // It is all that is known of the pool's policy, and is taken to be still in force.
-    for (policy::Rules* rules : {&scheddRules_, &shadowRules_}) {
-        if (quoted->system && std::ranges::none_of(*rules, isOfKind))
-            rules->insert(std::ranges::upper_bound(*rules, quoted->role, {}, &Rule::role), quoted_);
-    }
+    quoted_ = std::make_shared<const Rule>(Rule{.role = quoted.role,
+                                                .system = quoted.system,
+                                                .name = quoted.name,
+                                                .condition = policy().submitted().find(kQuotedAttribute)->compiled,
+                                                .description = quoted.description,
+                                                .size = policy::countNodes(*quoted.expression)});
+}
+
+evaluator::Context QueuedJob::contextAt(std::int64_t date, JobStatus status) const {
+    return {.release = release(), .now = date, .maps = policy().maps(isRunning(status) ? readers::Daemon::Shadow : readers::Daemon::Schedd)};
+}
+
+base::Seconds QueuedJob::checkInterval() const {
+    if (!isRunning(status())) return pool().scheddInterval;
+    return pool().shadowInterval > 0 ? pool().shadowInterval : pool().updateInterval;
+}
+
+std::optional<base::Seconds> QueuedJob::lastRunTime() const {
+    const auto start = std::max(date(Attr::JobCurrentStartDate), date(Attr::JobCurrentStartExecutingDate));
+    const auto end = date(Attr::EnteredCurrentStatus);
+    if (start && end >= start && statusIn(Attr::LastJobStatus).value_or(JobStatus::Running) == JobStatus::Running)
+        return *end - *start;
+    const bool ranOnce = integer(Attr::JobRunCount).value_or(1) <= 1;
+    const auto length = integer(ranOnce ? Attr::RemoteWallClockTime : Attr::LastRemoteWallClockTime);
+    return length > 0 && length < base::kLongestDuration ? length : std::nullopt;
 }
 
 evaluator::Value QueuedJob::value(Attr attr) const {
-    return policy::valueAt(policy::slotOf(attr), ad_, contextAt(now_.value_or(0)));
+    return policy::valueAt(policy::slotOf(attr), ad_, contextAt(clock()));
 }
 
 std::string QueuedJob::text(Attr attr) const {
@@ -169,7 +149,7 @@ std::optional<JobStatus> QueuedJob::statusIn(Attr attr) const {
 }
 
 const policy::Rules& QueuedJob::rulesFor(JobStatus status) const {
-    return status == JobStatus::Running || status == JobStatus::Suspended ? shadowRules_ : scheddRules_;
+    return isRunning(status) ? policy().shadowRules() : policy().scheddRules();
 }
 
 bool QueuedJob::reads(const Rule& rule, std::span<const Attr> attributes) const {
@@ -186,12 +166,15 @@ bool QueuedJob::looksUnmeasured() const {
            integer(Attr::RemoteUserCpu).value_or(0) + integer(Attr::RemoteSysCpu).value_or(0) == 0;
 }
 
-std::span<const Attr> usageAttributes() {
-    static constexpr std::array kUsage{
-        Attr::RemoteUserCpu, Attr::RemoteSysCpu,   Attr::CumulativeRemoteUserCpu, Attr::CumulativeRemoteSysCpu,
-        Attr::CpusUsage,     Attr::MemoryUsage,    Attr::ResidentSetSize,         Attr::ImageSize,
-        Attr::DiskUsage,     Attr::NetworkInputMb, Attr::NetworkOutputMb};
-    return kUsage;
+bool QueuedJob::readsUsage(const Rule& rule) const {
+    if (!policy::isJobRule(rule.role)) return true;
+    std::vector<char> isRead;
+    markSlotsRead(*rule.condition, ad_, isRead);
+    for (Slot slot = 0; slot < isRead.size(); ++slot) {
+        const htcondor::AttributeInfo* info = isRead[slot] != 0 ? htcondor::findAttribute(ad_.name(slot)) : nullptr;
+        if (info != nullptr && info->updatedBy == htcondor::UpdatedBy::StarterUpdate) return true;
+    }
+    return false;
 }
 
 }  // namespace holdcheck::explainer

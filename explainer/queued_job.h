@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
+#include "explainer/known_pool.h"
 #include "policy/decision.h"
-#include "policy/policy.h"
 
 namespace holdcheck::explainer {
 
@@ -15,19 +15,27 @@ std::optional<htcondor::Release> releaseOfAd(const evaluator::Ad& record);
 std::string jobIdOf(const evaluator::Ad& record);
 
 /// An ad as `condor_q` or `condor_history` printed it, with its own policy and the pool's compiled against it.
+/// It can be used until another is made from the same pool.
 class QueuedJob {
 public:
     /// Without `now`, the clock is the ad's `ServerTime`, else its latest date. Throws InputError.
-    QueuedJob(const evaluator::Ad& record, const readers::Config& config, const htcondor::Release& release,
-              std::optional<std::int64_t> now = std::nullopt);
+    QueuedJob(const evaluator::Ad& record, KnownPool& pool, std::optional<std::int64_t> now = std::nullopt);
 
-    const policy::Policy& policy() const { return policy_; }
-    const policy::Pool& pool() const { return policy_.pool(); }
-    const htcondor::Release& release() const { return policy_.release(); }
+    simulator::Simulator& simulator() const { return *simulator_; }
+    const policy::Policy& policy() const { return simulator_->policy(); }
+    const policy::Pool& pool() const { return policy().pool(); }
+    const htcondor::Release& release() const { return policy().release(); }
     /// The queue's copy: what the record has, and nothing else.
     const evaluator::Ad& ad() const { return ad_; }
     std::optional<std::int64_t> now() const { return now_; }
-    evaluator::Context contextAt(std::int64_t date) const { return {release(), date}; }
+    /// The same, or an arbitrary date if the ad has none.
+    std::int64_t clock() const { return now_.value_or(evaluator::kDefaultDate); }
+    /// As the daemon that looks at a job in that state has it.
+    evaluator::Context contextAt(std::int64_t date, htcondor::JobStatus status = htcondor::JobStatus::Idle) const;
+    /// Between the checks that the job gets in its present state; 0 if it gets none.
+    base::Seconds checkInterval() const;
+    /// How long the latest attempt of a job that is not running had executed, if the ad tells.
+    std::optional<base::Seconds> lastRunTime() const;
 
     evaluator::Value value(policy::Attr attr) const;
     std::optional<std::int64_t> integer(policy::Attr attr) const { return policy::wholeNumber(value(attr)); }
@@ -45,24 +53,24 @@ public:
     const policy::Rules& rulesFor(htcondor::JobStatus status) const;
     /// The rule that stopReason() quotes, even if neither the ad nor the configuration has it; else null.
     const policy::RulePtr& quotedRule() const { return quoted_; }
+    /// Whether it is a rule of the pool that only stopReason() tells of.
+    bool isOnlyQuoted(const policy::Rule& rule) const { return &rule == quoted_.get() && extendsPool_; }
     /// Whether the rule can depend on any of the attributes.
     bool reads(const policy::Rule& rule, std::span<const policy::Attr> attributes) const;
+    /// The same for all that the starter measures.
+    bool readsUsage(const policy::Rule& rule) const;
 
     /// Whether the job is of a kind that HTCondor may fail to measure, and has run without reporting any CPU time.
     bool looksUnmeasured() const;
 
 private:
-    void findQuotedRule();
+    void findQuotedRule(const QuotedPolicy& quoted);
 
-    policy::Policy policy_;
+    simulator::Simulator* simulator_ = nullptr;
+    bool extendsPool_ = false;
     evaluator::Ad ad_;
     std::optional<std::int64_t> now_;
-    policy::Rules scheddRules_;
-    policy::Rules shadowRules_;
     policy::RulePtr quoted_;
 };
-
-/// What the starter measures.
-std::span<const policy::Attr> usageAttributes();
 
 }  // namespace holdcheck::explainer

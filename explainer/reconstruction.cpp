@@ -7,7 +7,7 @@
 #include <cmath>
 #include <csignal>
 
-#include "explainer/forecast.h"
+#include "explainer/prospect.h"
 #include "simulator/lifecycle/transitions.h"
 
 namespace holdcheck::explainer {
@@ -25,12 +25,6 @@ constexpr std::array kRecordedExit{Attr::ExitCode, Attr::ExitSignal, Attr::ExitB
 constexpr std::array kExactSizes{std::pair(Attr::ResidentSetSize, Attr::ResidentSetSize_RAW),
                                  std::pair(Attr::ImageSize, Attr::ImageSize_RAW),
                                  std::pair(Attr::DiskUsage, Attr::DiskUsage_RAW)};
-
-void useExactSizes(JobAd& ad) {
-    for (const auto& [rounded, exact] : kExactSizes) {
-        if (ad.has(exact)) ad.set(rounded, ad.value(exact));
-    }
-}
 
 /// Makes the ad that of a job which no starter has measured yet.
 void forgetSizes(JobAd& ad) {
@@ -58,24 +52,6 @@ JobAd adBeforeStop(const QueuedJob& job, JobStatus status) {
     return ad;
 }
 
-/// An attempt that used CPU evenly and reached the ad's peaks at once.
-readers::Attempt attemptFromTotals(const QueuedJob& job, std::optional<Seconds> runTime, bool withSizes) {
-    readers::Attempt attempt;
-    const auto add = [&](Attr attr, Seconds time, const Value& value) {
-        if (value.isNumber()) attempt.series.push_back({job.ad().name(policy::slotOf(attr)), {{time, value}}});
-    };
-    if (runTime) {
-        for (const Attr cpu : kRecordedCpu) add(cpu, std::max<Seconds>(*runTime, 1), job.value(cpu));
-        // In a longer run it follows recent use, which the totals cannot contradict.
-        if (*runTime >= job.pool().slotRefreshInterval) add(Attr::CpusUsage, 0, job.value(Attr::CpusUsage));
-    }
-    for (const auto& [rounded, exact] : kExactSizes) {
-        if (withSizes) add(rounded, 0, job.value(job.integer(exact) ? exact : rounded));
-    }
-    if (withSizes && !job.integer(Attr::ResidentSetSize)) add(Attr::MemoryUsage, 0, job.value(Attr::MemoryUsage));
-    return attempt;
-}
-
 void reconstructInQueue(const QueuedJob& job, const policy::RulePtr& rule, JobStatus status,
                         const ReconstructionVisitor& visit) {
     JobAd ad = adBeforeStop(job, status);
@@ -93,9 +69,9 @@ void reconstructInQueue(const QueuedJob& job, const policy::RulePtr& rule, JobSt
     }
     moment.ad = ad.ad();
     // The schedd's remove leaves `EnteredCurrentStatus` as it was, so only the rule can tell when it came.
-    if (const Forecast next = job.status() == JobStatus::Removed ? forecast({rule}, moment, job.pool()) : Forecast();
-        next.firing) {
-        moment = next.moment;
+    if (const Prospect next = job.status() == JobStatus::Removed ? prospectOf(job, moment.ad, moment.context.now) : Prospect();
+        next.action && next.action->rule == rule) {
+        moment.context.now = next.date;
         notes.emplace_back(
             "the ad does not say when the job was removed; this is the first moment at which it could be");
     }
@@ -180,7 +156,7 @@ private:
     }
 
     bool tryGuess(const ShadowGuess& guess, const ReconstructionVisitor& visit) const {
-        const evaluator::Context context = job_.contextAt(stop_ - guess.shutdown);
+        const evaluator::Context context = job_.contextAt(stop_ - guess.shutdown, JobStatus::Running);
         const Seconds runTime = executeStart_ ? context.now - *executeStart_ : 0;
         const readers::Attempt attempt = attemptFromTotals(job_, stop_ - executeStart_.value_or(stop_), guess.ownSizes);
         const simulator::TrueUsage usage(attempt);
@@ -299,6 +275,29 @@ private:
 
 }  // namespace
 
+void useExactSizes(JobAd& ad) {
+    for (const auto& [rounded, exact] : kExactSizes) {
+        if (ad.has(exact)) ad.set(rounded, ad.value(exact));
+    }
+}
+
+readers::Attempt attemptFromTotals(const QueuedJob& job, std::optional<Seconds> runTime, bool withSizes) {
+    readers::Attempt attempt;
+    const auto add = [&](Attr attr, Seconds time, const Value& value) {
+        if (value.isNumber()) attempt.series.push_back({job.ad().name(policy::slotOf(attr)), {{time, value}}});
+    };
+    if (runTime) {
+        for (const Attr cpu : kRecordedCpu) add(cpu, std::max<Seconds>(*runTime, 1), job.value(cpu));
+        // In a longer run it follows recent use, which the totals cannot contradict.
+        if (*runTime >= job.pool().slotRefreshInterval) add(Attr::CpusUsage, 0, job.value(Attr::CpusUsage));
+    }
+    for (const auto& [rounded, exact] : kExactSizes) {
+        if (withSizes) add(rounded, 0, job.value(job.integer(exact) ? exact : rounded));
+    }
+    if (withSizes && !job.integer(Attr::ResidentSetSize)) add(Attr::MemoryUsage, 0, job.value(Attr::MemoryUsage));
+    return attempt;
+}
+
 void reconstruct(const QueuedJob& job, const policy::RulePtr& rule, const ReconstructionVisitor& visit) {
     const bool hasRun = job.date(Attr::JobCurrentStartDate) || job.integer(Attr::RemoteWallClockTime) > 0 ||
                         job.integer(Attr::NumJobStarts) > 0;
@@ -306,18 +305,6 @@ void reconstruct(const QueuedJob& job, const policy::RulePtr& rule, const Recons
     if (before == JobStatus::Running || before == JobStatus::Suspended)
         return ShadowReconstructor(job, *rule).run(visit);
     reconstructInQueue(job, rule, before, visit);
-}
-
-evaluator::Ad shadowCopyOf(const QueuedJob& job) {
-    JobAd ad(job.release());
-    ad.reset(job.ad());
-    useExactSizes(ad);
-    if (const auto start = std::max(job.date(Attr::ShadowBday), job.date(Attr::JobCurrentStartDate))) {
-        ad.setInteger(Attr::ShadowBday, *start);
-        ad.setReal(Attr::RemoteWallClockTime,
-                   ad.number(Attr::RemoteWallClockTime) + static_cast<double>(job.now().value_or(*start) - *start));
-    }
-    return ad.ad();
 }
 
 }  // namespace holdcheck::explainer

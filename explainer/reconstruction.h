@@ -24,7 +24,9 @@ using ReconstructionVisitor = std::function<bool(const Reconstruction&)>;
 /// Undoes what stopping the job did to its ad. Gives the guesses that suit `rule`, likeliest first, until one will do.
 void reconstruct(const QueuedJob& job, const policy::RulePtr& rule, const ReconstructionVisitor& visit);
 
-/// The queue's copy of a running job as its shadow has it, as far as the queue knows: live wall clock, exact sizes.
-evaluator::Ad shadowCopyOf(const QueuedJob& job);
+/// Puts the `_RAW` figures in place of those that the schedd rounded.
+void useExactSizes(policy::JobAd& ad);
+/// An attempt that reached the ad's peaks at once, if `withSizes`, and used its CPU time evenly over any `runTime`.
+readers::Attempt attemptFromTotals(const QueuedJob& job, std::optional<base::Seconds> runTime, bool withSizes);
 
 }  // namespace holdcheck::explainer

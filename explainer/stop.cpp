@@ -103,9 +103,7 @@ base::Diagnostic stopFinding(const QueuedJob& job, const StopAccount& account) {
         return finding.note("the values that it acted on have been overwritten since, or the rule has been changed")
             .help("`holdcheck simulate --trace` replays the job's event log, which has more of its past");
     }
-    if (!event.premature || event.premature->kind != simulator::Prematurity::Kind::NotANumber)
-        return firingFinding(event);
-    return hazardFinding(event.rule, *event.moment, true, job.release());
+    return firingFinding(event, job.release());
 }
 
 std::string causeWithoutRule(const Stop& stop) {

@@ -1,5 +1,7 @@
 #include "explainer/wording.h"
 
+#include <fmt/core.h>
+
 #include "simulator/report/findings.h"
 
 namespace holdcheck::explainer {
@@ -8,10 +10,19 @@ namespace {
 using policy::Attr;
 using simulator::Hazard;
 
+constexpr simulator::Wording kWithoutTimeline{.hint = simulator::AttributeHint::None, .showsTime = false};
+
 }  // namespace
 
-base::Diagnostic firingFinding(const simulator::Event& event) {
-    return simulator::explainEvent(event, {.showsTime = false});
+std::string deedOf(const simulator::Event& event) {
+    return fmt::format("`{}` {}s it", event.rule->name,
+                       event.kind == simulator::Event::Kind::Vacate ? "evict" : nameOf(event.kind));
+}
+
+base::Diagnostic firingFinding(const simulator::Event& event, const htcondor::Release& release) {
+    if (event.premature && event.premature->kind == simulator::Prematurity::Kind::NotANumber)
+        return hazardFinding(event.rule, *event.moment, true, release);
+    return simulator::explainEvent(event, kWithoutTimeline);
 }
 
 base::Diagnostic hazardFinding(const policy::RulePtr& rule, const simulator::Moment& moment, bool heldJob,
@@ -26,8 +37,7 @@ base::Diagnostic hazardFinding(const policy::RulePtr& rule, const simulator::Mom
                         .stretchCount = 1,
                         .moment = std::make_shared<const simulator::Moment>(moment),
                         .heldJob = heldJob};
-    return simulator::explainHazard(hazard, {.release = release},
-                                    {.hint = simulator::AttributeHint::None, .showsTime = false});
+    return simulator::explainHazard(hazard, {.release = release}, kWithoutTimeline);
 }
 
 std::optional<simulator::Prematurity> unmeasuredUsage(const QueuedJob& job, const policy::Rule& rule,

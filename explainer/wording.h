@@ -6,8 +6,10 @@
 // The simulator's findings, for a job that has an ad but no timeline.
 namespace holdcheck::explainer {
 
-/// As explainEvent().
-base::Diagnostic firingFinding(const simulator::Event& event);
+/// "`periodic_hold` holds it", for an event that has a rule.
+std::string deedOf(const simulator::Event& event);
+/// As explainEvent(), or hazardFinding() for a hold with code 5.
+base::Diagnostic firingFinding(const simulator::Event& event, const htcondor::Release& release);
 /// As explainHazard(), for a rule that is not a number, or rests on NaN, at `moment`.
 base::Diagnostic hazardFinding(const policy::RulePtr& rule, const simulator::Moment& moment, bool heldJob,
                                const htcondor::Release& release);
