@@ -89,7 +89,7 @@ TEST_CASE("explain finds the second at which a held job is released or removed")
     CHECK(next(explained(ad, "", "SYSTEM_MAX_RELEASES = 3\n")) == "\"remove\" 2592990");
     CHECK(next(explained(ad + "HoldReasonCode = 1\n")) == "\"remove\" 2592990");
     CHECK(next(explained(ad + "HoldReasonCode = 1\n", "--htcondor 9.0")) == "\"release\" 4730");
-    CHECK(next(explained(ad + "PeriodicRelease = time() % 86400 == 77\n")) == "\"release\" 86477");
+    CHECK(next(explained(ad + "PeriodicRelease = time() % 86400 < 77\n")) == "\"release\" 86400");
     // An old schedd stops at a rule that is not a number, and no policy ever sees ServerTime.
     CHECK(next(explained(ad + "PeriodicRelease = ServerTime > 0\n", "--htcondor 9.0")) == "null null");
     CHECK(next(explained(ad + "PeriodicRelease = ServerTime > 0\n")) == "\"remove\" 2592990");

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <nlohmann/json.hpp>
 
 #include "tests/support/catch.h"
@@ -120,6 +122,48 @@ TEST_CASE("a recorded job keeps its own policy in a test, outside the coverage",
     const Finished own = workspace.run("holdcheck test --coverage");
     CHECK_CONTAINS(own.out, "0 passed, 1 failed; 0 of 1 condition covered");
     CHECK_CONTAINS(own.out, "SiteFlag: VALUE}`");
+}
+
+TEST_CASE("coverage and mutants take in the machine's policy", "[test]") {
+    const Workspace workspace;
+    workspace.write("ep.conf", "PREEMPT = DiskUsage > 5000000\nWANT_HOLD = Owner == \"ana\"\n");
+    workspace.write("ep.test.yaml", "config: ep.conf\ntests: [{name: x, workload: short, expect: {held: never}}]\n");
+    const Finished run = workspace.run("holdcheck test --min-coverage 100 --mutate");
+    CHECK(run.status == 1);
+    CHECK_CONTAINS(run.out, "0 of 2 conditions covered");
+    CHECK_CONTAINS(run.out, "no test notices if `==` becomes `!=`");
+}
+
+TEST_CASE("test --update rewrites what no longer holds, and nothing else", "[test]") {
+    const Workspace workspace;
+    workspace.write("limit.conf", "SYSTEM_PERIODIC_HOLD = JobStatus == 2 && time() - JobCurrentStartDate > 7200\n");
+    const auto file = [](const char* range, const char* shorter, const char* status, const char* completed) {
+        return fmt::format("\xef\xbb\xbf# The limit.\r\nconfig: limit.conf\r\nhtcondor: [9.0, 25]\r\ntests:\r\n"
+                           "  - name: long  # four hours\r\n    workload: busy\r\n"
+                           "    expect: {{held: {{run-time: {}, code: 26}}}}  # agreed\r\n"
+                           "  - name: shorter\r\n    workload: busy:duration=90m\r\n    expect:\r\n"
+                           "      held:{}  # ours\r\n      at: {{80m: {{status: {}}}}}\r\n      completed: {}\r\n",
+                           range, shorter, status, completed);
+    };
+    workspace.write("a.test.yaml", file("1h..1h1m", "\r\n        # Why?\r\n        code: 26", "held", "never"));
+    const Finished updated = workspace.run("holdcheck test --update");
+    CHECK(updated.status == 0);
+    CHECK_CONTAINS(updated.out, "UPDATED a.test.yaml:7  long");
+    CHECK(workspace.read("a.test.yaml") == file("2h..2h1m", " never\r\n        # Why?\r\n        ", "running", "true"));
+    CHECK(workspace.run("holdcheck test --update").out == "4 passed\n");
+}
+
+TEST_CASE("test --update leaves a value that another test needs, or that the run cannot show", "[test]") {
+    const Workspace workspace;
+    workspace.write("limit.conf", kLimitPolicy);
+    const std::string tests = "config: limit.conf\ntests:\n"
+                              "  - {name: shared, workload: [busy, short], expect: {held: never}}\n"
+                              "  - {name: anchor, workload: short, expect: {held: &same never}}\n"
+                              "  - {name: alias, workload: busy, expect: {held: *same}}\n"
+                              "  - {name: unseen, workload: busy, start-delay: never, expect: {held: true}}\n";
+    workspace.write("a.test.yaml", tests);
+    CHECK(workspace.run("holdcheck test --update").status == 1);
+    CHECK(workspace.read("a.test.yaml") == tests);
 }
 
 }  // namespace holdcheck::tests
