@@ -63,7 +63,8 @@ private:
         if (const auto known = pools_.find(release.version()); known != pools_.end()) return known->second;
         const readers::Config config = inputs_.config(release);
         inputs_.say(policy::notesOnConfig(config, request_.pool.configPaths, inputs_.files()));
-        explainer::KnownPool& pool = pools_.try_emplace(release.version(), config, inputs_.options(release)).first->second;
+        explainer::KnownPool& pool =
+            pools_.try_emplace(release.version(), config, inputs_.options(release)).first->second;
         inputs_.say(pool.policy().warnings());
         return pool;
     }
@@ -75,13 +76,16 @@ private:
         const std::optional<htcondor::Release> known =
             request_.pool.releases.empty() ? explainer::releaseOfAd(record) : inputs_.release();
         const htcondor::Release release = known.value_or(htcondor::Release());
-        explainer::JobExplanation& job = result_.jobs.emplace_back(explainJob({record, poolOn(release), request_.now}));
+        explainer::JobExplanation& job =
+            result_.jobs.emplace_back(explainer::explainJob({record, poolOn(release), request_.now}));
         if (!known)
-            job.assume("default-release", base::Diagnostic(fmt::format("the ad names no known release, so {} is assumed", release.text()))
-                    .hint("to name the release", "htcondor"));
+            job.assume("default-release",
+                       base::Diagnostic(fmt::format("the ad names no known release, so {} is assumed", release.text()))
+                           .hint("to name the release", "htcondor"));
         if (job.outlook && request_.pool.configPaths.empty())
-            job.assume("default-pool", base::Diagnostic("the pool's `SYSTEM_PERIODIC_*` rules and timers are not in the ad")
-                    .hint("to add them", "config"));
+            job.assume("default-pool",
+                       base::Diagnostic("the pool's `SYSTEM_PERIODIC_*` rules and timers are not in the ad")
+                           .hint("to add them", "config"));
         result_.assumed.add(job.assumptions, request_.pool.accepted);
     }
 

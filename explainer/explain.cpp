@@ -7,7 +7,8 @@
 namespace holdcheck::explainer {
 
 void JobExplanation::assume(std::string kind, base::Diagnostic detail) {
-    assumptions.add({.kind = std::move(kind), .weight = base::Assumption::Weight::Default, .detail = std::move(detail)});
+    assumptions.add(
+        {.kind = std::move(kind), .weight = base::Assumption::Weight::Default, .detail = std::move(detail)});
 }
 
 JobExplanation explainJob(const QueuedJob& job) {

@@ -46,8 +46,9 @@ std::string actionSummary(const QueuedJob& job, const Prospect& next, const Chec
     const JobStatus status = check.status;
     const std::string proviso =
         status == JobStatus::Held ? ""
-        : usesUsage               ? "if it goes on as it has so far, "
-                    : fmt::format("if it is still {}, ", status == JobStatus::Completed ? "in the queue" : nameOf(status));
+        : usesUsage
+            ? "if it goes on as it has so far, "
+            : fmt::format("if it is still {}, ", status == JobStatus::Completed ? "in the queue" : nameOf(status));
     return fmt::format("{}{} in {}, at the first check from {}", proviso, what, formatDuration(wait),
                        dateText(next.date));
 }
@@ -62,12 +63,13 @@ std::string quietSummary(const QueuedJob& job, const Check& check) {
         if (open.empty()) return "no policy stops it while it runs";
         return fmt::format("nothing fires now; whether {} will depends on what the job uses", base::listed(open, "or"));
     }
-    if (check.status != JobStatus::Held) return fmt::format("no policy acts on it while it is {}", nameOf(check.status));
+    if (check.status != JobStatus::Held)
+        return fmt::format("no policy acts on it while it is {}", nameOf(check.status));
     const std::string bar = releaseBarOf(job, check);
-    const bool missesPoolRules =
-        job.integer(Attr::HoldReasonCode) == htcondor::hold_code::kSystemPolicy &&
-        std::ranges::none_of(job.policy().scheddRules(),
-                             [&](const RulePtr& rule) { return rule->system && !job.isOnlyQuoted(*rule); });
+    const bool missesPoolRules = job.integer(Attr::HoldReasonCode) == htcondor::hold_code::kSystemPolicy &&
+                                 std::ranges::none_of(job.policy().scheddRules(), [&](const RulePtr& rule) {
+                                     return rule->system && !job.isOnlyQuoted(*rule);
+                                 });
     if (bar.empty() && missesPoolRules)
         return "no rule of the job releases or removes it; the pool's rules are not known, and one of them may";
     return "it stays held: " + (bar.empty() ? "no policy releases or removes it" : bar);
@@ -100,10 +102,12 @@ void addQuietFindings(const QueuedJob& job, const Check& check, const Rule* acti
 /// Warns if the job would be held again at once for what its last attempt left in the ad.
 void addRepeatedHold(const QueuedJob& job, const Prospect& again, JobExplanation& explanation) {
     if (!again.action || again.action->kind != Event::Kind::Hold || again.action->runTime) return;
-    explanation.outlook->summary += fmt::format("; once released, {} again {}", deedOf(*again.action),
-                                                again.action->beforeExecute ? "as it starts" : "unless it starts first");
-    explanation.findings.push_back(
-        firingFinding(*again.action, job.release()).as(base::Severity::Warning, "held-again").note("this is after a release"));
+    explanation.outlook->summary +=
+        fmt::format("; once released, {} again {}", deedOf(*again.action),
+                    again.action->beforeExecute ? "as it starts" : "unless it starts first");
+    explanation.findings.push_back(firingFinding(*again.action, job.release())
+                                       .as(base::Severity::Warning, "held-again")
+                                       .note("this is after a release"));
 }
 
 /// Warns if a job that the machine held for its size would be released to a slot that is no larger.

@@ -32,8 +32,8 @@ readers::Attempt steadyAttempt(const QueuedJob& job, Seconds measured, Seconds d
     for (const Attr cpu : {Attr::RemoteUserCpu, Attr::RemoteSysCpu}) {
         double cores = used(cpu) / static_cast<double>(std::max<Seconds>(measured, 1));
         if (isUnreported && cpu == Attr::RemoteUserCpu) cores = std::max(1.0, used(Attr::RequestCpus));
-        attempt.series.push_back({job.ad().name(policy::slotOf(cpu)),
-                                  {{duration, Value::ofReal(cores * static_cast<double>(duration))}}});
+        attempt.series.push_back(
+            {job.ad().name(policy::slotOf(cpu)), {{duration, Value::ofReal(cores * static_cast<double>(duration))}}});
     }
     return attempt;
 }
@@ -68,7 +68,8 @@ Prospect follow(const QueuedJob& job, JobState state, const readers::Trace& trac
     if (state.isExecuting() && state.runTime() >= job.pool().firstUpdate && awaitsReport(job)) {
         state.shadow.setInteger(Attr::ResidentSetSize, kLittleMemoryKiB);
         state.shadow.setInteger(Attr::MemoryUsage, kLittleMemoryKiB / 1024);
-        state.shadow.setReal(Attr::RemoteUserCpu, static_cast<double>(state.runTime()) * static_cast<double>(state.attempt.slot.cpus()));
+        state.shadow.setReal(Attr::RemoteUserCpu,
+                             static_cast<double>(state.runTime()) * static_cast<double>(state.attempt.slot.cpus()));
     }
     const std::int64_t submitted = state.date() - state.now;
     const bool executesFirst = !trace.attempts.empty() && !state.isExecuting();
@@ -93,14 +94,17 @@ Prospect prospectOf(const QueuedJob& job, const evaluator::Ad& queue, std::int64
     if (state.isActive()) {
         useExactSizes(state.shadow);
         const double wallClock = state.queue.number(Attr::RemoteWallClockTime);
-        state.shadow.setReal(Attr::RemoteWallClockTime, wallClock + static_cast<double>(state.now - state.attempt.shadowStart));
+        state.shadow.setReal(Attr::RemoteWallClockTime,
+                             wallClock + static_cast<double>(state.now - state.attempt.shadowStart));
         // The sizes stay as the ad has them: the machine has let the job have that much, whatever limit it may have.
-        trace.attempts = {steadyAttempt(job, state.runTime(), state.runTime() + simulator::Conditions().horizon, false)};
+        trace.attempts = {
+            steadyAttempt(job, state.runTime(), state.runTime() + simulator::Conditions().horizon, false)};
     }
     Prospect prospect = follow(job, std::move(state), trace);
     const evaluator::Context context = job.contextAt(date, status);
     if (prospect.action)
-        prospect.date = firstSecondOf(job, *prospect.action, {prospect.start, context, job.pool(), status}, prospect.date);
+        prospect.date =
+            firstSecondOf(job, *prospect.action, {prospect.start, context, job.pool(), status}, prospect.date);
     return prospect;
 }
 

@@ -19,7 +19,9 @@ using policy::Rule;
 /// No ad has such an attribute. It gets a quoted rule compiled with those of the job.
 constexpr std::string_view kQuotedAttribute = "(quoted)";
 
-bool isRunning(std::optional<JobStatus> status) { return status == JobStatus::Running || status == JobStatus::Suspended; }
+bool isRunning(std::optional<JobStatus> status) {
+    return status == JobStatus::Running || status == JobStatus::Suspended;
+}
 
 /// Reasons and subcodes may differ from job to job, and a policy would parse each of them.
 bool isPlainReason(const evaluator::Ad& record, Slot slot) {
@@ -59,7 +61,8 @@ QueuedJob::QueuedJob(const evaluator::Ad& record, KnownPool& pool, std::optional
         const evaluator::Ad::Attribute* attribute = record.find(name);
         return attribute != nullptr ? attribute->value : evaluator::Value();
     };
-    const std::string place = policy::wholeNumber(plain("JobStatus")) == static_cast<int>(JobStatus::Removed) ? "RemoveReason" : "HoldReason";
+    const std::string place =
+        policy::wholeNumber(plain("JobStatus")) == static_cast<int>(JobStatus::Removed) ? "RemoveReason" : "HoldReason";
     const QuotedPolicy* quoted = plain(place).isString() ? pool.policyQuotedIn(plain(place).string(), place) : nullptr;
     simulator_ = &pool.simulatorWith(quoted);
     extendsPool_ = &policy() != &pool.policy();
@@ -110,7 +113,9 @@ void QueuedJob::findQuotedRule(const QuotedPolicy& quoted) {
 }
 
 evaluator::Context QueuedJob::contextAt(std::int64_t date, JobStatus status) const {
-    return {.release = release(), .now = date, .maps = policy().maps(isRunning(status) ? readers::Daemon::Shadow : readers::Daemon::Schedd)};
+    return {.release = release(),
+            .now = date,
+            .maps = policy().maps(isRunning(status) ? readers::Daemon::Shadow : readers::Daemon::Schedd)};
 }
 
 base::Seconds QueuedJob::checkInterval() const {

@@ -69,7 +69,8 @@ void reconstructInQueue(const QueuedJob& job, const policy::RulePtr& rule, JobSt
     }
     moment.ad = ad.ad();
     // The schedd's remove leaves `EnteredCurrentStatus` as it was, so only the rule can tell when it came.
-    if (const Prospect next = job.status() == JobStatus::Removed ? prospectOf(job, moment.ad, moment.context.now) : Prospect();
+    if (const Prospect next =
+            job.status() == JobStatus::Removed ? prospectOf(job, moment.ad, moment.context.now) : Prospect();
         next.action && next.action->rule == rule) {
         moment.context.now = next.date;
         notes.emplace_back(

@@ -44,7 +44,8 @@ void gatherConditions(const Node& written, bool isTested, std::vector<const Node
 }
 
 /// Nothing if the condition was not written in a policy file.
-std::optional<std::pair<Coverage::Key, CoveredCondition>> placed(const grammar::Expression& expression, const Node& node) {
+std::optional<std::pair<Coverage::Key, CoveredCondition>> placed(const grammar::Expression& expression,
+                                                                 const Node& node) {
     // A switch such as `$(STRICT)` is placed where it is used if a test gave it its value.
     base::Location place = expression.locate(node);
     if (!isInPolicyFile(place)) place = expression.text.locateUse(node.span);
@@ -55,10 +56,10 @@ std::optional<std::pair<Coverage::Key, CoveredCondition>> placed(const grammar::
                      CoveredCondition{file, place});
 }
 
-/// The match works out sizes, and no watcher sees that.
+/// No watcher sees the match, nor the sizes that are worked out there.
 bool isWatched(policy::Role role) {
     using enum policy::Role;
-    return role != Request && role != SlotSize && role != MemoryLimit && role != MemoryMetric;
+    return role != Request && role != SlotSize && role != Start && role != MemoryLimit && role != MemoryMetric;
 }
 
 }  // namespace
@@ -141,7 +142,8 @@ void CoverageWatcher::evaluated(base::Seconds /*time*/, const policy::RulePtr& r
         record(rule->expression(), check.ad, check.context);
 }
 
-void CoverageWatcher::evaluatedKnob(const grammar::ExpressionPtr& knob, const evaluator::Ad& ad, const evaluator::Context& context) {
+void CoverageWatcher::evaluatedKnob(const grammar::ExpressionPtr& knob, const evaluator::Ad& ad,
+                                    const evaluator::Context& context) {
     if (mayLearnFrom(knob)) record(knob, ad, context);
 }
 
@@ -158,7 +160,8 @@ void CoverageWatcher::finished(const simulator::Run& run) {
     }
 }
 
-void CoverageWatcher::record(const grammar::ExpressionPtr& expression, const evaluator::Ad& ad, const evaluator::Context& context) {
+void CoverageWatcher::record(const grammar::ExpressionPtr& expression, const evaluator::Ad& ad,
+                             const evaluator::Context& context) {
     Recorder recorder(*this);
     evaluator::evaluate(expression, ad, context, &recorder);
 }

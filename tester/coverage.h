@@ -44,7 +44,8 @@ public:
 
     void evaluated(base::Seconds time, const policy::RulePtr& rule, const evaluator::Outcome& outcome,
                    const policy::Check& check) override;
-    void evaluatedKnob(const grammar::ExpressionPtr& knob, const evaluator::Ad& ad, const evaluator::Context& context) override;
+    void evaluatedKnob(const grammar::ExpressionPtr& knob, const evaluator::Ad& ad,
+                       const evaluator::Context& context) override;
     bool skipsQuietChecks() const override { return pace_ == Pace::Skipping || !mayLearnWhileRunning(); }
     bool mayLearnWhileRunning() const;
     /// Records the schedd's passes over a job that it leaves alone for good, which the simulator jumps over.

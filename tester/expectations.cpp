@@ -121,7 +121,10 @@ public:
             const std::string kind(kinds.empty() ? "" : kinds.front());
             Mismatch mismatch{.expected = wanted, .actual = describe(!kinds.empty(), kind)};
             if (!kinds.empty() || !doubtAbout(wanted, false))
-                mismatch.renewal = {.place = expected.place, .text = kinds.empty() ? "never" : kind.empty() ? "true" : kind};
+                mismatch.renewal = {.place = expected.place,
+                                    .text = kinds.empty()  ? "never"
+                                            : kind.empty() ? "true"
+                                                           : kind};
             return mismatch;
         }
         return expected.found ? std::nullopt : doubtAbout(wanted, false);
@@ -158,7 +161,9 @@ public:
             mismatch.renewal = movedTo(std::get<Interval>(expected.value), value.number(), false);
         } else if (value.type() <= evaluator::Type::String) {
             mismatch.renewal = {.place = mismatch.place,
-                                .text = value.isString() ? yaml::quoted(value.string()) : isAmount ? fmt::format("{}", value.number()) : print(value)};
+                                .text = value.isString() ? yaml::quoted(value.string())
+                                        : isAmount       ? fmt::format("{}", value.number())
+                                                         : print(value)};
         }
         return mismatch;
     }

@@ -69,7 +69,8 @@ std::optional<std::string> agreedText(const std::vector<const Renewal*>& renewal
     // A range of codes, or one that has grown, would check less than it did.
     const bool isOneRange = hull.low == renewals.front()->low && hull.high == renewals.front()->high;
     constexpr double kTimingSlack = 2 * base::kMinute;
-    if (!isOneRange && !(hull.isTime && hull.high - hull.low <= 2 * (renewals.front()->high - renewals.front()->low) + kTimingSlack))
+    if (!isOneRange &&
+        !(hull.isTime && hull.high - hull.low <= 2 * (renewals.front()->high - renewals.front()->low) + kTimingSlack))
         return std::nullopt;
     return written(hull.low) + ".." + written(hull.high);
 }
@@ -79,7 +80,8 @@ struct ProposedEdit {
     RenewedFile::Change change;
 };
 
-std::vector<ProposedEdit> proposedEdits(const TestedVersion& version, const std::function<bool(const TestCase&)>& isChosen) {
+std::vector<ProposedEdit> proposedEdits(const TestedVersion& version,
+                                        const std::function<bool(const TestCase&)>& isChosen) {
     struct Users {
         std::size_t count = 0;
         std::vector<const Renewal*> renewals;
@@ -92,13 +94,15 @@ std::vector<ProposedEdit> proposedEdits(const TestedVersion& version, const std:
         for (const Mismatch& mismatch : version.mismatches[at]) {
             if (!mismatch.renewal || !isChosen(test)) continue;
             Users& users = byPlace[mismatch.of->place.span.begin];
-            if (users.renewals.empty()) users.change = {mismatch.place.line(), test.name, mismatch.expected, mismatch.actual};
+            if (users.renewals.empty())
+                users.change = {mismatch.place.line(), test.name, mismatch.expected, mismatch.actual};
             users.renewals.push_back(&*mismatch.renewal);
         }
     }
     std::vector<ProposedEdit> edits;
     for (const auto& [place, users] : byPlace) {
-        const std::optional<std::string> text = users.renewals.size() == users.count ? agreedText(users.renewals) : std::nullopt;
+        const std::optional<std::string> text =
+            users.renewals.size() == users.count ? agreedText(users.renewals) : std::nullopt;
         if (!text) continue;
         const Renewal& renewal = *users.renewals.front();
         const std::optional<yaml::TextEdit> edit =
@@ -122,7 +126,8 @@ RenewedFile renewExpectations(const base::SourcePtr& file, TestInputs& inputs,
         std::vector<yaml::TextEdit> edits;
         std::ranges::transform(proposed, std::back_inserter(edits), &ProposedEdit::edit);
         try {
-            TestedVersion next = testVersion(base::makeSource(file->name(), yaml::withEdits(version.text, edits)), inputs);
+            TestedVersion next =
+                testVersion(base::makeSource(file->name(), yaml::withEdits(version.text, edits)), inputs);
             if (next.text == version.text || !losesNothing(version, next)) return false;
             version = std::move(next);
         } catch (const base::InputError&) {
@@ -136,7 +141,8 @@ RenewedFile renewExpectations(const base::SourcePtr& file, TestInputs& inputs,
         if (edits.empty()) break;
         if (!isPlainText)
             throw base::InputError("only a file in plain UTF-8 can be updated", base::fileLocation(file->name()));
-        if (!tryEdits(edits) && !std::ranges::any_of(edits, [&](const ProposedEdit& one) { return tryEdits({one}); })) break;
+        if (!tryEdits(edits) && !std::ranges::any_of(edits, [&](const ProposedEdit& one) { return tryEdits({one}); }))
+            break;
     }
     std::ranges::stable_sort(renewed.changes, {}, &RenewedFile::Change::line);
     if (!renewed.changes.empty()) renewed.text = mark + version.text;

@@ -9,8 +9,9 @@ namespace holdcheck::cli {
 namespace {
 
 int runExplain(const Arguments& arguments, Console& console) {
-    const commands::ExplainResult result = commands::explain({poolRequestOf(arguments, console), arguments.value("AD_FILE"),
-                                                              arguments.value("--job"), arguments.date("--now")});
+    const commands::ExplainResult result =
+        commands::explain({poolRequestOf(arguments, console), arguments.value("AD_FILE"), arguments.value("--job"),
+                           arguments.date("--now")});
     if (arguments.value("--format") == "json") {
         Json jobs = Json::array();
         for (const explainer::JobExplanation& job : result.jobs) jobs.push_back(toJson(job));

@@ -40,7 +40,8 @@ Json toJson(const explainer::JobExplanation& explanation) {
                 {"findings", Json::array()},
                 {"figures", Json::array()},
                 {"notes", explanation.notes}};
-    for (const base::Assumption& assumption : explanation.assumptions) object["notes"].push_back(assumption.detail.message);
+    for (const base::Assumption& assumption : explanation.assumptions)
+        object["notes"].push_back(assumption.detail.message);
     for (const base::Diagnostic& finding : explanation.findings) object["findings"].push_back(toJson(finding));
     for (const explainer::Figure& figure : explanation.figures) {
         object["figures"].push_back({{"name", figure.name},

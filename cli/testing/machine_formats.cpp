@@ -74,7 +74,11 @@ std::string renderTestJson(const TestResult& result) {
     }
     for (const tester::RenewedFile& file : result.renewed) {
         for (const tester::RenewedFile::Change& change : file.changes)
-            json["updated"].push_back({{"file", file.path}, {"line", change.line}, {"name", change.test}, {"expected", change.expected}, {"actual", change.actual}});
+            json["updated"].push_back({{"file", file.path},
+                                       {"line", change.line},
+                                       {"name", change.test},
+                                       {"expected", change.expected},
+                                       {"actual", change.actual}});
     }
     json["assumptions"] = toJson(result.assumed);
     return renderJson(json);

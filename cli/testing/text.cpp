@@ -74,8 +74,9 @@ std::string renderRenewals(const std::vector<tester::RenewedFile>& files, const 
     std::string text;
     for (const tester::RenewedFile& file : files) {
         for (const tester::RenewedFile::Change& change : file.changes) {
-            text += fmt::format("{} {}:{}  {}\n  was: {}\n  now: {}\n", style(Ink::Yellow, "UPDATED"), printable(file.path),
-                                change.line, style(Ink::Bold, change.test), printable(shortened(change.expected, kLongestValue)),
+            text += fmt::format("{} {}:{}  {}\n  was: {}\n  now: {}\n", style(Ink::Yellow, "UPDATED"),
+                                printable(file.path), change.line, style(Ink::Bold, change.test),
+                                printable(shortened(change.expected, kLongestValue)),
                                 printable(shortened(change.actual, kLongestValue)));
         }
     }
@@ -147,9 +148,9 @@ std::string scoreSummary(const TestScore& score, std::string_view noun, std::str
 
 std::string renderTestResult(const TestResult& result, bool listsAll, const Style& style) {
     const std::string assumed = renderAssumptions(result.assumed, style);
-    return renderRenewals(result.renewed, style) + renderTestOutcomes(result, listsAll, style) + renderCoverageTable(result.conditions, style) +
-           renderSurvivors(result.survivors, style) + (assumed.empty() ? "" : assumed + "\n") +
-           renderTestTotals(result, style);
+    return renderRenewals(result.renewed, style) + renderTestOutcomes(result, listsAll, style) +
+           renderCoverageTable(result.conditions, style) + renderSurvivors(result.survivors, style) +
+           (assumed.empty() ? "" : assumed + "\n") + renderTestTotals(result, style);
 }
 
 std::string renderTestDetail(const TestOutcome& outcome, const Style& style) {

@@ -85,7 +85,8 @@ std::optional<TextEdit> replaceValue(const base::Location& key, const std::strin
     if (isFlow && !scanner.skipFlow()) return std::nullopt;
     if (!isFlow) scanner.skipBlock(column);
     TextEdit edit{base::Span::of(colon + 1, scanner.position()), " " + value};
-    const std::string lineBreak = (text.find("\r\n") == std::string::npos ? "\n" : "\r\n") + std::string(column + 2, ' ');
+    const std::string lineBreak =
+        (text.find("\r\n") == std::string::npos ? "\n" : "\r\n") + std::string(column + 2, ' ');
     for (const std::string_view comment : scanner.comments()) edit.replacement.append(lineBreak).append(comment);
     // What follows on the line must not become part of a comment.
     const std::size_t rest = text.find_first_not_of(" \t", scanner.position());

@@ -61,7 +61,7 @@ struct VerdictExpectation {
     std::string verdict;
     bool found = false;
     std::optional<Written> kind;  ///< Of a premature action or a hazard.
-    base::Location place;  ///< Of the value.
+    base::Location place;         ///< Of the value.
 };
 
 /// The job's status, or the value of an expression, at one time.

@@ -138,12 +138,13 @@ TEST_CASE("test --update rewrites what no longer holds, and nothing else", "[tes
     const Workspace workspace;
     workspace.write("limit.conf", "SYSTEM_PERIODIC_HOLD = JobStatus == 2 && time() - JobCurrentStartDate > 7200\n");
     const auto file = [](const char* range, const char* shorter, const char* status, const char* completed) {
-        return fmt::format("\xef\xbb\xbf# The limit.\r\nconfig: limit.conf\r\nhtcondor: [9.0, 25]\r\ntests:\r\n"
-                           "  - name: long  # four hours\r\n    workload: busy\r\n"
-                           "    expect: {{held: {{run-time: {}, code: 26}}}}  # agreed\r\n"
-                           "  - name: shorter\r\n    workload: busy:duration=90m\r\n    expect:\r\n"
-                           "      held:{}  # ours\r\n      at: {{80m: {{status: {}}}}}\r\n      completed: {}\r\n",
-                           range, shorter, status, completed);
+        return fmt::format(
+            "\xef\xbb\xbf# The limit.\r\nconfig: limit.conf\r\nhtcondor: [9.0, 25]\r\ntests:\r\n"
+            "  - name: long  # four hours\r\n    workload: busy\r\n"
+            "    expect: {{held: {{run-time: {}, code: 26}}}}  # agreed\r\n"
+            "  - name: shorter\r\n    workload: busy:duration=90m\r\n    expect:\r\n"
+            "      held:{}  # ours\r\n      at: {{80m: {{status: {}}}}}\r\n      completed: {}\r\n",
+            range, shorter, status, completed);
     };
     workspace.write("a.test.yaml", file("1h..1h1m", "\r\n        # Why?\r\n        code: 26", "held", "never"));
     const Finished updated = workspace.run("holdcheck test --update");
@@ -156,11 +157,12 @@ TEST_CASE("test --update rewrites what no longer holds, and nothing else", "[tes
 TEST_CASE("test --update leaves a value that another test needs, or that the run cannot show", "[test]") {
     const Workspace workspace;
     workspace.write("limit.conf", kLimitPolicy);
-    const std::string tests = "config: limit.conf\ntests:\n"
-                              "  - {name: shared, workload: [busy, short], expect: {held: never}}\n"
-                              "  - {name: anchor, workload: short, expect: {held: &same never}}\n"
-                              "  - {name: alias, workload: busy, expect: {held: *same}}\n"
-                              "  - {name: unseen, workload: busy, start-delay: never, expect: {held: true}}\n";
+    const std::string tests =
+        "config: limit.conf\ntests:\n"
+        "  - {name: shared, workload: [busy, short], expect: {held: never}}\n"
+        "  - {name: anchor, workload: short, expect: {held: &same never}}\n"
+        "  - {name: alias, workload: busy, expect: {held: *same}}\n"
+        "  - {name: unseen, workload: busy, start-delay: never, expect: {held: true}}\n";
     workspace.write("a.test.yaml", tests);
     CHECK(workspace.run("holdcheck test --update").status == 1);
     CHECK(workspace.read("a.test.yaml") == tests);
