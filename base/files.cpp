@@ -59,8 +59,9 @@ std::string readBytes(const std::string& path, std::size_t most) {
 
 SourcePtr readWhole(const std::string& path) {
     const std::string name = path == "-" ? "<stdin>" : path;
-    std::string text = readBytes(path, kFileSize.value);
-    if (text.size() > kFileSize.value) kFileSize.refuse(fileLocation(name));
+    const Limit& limit = path.ends_with(".dag") ? kDagSize : kFileSize;
+    std::string text = readBytes(path, limit.value);
+    limit.check(text.size(), fileLocation(name));
     return makeSource(name, std::move(text));
 }
 

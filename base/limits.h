@@ -34,6 +34,7 @@ public:
 inline constexpr std::size_t kMiB = std::size_t{1} << 20;
 
 inline constexpr Limit kFileSize{"file size", 16 * kMiB, "bytes"};
+inline constexpr Limit kDagSize{"DAG size", 128 * kMiB, "bytes in a `.dag` file"};
 inline constexpr Limit kLineSize{"line size", 1 * kMiB, "bytes"};
 inline constexpr Limit kRecordSize{"record size", 4 * kMiB, "bytes"};
 inline constexpr Limit kExpressionSize{"expression size", kMiB / 4, "bytes"};
@@ -79,7 +80,7 @@ inline constexpr std::array kAllLimits{
     &kProblemsPerFile, &kQueueItems,     &kMatchingWork,   &kEvaluationSteps, &kEvaluationDepth, &kStringSize,
     &kListSize,        &kRegexWork,      &kJobsPerFile,    &kJobsPerReport,   &kTraceSize,       &kTraceColumns,
     &kSimulatedEvents, &kSimulationWork, &kAnalysisEffort, &kSearchWork,      &kPolicySets,      &kMapPatterns,
-    &kTransformWork,   &kYamlNodes,      &kYamlFileSize,   &kYamlNesting,     &kYamlKeys,        &kTestCases,
-    &kTestCaseBytes};
+    &kDagSize,         &kTransformWork,  &kYamlNodes,      &kYamlFileSize,    &kYamlNesting,     &kYamlKeys,
+    &kTestCases,       &kTestCaseBytes};
 
 }  // namespace holdcheck::base

@@ -7,8 +7,11 @@
 
 #include "grammar/parser.h"
 #include "htcondor/attributes.h"
+#include "htcondor/release_assumption.h"
 #include "policy/job_rules.h"
 #include "policy/system_rules.h"
+#include "policy/unapplied.h"
+#include "readers/macros/expression_reader.h"
 
 namespace holdcheck::policy {
 namespace {
@@ -46,6 +49,14 @@ void addSubmitDefaults(evaluator::Ad& ad, const htcondor::Release& release) {
     if (!release.has(htcondor::Behaviour::NoCompletionDateAtSubmit)) put({"CompletionDate"}, Value::ofInteger(0));
 }
 
+grammar::ExpressionPtr expressionOfValue(const Value& value, const htcondor::Release& release) {
+    const std::string text = print(value);
+    if (const std::optional<grammar::Literal> literal = grammar::readPlainLiteral(text))
+        return readers::literalExpression(*literal);
+    if (value.isString()) return readers::literalExpression(value.string());
+    return grammar::parseOrThrow(base::MappedText::generated(text), release);
+}
+
 PolicySet poolOf(const readers::Config& config, const htcondor::Release& release) {
     readers::Problems problems(config.isTolerant());
     return PolicySet::ofPool(config, release, problems);
@@ -58,39 +69,44 @@ Policy::Policy(const readers::Job& job, const readers::Config& config, const htc
     : Policy(job, config, poolOf(config, release), release, recorded) {}
 
 Policy::Policy(const readers::Job& job, const readers::Config& config, const PolicySet& pool,
-               const htcondor::Release& release, RecordedPolicy recorded)
+               const htcondor::Release& release, RecordedPolicy recorded, const std::string& route)
     : release_(release),
       recordedPolicy_(recorded),
       config_(config),
-      set_(std::make_shared<const PolicySet>(pool.withJob(job, release))),
       pool_(Pool::of(config, release)),
-      warnings_(pool.notes),
       prototype_(emptyJobAd()) {
-    for (const UnparsedKnob& unparsed : pool.unparsed) {
-        base::Diagnostic warning = unparsed.error;
-        warning.severity = base::Severity::Warning;
-        warnings_.push_back(warning.note(fmt::format("HTCondor cannot use `{}`, so it is left out", unparsed.knob)));
-        assumptions_.add({.kind = "unparsed-knob", .subject = unparsed.knob, .detail = std::move(warning)});
-    }
+    const bool isQueued = recorded == RecordedPolicy::AsQueued;
+    for (const UnparsedKnob& unparsed : pool.unparsed) warnings_.push_back(unparsed.warning());
     addSubmitDefaults(prototype_, release);
     prototype_.set(slotOf(Attr::ClusterId), Value::ofInteger(job.cluster));
     prototype_.set(slotOf(Attr::ProcId), Value::ofInteger(job.proc));
     for (const readers::JobAttribute& attribute : job.attributes) {
+        if (isQueued && !attribute.transform.empty()) continue;
         const Slot slot = prototype_.slot(attribute.name);
         setAttribute(slot, attribute.expression);
+        if (attribute.isOwn) ownSlots_.push_back(slot);
         isStated_.resize(prototype_.slotCount());
         isStated_[slot] = attribute.statement ? 1 : 0;
     }
     ownRetries_ = RetryTransform::of(prototype_, release);
-    memoryUsage_ = compileKnob(*set_, "MEMORY_USAGE_METRIC", Daemon::Starter, prototype_, release);
-    systemScheddRules_ = systemRules(*set_, Daemon::Schedd, prototype_, release, {});
-    systemShadowRules_ = systemRules(*set_, Daemon::Shadow, prototype_, release, systemScheddRules_);
-    coolDown_ = compileKnob(*set_, "SYSTEM_ON_VACATE_COOL_DOWN", Daemon::Schedd, prototype_, release);
-    machine_ = MachinePolicy::of(*set_, prototype_, release);
-    machineHistory_ = machineHistoryOf(prototype_, config, release);
+    memoryUsage_ = compileKnob(pool, "MEMORY_USAGE_METRIC", Daemon::Starter, prototype_, release);
+    systemScheddRules_ = systemRules(pool, Daemon::Schedd, prototype_, release, {});
+    systemShadowRules_ = systemRules(pool, Daemon::Shadow, prototype_, release, systemScheddRules_);
+    coolDown_ = compileKnob(pool, "SYSTEM_ON_VACATE_COOL_DOWN", Daemon::Schedd, prototype_, release);
+    machine_ = MachinePolicy::of(pool, prototype_, release);
+    submission_.emplace(isQueued ? PolicySet() : pool, config, route, prototype_, release);
+    lacksScheddMap_ = !config.maps(Daemon::Schedd).unread.empty();
 
-    original_ = prototype_;
-    adopt({});
+    // What is assumed of this job need not hold for those that traces bring, so it is said only when one is adopted.
+    base::Assumptions unsaid;
+    take({}, unsaid, nullptr);
+    machineHistory_ = machineHistoryOf(submitted_, config, release);
+    firstPrototype_ = prototype_;
+    original_ = submitted_;
+    queuedJob_ = withEdits(job);
+    set_ = std::make_shared<const PolicySet>(pool.withJob(queuedJob_, release));
+    assumptions_ = unappliedInput(*set_, queuedJob_, config, !route.empty());
+    assumptions_.add(htcondor::assumptionsOf(release));
 }
 
 void Policy::setAttribute(Slot slot, const grammar::ExpressionPtr& expression) {
@@ -102,11 +118,51 @@ void Policy::setAttribute(Slot slot, const grammar::ExpressionPtr& expression) {
     }
 }
 
-void Policy::adopt(const readers::Trace& trace) {
+readers::Job Policy::withEdits(readers::Job job) const {
+    base::NameMap<std::size_t> places;
+    for (std::size_t at = 0; !edits_.empty() && at < job.attributes.size(); ++at)
+        places.emplace(job.attributes[at].name, at);
+    for (const Arrival::Edit& edit : edits_) {
+        const evaluator::Ad::Attribute& attribute = submitted_.at(edit.slot);
+        const auto [place, isNew] = places.emplace(submitted_.name(edit.slot), job.attributes.size());
+        if (isNew) job.attributes.push_back({place->first});
+        readers::JobAttribute& own = job.attributes[place->second];
+        own.expression = attribute.expression ? attribute.expression : expressionOfValue(attribute.value, release_);
+        own.statement = edit.step->statement;
+        own.transform = edit.transform->knob;
+    }
+    return job;
+}
+
+bool Policy::isStated(Slot slot) const {
+    return (slot < isStated_.size() && isStated_[slot] != 0) ||
+           std::ranges::count(edits_, slot, &Arrival::Edit::slot) > 0;
+}
+
+std::vector<base::Label> Policy::stepsBehind(const Rule& rule) const {
+    std::vector<base::Label> labels;
+    if (edits_.empty()) return labels;
+    std::vector<char> isRead(submitted_.slotCount());
+    if (isJobRule(rule.role) && !rule.condition->readsAnyAttribute())
+        markSlotsRead(*rule.condition, submitted_, isRead);
+    for (auto edit = edits_.rbegin(); edit != edits_.rend(); ++edit) {
+        if (std::exchange(isRead[edit->slot], 0) == 0) continue;
+        const bool isDeleted = !submitted_.at(edit->slot).present;
+        labels.push_back(
+            {edit->step->statement, fmt::format("`{}` {} `{}` here", edit->transform->knob,
+                                                isDeleted ? "deletes" : "sets", submitted_.name(edit->slot))});
+    }
+    return labels;
+}
+
+void Policy::adopt(const readers::Trace& trace, SubmissionListener* listener) { take(trace, assumptions_, listener); }
+
+void Policy::take(const readers::Trace& trace, base::Assumptions& assumptions, SubmissionListener* listener) {
     constexpr std::size_t kMostRemembered = 2000;
-    if (compiledRecorded_.size() > kMostRemembered ||
-        prototype_.slotCount() > original_.slotCount() + kMostRemembered) {
-        prototype_ = original_;
+    if (set_ && (compiledRecorded_.size() + submission_->remembered() > kMostRemembered ||
+                 prototype_.slotCount() > firstPrototype_.slotCount() + kMostRemembered)) {
+        prototype_ = firstPrototype_;
+        submission_->forget();
         jobRules_.clear();
         compiledRecorded_.clear();
         recordedLiterals_.clear();
@@ -115,12 +171,29 @@ void Policy::adopt(const readers::Trace& trace) {
         for (const readers::Series& series : attempt.series) prototype_.slot(series.attribute);
     }
     takeRecordedAttributes(trace.attributes);
-    guessesMemoryRequest_ = trace.sparse && recordedPolicy_ == RecordedPolicy::Apply &&
+    if (!submission_->changesNothing()) admit(assumptions, listener);
+    guessesMemoryRequest_ = trace.sparse && recordedPolicy_ != RecordedPolicy::Ignore &&
                             !isStated(slotOf(Attr::RequestMemory)) && trace.attributes.find("RequestMemory") == nullptr;
     retries_ = ownRetries_;
-    if (retries_.empty() && trace.attributes.find("TransformOnEvict") != nullptr)
+    const auto changesRetry = [&](const Arrival::Edit& edit) {
+        return base::startsWithName(submitted_.name(edit.slot), "Transform");
+    };
+    if ((retries_.empty() && trace.attributes.find("TransformOnEvict") != nullptr) ||
+        std::ranges::any_of(edits_, changesRetry))
         retries_ = RetryTransform::of(submitted_, release_);
     gatherRules();
+}
+
+void Policy::admit(base::Assumptions& assumptions, SubmissionListener* listener) {
+    const evaluator::Context context{.release = release_, .now = evaluator::kDefaultDate, .maps = maps(Daemon::Schedd)};
+    Arrival job{submitted_, prototype_, context, recordedSlots_, ownSlots_, isStated_, edits_, assumptions, listener};
+    refusal_ = submission_->admit(job);
+    if (!refusal_) return;
+    assumptions.add({.kind = "refused-job",
+                     .subject = refusal_->rule,
+                     .detail = base::Diagnostic(refusal_->detail).note("the result takes the job to be accepted")});
+    // The real map may well let it in.
+    if (lacksScheddMap_) refusal_.reset();
 }
 
 void Policy::takeRecordedAttributes(const evaluator::Ad& recorded) {
@@ -131,7 +204,7 @@ void Policy::takeRecordedAttributes(const evaluator::Ad& recorded) {
         if (!recorded.at(from).present) continue;
         evaluator::Ad::Attribute attribute = recorded.at(from);
         const Slot slot = prototype_.slot(recorded.name(from));
-        if (isStated(slot)) continue;
+        if (slot < isStated_.size() && isStated_[slot] != 0) continue;
         if (slot < slotOf(Attr::Count) && isPolicySlot(slot)) {
             if (recordedPolicy_ == RecordedPolicy::Ignore) continue;
             if (!attribute.expression) attribute.expression = recordedLiteral(attribute.value);
@@ -144,10 +217,12 @@ void Policy::takeRecordedAttributes(const evaluator::Ad& recorded) {
     }
     if (submitted_.sharesSlotsWith(prototype_)) {
         for (const Slot slot : recordedSlots_) submitted_.set(slot, prototype_.at(slot));
+        for (const Arrival::Edit& edit : edits_) submitted_.set(edit.slot, prototype_.at(edit.slot));
     } else {
         submitted_ = prototype_;
     }
     recordedSlots_.clear();
+    edits_.clear();
     for (const auto& [slot, attribute] : taken) {
         submitted_.set(slot, attribute);
         recordedSlots_.push_back(slot);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "policy/unapplied.h"
 #include "readers/file_kind.h"
 #include "readers/submit/submit.h"
 
@@ -39,9 +40,9 @@ base::SourcePtr readAsSubmitFile(const PolicyFiles& named, const base::Files& fi
     if (files.isFolder(named.submit))
         throw mistaken("a folder", "if it is a pool's configuration, " + giveWith(named.configOption));
     base::SourcePtr source = files.read(named.submit);
+    if (named.isOfKnownKind || source->name().ends_with(".dag")) return source;
     if (isRecordOfJobs(source)) throw mistaken("a record of jobs", giveWith(named.traceOption));
     const FileKind kind = readers::kindOf(*source);
-    if (kind == FileKind::Dag) throw mistaken("a DAG", "give the submit file of one of its nodes");
     if (kind == FileKind::Config && !readers::looksLike(FileKind::Submit, source->text()) &&
         (readers::kindOfName(source->name()) || readers::looksLike(FileKind::Config, source->text())))
         throw mistaken("a config file", giveWith(named.configOption));
@@ -64,25 +65,39 @@ PolicyLoader::PolicyLoader(PolicyFiles files, readers::ReadOptions options)
       submit_(files_.submit.empty() ? nullptr : readAsSubmitFile(files_, *options_.files)),
       config_(readers::Config::read(files_.config, options_)) {
     note(notesOnConfig(config_, files_.config, *options_.files));
+    if (submit_ && readers::kindOf(*submit_) == FileKind::Dag) {
+        node_ = readers::readDagNode(submit_, files_.node, options_);
+    } else if (!files_.node.empty()) {
+        throw InputError(fmt::format("there is no DAG to take the node `{}` from", files_.node));
+    }
 }
 
-std::map<std::size_t, readers::Job> PolicyLoader::jobs(const std::set<std::size_t>& procs) {
+std::vector<Diagnostic> PolicyLoader::forEachJob(const std::function<bool(readers::Job)>& take, int retry) const {
+    if (!submit_) {
+        take(readers::defaultJob(config_, options_.release));
+        return {};
+    }
+    if (!node_) return readers::readSubmitFile(submit_, config_, options_, take);
+    return readers::readSubmitFile(node_->description, config_, node_->optionsOfTry(options_, retry),
+                                   [&](readers::Job job) {
+                                       job.cluster += retry;
+                                       return take(std::move(job));
+                                   });
+}
+
+std::map<std::size_t, readers::Job> PolicyLoader::jobs(const std::set<std::size_t>& procs, int retry) {
     std::map<std::size_t, readers::Job> found;
     jobsRead_ = 0;
     const auto take = [&](readers::Job job) {
         if (procs.contains(jobsRead_)) found.emplace(jobsRead_, std::move(job));
         return procs.lower_bound(++jobsRead_) != procs.end();
     };
-    if (submit_) {
-        note(readers::readSubmitFile(submit_, config_, options_, take));
-    } else {
-        take(readers::defaultJob(config_, options_.release));
-    }
+    note(forEachJob(take, retry));
     return found;
 }
 
-readers::Job PolicyLoader::job(std::size_t proc) {
-    std::map<std::size_t, readers::Job> found = jobs({submit_ ? proc : 0});
+readers::Job PolicyLoader::jobOfTry(int retry, std::size_t proc) {
+    std::map<std::size_t, readers::Job> found = jobs({submit_ ? proc : 0}, retry);
     if (!found.empty()) return std::move(found.begin()->second);
     throw InputError(jobsRead_ == 0 ? "the file queues no job"
                                     : "the file queues only " + base::counted(static_cast<long long>(jobsRead_), "job"),
@@ -91,13 +106,21 @@ readers::Job PolicyLoader::job(std::size_t proc) {
 
 Policy PolicyLoader::policyOf(readers::Job job) {
     for (const readers::JobAttribute& attribute : files_.attributes) job.set(attribute);
-    Policy policy(job, config_, options_.release, submit_ ? RecordedPolicy::Ignore : RecordedPolicy::Apply);
-    note(policy.warnings());
+    readers::Problems problems(config_.isTolerant());
+    if (!pool_) pool_ = PolicySet::ofPool(config_, options_.release, problems);
+    Policy policy(job, config_, *pool_, options_.release, submit_ ? RecordedPolicy::Ignore : RecordedPolicy::Apply,
+                  files_.route);
+    if (submit_ && policy.refusal()) throw RefusedSubmission(*policy.refusal());
+    for (const base::Assumption& assumption : assumptions_) policy.assume(assumption);
     return policy;
 }
 
 void PolicyLoader::note(const std::vector<Diagnostic>& diagnostics) {
     for (const Diagnostic& diagnostic : diagnostics) {
+        if (isSkippedInput(diagnostic)) {
+            assumptions_.add(assumptionOfSkipped(diagnostic));
+            continue;
+        }
         const base::Location place = diagnostic.location();
         const std::string where = place ? fmt::format("{}:{}", place.source->name(), place.span.begin) : "";
         if (noted_.insert(diagnostic.message + where).second) notes_.push_back(diagnostic);
@@ -125,6 +148,17 @@ std::vector<Diagnostic> knobsLeftOut(const Policy& policy) {
     std::vector<Diagnostic> warnings = policy.warnings();
     std::erase_if(warnings, [](const Diagnostic& warning) { return warning.severity == base::Severity::Note; });
     return warnings;
+}
+
+base::Assumptions assumptionsOfQueuedJob(const Policy& policy) {
+    base::Assumptions kept;
+    for (const base::Assumption& assumption : policy.assumptions()) {
+        const bool isOfLaterLife =
+            assumption.kind.starts_with("unapplied-") || assumption.kind == "not-routed" ||
+            (assumption.kind == "unparsed-knob" && !base::startsWithName(assumption.subject, "SUBMIT_"));
+        if (!isOfLaterLife) kept.add(assumption);
+    }
+    return kept;
 }
 
 bool isEmpty(const Policy& policy) { return policy.allRules().empty() && policy.retries().empty(); }

@@ -40,10 +40,10 @@ PolicyExpression expressionOfAttribute(const readers::JobAttribute& attribute, P
     if (base::startsWithName(attribute.transform, kTransformPrefix)) {
         made.origin = Origin::Transform;
         made.tag = attribute.transform.substr(kTransformPrefix.size());
-    } else if (!attribute.transform.empty()) {
+    } else if (base::startsWithName(attribute.transform, "JOB_ROUTER_")) {
         made.origin = Origin::Route;
         made.tag = attribute.transform;
-    } else if (attribute.statement) {
+    } else if (attribute.statement && attribute.transform.empty()) {
         made.name = attribute.statement.text();
     }
     return made;
@@ -74,6 +74,12 @@ base::Location PolicyExpression::locate(base::Span span) const {
 
 std::string_view PolicyExpression::textOf(const grammar::Node& node) const {
     return readers::partOf(expression->text.text(), node.span);
+}
+
+base::Diagnostic UnparsedKnob::warning() const {
+    base::Diagnostic made = error;
+    made.severity = base::Severity::Warning;
+    return made.note("HTCondor cannot use `" + knob + "`, so it is left out");
 }
 
 PolicySet PolicySet::ofJob(const readers::Job& job, const htcondor::Release& release) {

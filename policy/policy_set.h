@@ -64,6 +64,8 @@ struct PolicyExpression {
 struct UnparsedKnob {
     std::string knob;
     base::Diagnostic error;
+
+    base::Diagnostic warning() const;
 };
 
 /// Every expression that decides what happens to a job, parsed once. Policy compiles it; all else iterates over it.

@@ -119,7 +119,8 @@ private:
                               (isRequirement || release_.has(htcondor::Behaviour::NamedSystemPolicies));
         std::vector<std::string> tags;
         base::NameMap<bool> seen{{"NAMES", true}};
-        if (const auto names = hasNames ? expander_.lookup(fmt::format("{}_NAMES", family.name)) : std::nullopt) {
+        if (const auto names =
+                hasNames ? readers::Config::lookup(fmt::format("{}_NAMES", family.name), expander_) : std::nullopt) {
             for (const std::string_view tag : base::splitWords(names->text())) {
                 expander_.spend(set_.expressions.size() / 16, names->locateAll());
                 if (seen.emplace(tag, true).second) tags.emplace_back(tag);

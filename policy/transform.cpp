@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/limits.h"
+#include "evaluator/references.h"
 #include "policy/transform_reader.h"
 #include "readers/macros/holes.h"
 
@@ -43,12 +44,17 @@ public:
 
 private:
     void addListed(const TransformFamily& family) {
-        const base::MappedText names = pool_.lookup(family.list).value_or(base::MappedText());
+        const base::MappedText names = readers::Config::lookup(family.list, pool_).value_or(base::MappedText());
         // A list that a template fills in may name any of them.
         anyIsListed_ = anyIsListed_ || readers::hasHole(names.text());
         for (const std::string_view name : base::splitWords(names.text())) {
             const readers::Definition* definition = pool_.definitionOf(fmt::format("{}{}", family.prefix, name));
-            if (definition != nullptr && !base::sameName(name, "NAMES")) add(*definition, family.kind, name);
+            if (definition == nullptr || base::sameName(name, "NAMES")) continue;
+            const Transform& transform = add(*definition, family.kind, name);
+            readers::requireFilledIn(definition->value, transform.knob);
+            for (const TransformStep& step : transform.steps) {
+                if (step.expression) readers::requireFilledIn(step.expression->text, transform.knob);
+            }
         }
     }
 
@@ -112,6 +118,49 @@ private:
 };
 
 }  // namespace
+
+std::vector<std::string> TransformStep::attributesPasted() const {
+    std::vector<std::string> names;
+    readers::MacroScanner scanner;
+    for (std::size_t at = 0; const auto reference = scanner.find(value.text(), at); at = reference->span.begin + 1) {
+        const std::string_view macro = reference->name.substr(0, reference->name.find_first_of(":, "));
+        if (base::startsWithName(macro, "MY.")) names.emplace_back(macro.substr(3));
+    }
+    if (kind == Kind::Condition) {
+        const std::string_view last = base::splitWords(value.text(), " \t").back();
+        if (base::startsWithName(last, "MY.")) names.emplace_back(last.substr(3));
+    }
+    return names;
+}
+
+std::vector<std::string> TransformStep::attributesRead() const {
+    std::vector<std::string> names = attributesPasted();
+    if ((kind == Kind::Copy || kind == Kind::Rename) && !isPattern) names.push_back(name);
+    if (!expression || (kind != Kind::EvalSet && kind != Kind::EvalMacro)) return names;
+    for (const evaluator::AttributeUse& use : evaluator::attributesIn(expression->root)) {
+        if (!use.node->hasHole) names.emplace_back(use.name);
+    }
+    return names;
+}
+
+std::vector<std::string> TransformStep::attributesWritten() const {
+    std::vector<std::string> names;
+    if (editsAttribute() && kind != Kind::Copy && !isPattern) names.push_back(name);
+    if ((kind == Kind::Copy || kind == Kind::Rename) && !isPattern && !dependsOnJob) names.push_back(target);
+    return names;
+}
+
+std::string_view describe(Transform::State state) {
+    switch (state) {
+    case Transform::State::InForce: return "it is in force";
+    case Transform::State::Unlisted: return "no `_NAMES` list has it";
+    case Transform::State::NotInRelease: return "this release has no transforms";
+    case Transform::State::BadRequirements: return "its `REQUIREMENTS` do not parse";
+    case Transform::State::BadAd: return "its ad does not parse";
+    case Transform::State::DeadSyntax: return "this release no longer reads the ClassAd syntax";
+    }
+    return {};
+}
 
 std::vector<Transform> readTransforms(const readers::Config& config, const htcondor::Release& release,
                                       readers::Problems& problems) {

@@ -36,10 +36,16 @@ struct TransformStep {
     bool dependsOnJob = false;
     /// The value, with a hole for each such macro. Null if the step takes no expression, or if it does not parse.
     grammar::ExpressionPtr expression;
-    std::string target;  ///< For `COPY` and `RENAME`, the value expanded likewise.
+    std::string target;  ///< The value expanded likewise; for `COPY` and `RENAME`, the new name.
 
     /// Whether it gives `name` the value of an expression.
     bool setsAttribute() const { return kind == Kind::Set || kind == Kind::Default || kind == Kind::EvalSet; }
+    bool editsAttribute() const { return setsAttribute() || (kind >= Kind::Copy && kind <= Kind::Delete); }
+    /// Those that it names as `$(MY.name)`.
+    std::vector<std::string> attributesPasted() const;
+    /// Those whose value at this step decides what it does. Patterns are left out, here and below.
+    std::vector<std::string> attributesRead() const;
+    std::vector<std::string> attributesWritten() const;
     /// HTCondor reads what it evaluates with the newer rules for backslashes.
     grammar::Syntax syntax() const {
         return kind == Kind::EvalSet || kind == Kind::EvalMacro ? grammar::Syntax::New : grammar::Syntax::Old;
@@ -76,6 +82,9 @@ struct Transform {
     std::optional<int> universe;          ///< Where a route sends the job.
     std::vector<TransformStep> steps;
 };
+
+/// Such as "its ad does not parse".
+std::string_view describe(Transform::State state);
 
 /// Those that are listed, each kind in the order applied, and then the rest. Tolerant reading gives `problems` the
 /// syntax errors of the policies that steps set; any other fault shows in a state or as an invalid step.

@@ -146,6 +146,8 @@ void TransformReader::readStatements(const readers::Definition& definition, Tran
             step.kind = StepKind::Macro;
             step.name = name.starts_with('+') ? fmt::format("MY.{}", name.substr(1)) : std::string(name);
             step.value = line.slice(statement.value);
+            if (base::sameName(name, "TargetUniverse") && !transform.universe)
+                transform.universe = universeNumber(step.value.text());
         } else {
             step = readKeywordStep(line);
         }
@@ -195,6 +197,7 @@ void TransformReader::expandSteps(Transform& transform) {
 void TransformReader::parseValue(TransformStep& step, const base::MappedText& text, grammar::Syntax syntax) {
     pool_.spend(text.text().size() / 4, step.statement);
     grammar::Parsed parsed = grammar::parse(text, release_, syntax);
+    step.target = text.text();
     step.expression = parsed.expression;
     if (step.expression) return;
     if (pool_.problems().tolerant() && step.setsAttribute() && kindOfJobAttribute(step.name))

@@ -203,6 +203,9 @@ base::Assumptions assumptionsOnMachine(const policy::Policy& policy, const Machi
 
 void addAssumptions(Run& run, const policy::Policy& policy, const readers::Trace& trace, const Conditions& conditions) {
     run.assumptions.add(policy.assumptions());
+    for (const policy::RulePtr& rule : policy.allRules()) {
+        for (base::Label& step : policy.stepsBehind(*rule)) run.transformSteps.emplace_back(rule, std::move(step));
+    }
     if (universeOf(policy.submitted()) == Universe::Vanilla)
         run.assumptions.add(assumptionsOnMachine(policy, conditions.machines.get()));
     RunAssumptions(run, policy, trace, conditions).add();

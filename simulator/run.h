@@ -145,6 +145,8 @@ struct Run {
     policy::Rules lastRules;         ///< Those that apply at `last`.
     std::vector<std::string> notes;  ///< What was assumed.
     base::Assumptions assumptions;
+    /// For each rule, the steps of the site's transforms that set what it reads.
+    std::vector<std::pair<policy::RulePtr, base::Label>> transformSteps;
     std::optional<Mismatch> unmatched;  ///< If the last try to match the job failed.
     std::int64_t submitDate = 0;        ///< What its times count from.
 

@@ -11,6 +11,7 @@
 #include "grammar/parser.h"
 #include "htcondor/knob_defaults.h"
 #include "readers/config/daemon_maps.h"
+#include "readers/macros/holes.h"
 #include "readers/macros/macro_file.h"
 
 namespace holdcheck::readers {
@@ -60,6 +61,13 @@ std::vector<std::string> filesNotMatching(const std::string& pattern, const std:
                (!pattern.empty() && matches.isNumber() && matches.boolean());
     });
     return paths;
+}
+
+/// Saved output of `condor_config_val -dump` or `-summary`, which has the local files in it already.
+bool isDump(const base::Source& source) {
+    const std::string_view start = std::string_view(source.text()).substr(0, source.text().find('\n'));
+    return start.find("# Configuration from ") != std::string_view::npos ||
+           start.find("# condor_config_val $CondorVersion") != std::string_view::npos;
 }
 
 /// One daemon's reading of the files.
@@ -133,7 +141,8 @@ private:
 
     bool follow(std::string_view knob, NamedFiles& files) {
         const Definition* definition = expander_.definitionOf(knob);
-        if (definition == nullptr || !followedKnobs_.insert(definition).second) return false;
+        if (definition == nullptr || isDump(*definition->place.source) || !followedKnobs_.insert(definition).second)
+            return false;
         const std::string names = expander_.lookup(knob)->text();
         if (names.ends_with('|')) {
             problems_.add(commandNotRun(definition->place));
@@ -170,6 +179,10 @@ void noteUnreadEnvironment(const MacroTable& table, const ReadOptions& options, 
     MacroExpander expander = configExpander(table, options, Daemon::None, problems);
     MacroScanner scanner;
     for (const Definition* definition : table.inForce()) {
+        // The policy knobs are looked up with an expander whose notes are kept.
+        const KnobDefault* known =
+            htcondor::findKnobDefault(splitDaemonPrefix(definition->name).first, options.release);
+        if (known == nullptr || known->kind == KnobDefault::Kind::Machine) continue;
         const base::MappedText& value = definition->value;
         for (std::size_t at = 0; const auto reference = scanner.find(value.text(), at); at = reference->span.end) {
             if (reference->function == "ENV") expander.expand(value.slice(reference->span));
@@ -251,6 +264,7 @@ std::optional<base::MappedText> Config::lookup(std::string_view knob, Daemon dae
 
 std::optional<base::MappedText> Config::lookup(std::string_view knob, MacroExpander& expander) {
     std::optional<base::MappedText> value = expander.lookup(knob);
+    if (value && !base::endsWithName(knob, "_REASON")) requireFilledIn(*value, knob);
     if (value && !base::trim(value->text()).empty()) return value;
     const KnobDefault* fallback = htcondor::findKnobDefault(knob, expander.options().release);
     if (fallback == nullptr || fallback->kind == KnobDefault::Kind::Macro) return std::nullopt;
@@ -275,6 +289,23 @@ MacroExpander Config::expander(Daemon daemon, Problems& problems) const {
 }
 
 const std::vector<base::SourcePtr>& Config::sources() const { return state_->sources; }
+
+void requireFilledIn(const base::MappedText& value, std::string_view knob) {
+    for (std::size_t at = 0; const auto tag = findTemplateTag(value.text(), at); at = tag->span.end) {
+        // `{name}` and `{{1}}` are lists.
+        const std::string_view text = partOf(value.text(), tag->span);
+        const bool isJinja = text.starts_with("{{") && base::isLetter(skipBlanks(text.substr(2)).front());
+        if (!isJinja && !text.starts_with("<%=")) continue;
+        std::string_view macro = knob;
+        for (const base::MappedText::Expansion& expansion : value.expansions()) {
+            if (expansion.span.contains(tag->span) && !expansion.macro.empty()) macro = expansion.macro;
+        }
+        throw base::InputError(
+            base::Diagnostic(fmt::format("`{}` has a value that a template has yet to fill in", macro))
+                .label(value.locate(tag->span))
+                .hint("to give it", "define", fmt::format("{}=VALUE", macro)));
+    }
+}
 
 std::string_view nameOf(Daemon daemon) {
     constexpr std::array<std::string_view, 5> kNames{"", "SCHEDD", "SHADOW", "STARTD", "STARTER"};

@@ -62,6 +62,9 @@ private:
     std::shared_ptr<const State> state_;
 };
 
+/// Throws InputError if the value of `knob` holds a tag of a Jinja or ERB template.
+void requireFilledIn(const base::MappedText& value, std::string_view knob);
+
 /// The files of a config.d folder in the order that HTCondor reads them, less those that it passes over.
 std::vector<std::string> configFilesIn(const std::string& folder, const base::Files& files);
 

@@ -51,6 +51,11 @@ void MacroFileReader::readStatement(base::MappedText line, OpenFile& file) {
         return;
     }
     if (!file.conditions.isActive()) return;
+    const std::optional<std::string> separator = appendSeparator(line.text(), statement);
+    if (separator && expander_.options().release.has(htcondor::Behaviour::AppendAssignment)) {
+        line = spellOutAppend(line, statement, *separator);
+        statement = classifyLine(line.text(), language_);
+    }
 
     const auto place = [&] { return file.usedAt ? file.usedAt : line.locateAll(); };
     const auto message = [&] { return expander_.expand(line.slice(statement.value)).text(); };
@@ -75,6 +80,17 @@ void MacroFileReader::readStatement(base::MappedText line, OpenFile& file) {
     case Statement::Kind::Invalid: rejectLine(line); break;
     default: break;
     }
+}
+
+/// `X += v` as `X = $(X) v`, or as `X = v` if there is nothing to append to.
+base::MappedText MacroFileReader::spellOutAppend(const base::MappedText& line, const Statement& statement,
+                                                 const std::string& separator) {
+    std::string name = expander_.expand(line.slice(statement.name)).text();
+    if (language_ == Language::Submit && name.starts_with('+')) name.replace(0, 1, "MY.");
+    base::MappedText plain = line.slice(statement.name);
+    plain.appendGenerated(expander_.isDefined(name) ? fmt::format(" = $({}){}", name, separator) : " = ");
+    plain.append(line, statement.value);
+    return plain;
 }
 
 void MacroFileReader::define(const base::MappedText& line, const Statement& statement, OpenFile& file) {
@@ -143,6 +159,8 @@ void MacroFileReader::use(const base::MappedText& line, const Statement& stateme
         if (auto text = isConfig ? expandTemplate(category, use) : std::nullopt) {
             expander_.spend(text->size(), place);
             readFile(wholeFile(base::makeSource("use " + name, std::move(*text))), place);
+        } else if (isConfig && isHarmlessTemplate(category, use.name)) {
+            continue;
         } else if (hasHole(name) || (isConfig ? isKnownTemplate(name) : base::sameName(category, "template"))) {
             problems_.add(skippedInput(
                 fmt::format("holdcheck does not have the template `{}`, so what it sets is left out", name), place));
@@ -164,15 +182,19 @@ void MacroFileReader::rejectLine(const base::MappedText& line) {
         problem("invalid-statement", "this line is neither `name = value` nor a statement", line.locateAll()));
 }
 
+Definition definitionFromOutside(const std::string& from, const std::string& name, const std::string& value,
+                                 Definition::Origin origin) {
+    const base::SourcePtr source = base::makeSource(from, fmt::format("{}={}", name, value));
+    const base::Location written{source, base::Span::of(name.size() + 1, source->text().size())};
+    return {name.starts_with('+') ? "MY." + name.substr(1) : name,
+            base::MappedText(written).trimmed(),
+            {source, base::Span::of(0, name.size())},
+            origin};
+}
+
 void defineFromCommandLine(MacroTable& table, const ReadOptions& options) {
-    for (const auto& [name, value] : options.defines) {
-        const base::SourcePtr source = base::makeSource("-D", fmt::format("{}={}", name, value));
-        const base::Location written{source, base::Span::of(name.size() + 1, source->text().size())};
-        table.define({name.starts_with('+') ? "MY." + name.substr(1) : name,
-                      base::MappedText(written).trimmed(),
-                      {source, base::Span::of(0, name.size())},
-                      Definition::Origin::CommandLine});
-    }
+    for (const auto& [name, value] : options.defines)
+        table.define(definitionFromOutside("-D", name, value, Definition::Origin::CommandLine));
 }
 
 }  // namespace holdcheck::readers

@@ -31,6 +31,8 @@ private:
 
     void readFile(const base::Location& text, const base::Location& usedAt);
     void readStatement(base::MappedText line, OpenFile& file);
+    base::MappedText spellOutAppend(const base::MappedText& line, const Statement& statement,
+                                    const std::string& separator);
     void define(const base::MappedText& line, const Statement& statement, OpenFile& file);
     base::MappedText readBlock(const base::MappedText& line, const Statement& statement, OpenFile& file);
     void include(const base::MappedText& line, const Statement& statement);
@@ -47,6 +49,9 @@ private:
     bool stopped_ = false;
 };
 
+/// A definition that stands in no file; `from` takes the place of the file's name.
+Definition definitionFromOutside(const std::string& from, const std::string& name, const std::string& value,
+                                 Definition::Origin origin);
 /// Sets the `-D` macros, which no file can change.
 void defineFromCommandLine(MacroTable& table, const ReadOptions& options);
 

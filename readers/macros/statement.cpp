@@ -79,8 +79,19 @@ Statement classifyLine(std::string_view line, Language language) {
     return statement;
 }
 
+std::optional<std::string> appendSeparator(std::string_view line, const Statement& statement) {
+    const std::string_view words = partOf(line, statement.words);
+    if (statement.op != '=' || !words.starts_with('+') || line[statement.words.end] != '=') return std::nullopt;
+    const std::string marks(words.substr(1));
+    if (marks.empty()) return " ";
+    const bool isDoubled = marks.size() == 2 && marks[0] == marks[1];
+    if (marks.find_first_of(",;|&*") != 0 || (marks.size() > 1 && !isDoubled)) return std::nullopt;
+    return isDoubled ? " " + marks + " " : marks;
+}
+
 bool isPlainStatement(std::string_view line, Language language) {
     const Statement statement = classifyLine(line, language);
+    if (appendSeparator(line, statement)) return true;
     if (statement.kind != Statement::Kind::Assignment) return statement.kind != Statement::Kind::Invalid;
     std::string_view name = partOf(line, statement.name);
     if (language == Language::Submit && (name.starts_with('+') || name.starts_with('-'))) name.remove_prefix(1);

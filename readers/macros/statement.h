@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include "base/source.h"
@@ -23,6 +25,9 @@ struct Statement {
 
 /// Takes a line apart, once continuations are joined and blanks trimmed.
 Statement classifyLine(std::string_view line, Language language);
+
+/// For `X += v`, `X +||= v` and their kin, what goes between the old value and the new.
+std::optional<std::string> appendSeparator(std::string_view line, const Statement& statement);
 
 /// Whether the line reads as a statement that somebody meant. `NumHolds >= 2` does not, though a config file takes it.
 bool isPlainStatement(std::string_view line, Language language);

@@ -98,10 +98,22 @@ std::vector<std::string_view> templateNames(std::string_view category) {
     return names;
 }
 
+bool isHarmlessTemplate(std::string_view category, std::string_view name) {
+    const auto isAmong = [](std::string_view word, std::string_view list) {
+        return std::ranges::any_of(base::splitWords(list),
+                                   [&](std::string_view each) { return base::sameName(each, word); });
+    };
+    if (base::sameName(category, "UPGRADE")) return base::sameName(name, "DISCARD_VMWARE");
+    if (!base::sameName(category, "FEATURE")) return isAmong(category, "ROLE SECURITY EXPERIMENTAL");
+    return isAmong(name,
+                   "ADSTASH ChildCollector GANGLIA GPUs GPUsMonitor KRB LIBRARIAN OAUTH PartitionableSlot PelicanCache "
+                   "REMOTE_CONFIG REMOTE_RUNTIME_CONFIG ScheddCronContinuous ScheddCronOneShot ScheddCronPeriodic");
+}
+
 bool isKnownTemplate(std::string_view name) {
     const std::size_t colon = name.find(':');
     const std::string category = base::upper(name.substr(0, colon));
-    if (category != "POLICY") return category == "FEATURE" || category == "ROLE" || category == "SECURITY";
+    if (category != "POLICY") return category == "FEATURE" || category == "UPGRADE" || isHarmlessTemplate(category, {});
     return colon == std::string_view::npos || findTemplate(category, name.substr(colon + 1)) != nullptr;
 }
 

@@ -21,6 +21,9 @@ std::optional<std::string> expandTemplate(std::string_view category, const Templ
 /// The templates of a category that holdcheck has: all those of `POLICY`.
 std::vector<std::string_view> templateNames(std::string_view category);
 
+/// Whether it sets nothing that bears on a policy, so that leaving it out needs no words.
+bool isHarmlessTemplate(std::string_view category, std::string_view name);
+
 /// Whether HTCondor has the `CATEGORY` or `CATEGORY:name`. Beyond `POLICY`, any name of a real category is believed.
 bool isKnownTemplate(std::string_view name);
 

@@ -11,18 +11,19 @@
 namespace holdcheck::readers {
 namespace {
 
-using DagWords = std::vector<std::string_view>;
+base::Location takeDescription(LineReader& lines, const std::string& closing) {
+    base::Location text = lines.peek();
+    while (true) {
+        text.span.end = lines.peek().span.begin;
+        const auto line = lines.nextVerbatim();
+        if (!line || line->text().substr(0, line->text().find_first_of(" \t")) == closing) return text;
+    }
+}
 
 class DagReader {
 public:
-    explicit DagReader(const base::SourcePtr& source)
-        : source_(source), lines_(wholeFile(source), Language::Submit, problems_) {}
-
-    Dag read() {
-        while (const auto line = lines_.nextVerbatim()) {
-            const DagWords words = base::splitWords(line->text(), " \t");
-            if (words.size() >= 2) readLine(*line, base::upper(words[0]), words);
-        }
+    Dag read(const base::SourcePtr& source) {
+        forEachDagLine(source, [&](const DagLine& line) { readLine(line); });
         std::erase_if(dag_.submitFiles, [&](const DagFile& file) { return describedHere_.contains(file.name); });
         dag_.macros.insert(macros_.begin(), macros_.end());
         dag_.attributes.assign(attributes_.begin(), attributes_.end());
@@ -30,46 +31,22 @@ public:
     }
 
 private:
-    void readLine(const base::MappedText& line, const std::string& keyword, const DagWords& words) {
-        const bool isNode = keyword == "JOB" || keyword == "NODE" || keyword == "FINAL" || keyword == "SERVICE" ||
-                            keyword == "PROVISIONER";
-        const std::size_t dagWord = keyword == "INCLUDE"  ? 1
-                                    : keyword == "SPLICE" ? 2
-                                    : keyword == "SUBDAG" ? 3
-                                                          : words.size();
-        if (dagWord < words.size()) dag_.dags.push_back(fileAt(line, words, dagWord));
-        if (keyword == "VARS") readVariables(line.text());
-        if (words.size() < 3 || (!isNode && keyword != "SUBMIT-DESCRIPTION")) return;
-        if (words[2] == "{" || words[2].starts_with("@=")) {
+    void readLine(const DagLine& line) {
+        const std::vector<std::string_view>& words = line.words;
+        const std::size_t dagWord = line.keyword == "INCLUDE"  ? 1
+                                    : line.keyword == "SPLICE" ? 2
+                                    : line.keyword == "SUBDAG" ? 3
+                                                               : words.size();
+        if (dagWord < words.size()) dag_.dags.push_back(line.fileAt(dagWord));
+        if (line.keyword == "VARS") readVariables(line.text.text());
+        if (line.description) {
             describedHere_.emplace(words[1]);
-            readDescription(words[2] == "{" ? "}" : "@" + std::string(words[2].substr(2)));
-        } else if (std::none_of(words.begin() + 3, words.end(),
-                                [](std::string_view word) { return base::sameName(word, "NOOP"); })) {
-            DagFile file = fileAt(line, words, 2);
+            dag_.descriptions.push_back(line.description);
+        } else if (line.isNode() && std::none_of(words.begin() + 3, words.end(),
+                                                 [](std::string_view word) { return base::sameName(word, "NOOP"); })) {
+            DagFile file = line.fileAt(2);
             if (named_.insert(file.name).second) dag_.submitFiles.push_back(std::move(file));
         }
-    }
-
-    static DagFile fileAt(const base::MappedText& line, const DagWords& words, std::size_t index) {
-        const auto unquoted = [](std::string_view word) {
-            return std::string(word.starts_with('"') && word.size() > 1 ? word.substr(1, word.size() - 2) : word);
-        };
-        DagFile file{unquoted(words[index]), line.locate(spanIn(line.text(), words[index]))};
-        for (std::size_t i = index + 1; i + 1 < words.size(); ++i) {
-            if (base::sameName(words[i], "DIR") && !file.name.starts_with('/'))
-                file.name = unquoted(words[i + 1]) + "/" + file.name;
-        }
-        return file;
-    }
-
-    void readDescription(const std::string& closing) {
-        base::Location text = lines_.peek();
-        while (true) {
-            text.span.end = lines_.peek().span.begin;
-            const auto line = lines_.nextVerbatim();
-            if (!line || line->text().substr(0, line->text().find_first_of(" \t")) == closing) break;
-        }
-        dag_.descriptions.push_back(text);
     }
 
     void readVariables(std::string_view line) {
@@ -84,19 +61,47 @@ private:
         }
     }
 
-    base::SourcePtr source_;
-    Problems problems_{true};
-    LineReader lines_;
     Dag dag_;
     std::set<std::string> describedHere_;
     std::set<std::string> named_;
     std::set<std::string> attributes_;
-    std::set<std::string> macros_{"JOB",        "NODE_NAME",    "RETRY",       "MAX_RETRIES",
-                                  "DAG_STATUS", "FAILED_COUNT", "DAGManJobId", "DAG_PARENT_NAMES"};
+    std::set<std::string> macros_{"JOB", "RETRY", "DAG_STATUS", "FAILED_COUNT", "DAGManJobId", "DAG_PARENT_NAMES"};
 };
 
 }  // namespace
 
-Dag readDag(const base::SourcePtr& source) { return DagReader(source).read(); }
+bool DagLine::isNode() const {
+    return words.size() > 2 && (keyword == "JOB" || keyword == "NODE" || keyword == "FINAL" || keyword == "SERVICE" ||
+                                keyword == "PROVISIONER");
+}
+
+DagFile DagLine::fileAt(std::size_t word) const {
+    const auto unquoted = [](std::string_view name) {
+        return std::string(name.starts_with('"') && name.size() > 1 ? name.substr(1, name.size() - 2) : name);
+    };
+    DagFile file{unquoted(words[word]), text.locate(spanIn(text.text(), words[word]))};
+    for (std::size_t i = word + 1; i + 1 < words.size(); ++i) {
+        if (base::sameName(words[i], "DIR") && !file.name.starts_with('/'))
+            file.name = unquoted(words[i + 1]).append("/").append(file.name);
+    }
+    return file;
+}
+
+void forEachDagLine(const base::SourcePtr& source, const std::function<void(const DagLine&)>& visit) {
+    Problems problems(true);
+    LineReader lines(wholeFile(source), Language::Submit, problems);
+    while (const auto text = lines.nextVerbatim()) {
+        DagLine line{*text, {}, base::splitWords(text->text(), " \t")};
+        if (line.words.size() < 2) continue;
+        line.keyword = base::upper(line.words[0]);
+        const bool mayDescribe = line.isNode() || (line.keyword == "SUBMIT-DESCRIPTION" && line.words.size() > 2);
+        if (mayDescribe && (line.words[2] == "{" || line.words[2].starts_with("@=")))
+            line.description =
+                takeDescription(lines, line.words[2] == "{" ? "}" : "@" + std::string(line.words[2].substr(2)));
+        visit(line);
+    }
+}
+
+Dag readDag(const base::SourcePtr& source) { return DagReader().read(source); }
 
 }  // namespace holdcheck::readers

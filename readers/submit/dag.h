@@ -1,10 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <unordered_set>
 #include <vector>
 
-#include "base/source.h"
+#include "base/mapped_text.h"
 #include "base/text.h"
 
 namespace holdcheck::readers {
@@ -14,6 +15,20 @@ struct DagFile {
     std::string name;
     base::Location place;
 };
+
+/// One line of a DAG that has at least two words.
+struct DagLine {
+    const base::MappedText& text;
+    std::string keyword;  ///< In capitals.
+    std::vector<std::string_view> words;
+    base::Location description;  ///< The submit description that the line opens, if it does.
+
+    /// Whether it declares a node that has a submit description.
+    bool isNode() const;
+    DagFile fileAt(std::size_t word) const;
+};
+
+void forEachDagLine(const base::SourcePtr& source, const std::function<void(const DagLine&)>& visit);
 
 /// What a DAG file says about submit descriptions. Its graph is passed over.
 struct Dag {

@@ -11,7 +11,8 @@ struct JobAttribute {
     std::string name;
     grammar::ExpressionPtr expression;
     base::Location statement;  ///< The name of the command that set it; none for a default.
-    std::string transform;     ///< The knob of the transform or route that set it, if one did.
+    std::string transform;     ///< The transform, route or `SUBMIT_ATTRS` that set it, if the site did.
+    bool isOwn = false;        ///< It differs from the first job of the cluster, so the schedd keeps it with this job.
 };
 
 /// What a user says about one job. The schedd adds counters, dates and usage to these.

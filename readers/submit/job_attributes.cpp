@@ -23,21 +23,34 @@ void applyPlainCommands(JobDraft& draft) {
 
 void applyDefaults(JobDraft& draft) {
     draft.setDefault("LeaveJobInQueue", false);
-    if (draft.release().has(htcondor::Behaviour::NoDefaultPolicyAttributes)) return;
+    if (draft.release().has(htcondor::Behaviour::NoDefaultPolicyAttributes)) {
+        const auto wanted = draft.knob("SUBMIT_INSERT_DEFAULT_POLICY_EXPRS");
+        if (!wanted || !draft.boolean(*wanted).value_or(false)) return;
+        if (draft.release().has(htcondor::Behaviour::PeriodicVacate)) draft.setDefault("PeriodicVacate", false);
+    }
     for (const std::string_view attribute : {"PeriodicHold", "PeriodicRelease", "PeriodicRemove", "OnExitHold"})
         draft.setDefault(attribute, false);
     draft.setDefault("OnExitRemove", true);
 }
 
-/// The knobs that the pool's `SUBMIT_ATTRS` copies into every job.
-void applySiteAttributes(JobDraft& draft) {
-    for (const std::string_view list : {"SUBMIT_ATTRS", "SUBMIT_EXPRS"}) {
+/// The knobs that the pool's `SUBMIT_ATTRS` copies into a cluster. Those listed as `+X` or `MY.X` are forced: they beat
+/// the submit commands, though not the user's own `+X`.
+void applySiteAttributes(JobDraft& draft, bool forced) {
+    if (draft.job.proc > 0) return;
+    for (const std::string_view list : {"SUBMIT_ATTRS", "SUBMIT_EXPRS", "SYSTEM_SUBMIT_ATTRS"}) {
         const auto names = draft.knob(list);
         if (!names) continue;
-        for (std::string_view name : base::splitWords(names->text())) {
-            if (name.starts_with('+')) name.remove_prefix(1);
-            const auto setting = draft.knob(name);
-            if (setting && draft.job.find(name) == nullptr) draft.setExpression(name, *setting);
+        for (const std::string_view listed : base::splitWords(names->text())) {
+            const std::string_view name = listed.substr(listed.starts_with('+')               ? 1
+                                                        : base::startsWithName(listed, "MY.") ? 3
+                                                                                              : 0);
+            auto setting = (name != listed) == forced ? draft.knob(name) : std::nullopt;
+            if (!setting) continue;
+            if (forced) setting->place = setting->value.locateAll();
+            draft.setExpression(name, *setting);
+            JobAttribute attribute = *draft.job.find(name);
+            attribute.transform = "SUBMIT_ATTRS";
+            draft.job.set(std::move(attribute));
         }
     }
 }
@@ -64,12 +77,14 @@ void applyCustomAttributes(JobDraft& draft) {
 
 void applySubmitCommands(JobDraft& draft) {
     draft.expander().spend(draft.expander().table().definitions().size() / 4, {});
-    applySiteAttributes(draft);
+    applySiteAttributes(draft, false);
     applyPlainCommands(draft);
     applyRetries(draft);
     applyRequests(draft);
     applyDescription(draft);
+    applyTiming(draft);
     applyDefaults(draft);
+    applySiteAttributes(draft, true);
     applyCustomAttributes(draft);
 }
 

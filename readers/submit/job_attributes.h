@@ -11,5 +11,6 @@ void applySubmitCommands(JobDraft& draft);
 void applyDescription(JobDraft& draft);
 void applyRequests(JobDraft& draft);
 void applyRetries(JobDraft& draft);
+void applyTiming(JobDraft& draft);
 
 }  // namespace holdcheck::readers

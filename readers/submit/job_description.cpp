@@ -126,8 +126,10 @@ void applyHold(JobDraft& draft) {
 void applyAccounting(JobDraft& draft) {
     const auto nice = draft.command("nice_user");
     auto group = draft.command("accounting_group");
-    if (!group && nice && draft.boolean(*nice).value_or(false))
-        group = Setting{nice->name, base::MappedText::generated("nice-user"), nice->place};
+    if (nice && draft.boolean(*nice).value_or(false)) {
+        if (!group) group = Setting{nice->name, base::MappedText::generated("nice-user"), nice->place};
+        draft.setLiteral("MaxJobRetirementTime", std::int64_t{0}, nice->place);
+    }
     const auto user = draft.command("accounting_group_user");
     if (!group && !user) return;
     // Otherwise it is the name of whoever submits.

@@ -32,6 +32,9 @@ std::optional<Setting> JobDraft::knob(std::string_view name) const {
     MacroExpander pool = config_.expander(Daemon::None, problems);
     std::optional<base::MappedText> value = Config::lookup(name, pool);
     if (pool.work() > 0) expander_.spend(pool.work(), value ? value->locateAll() : base::Location());
+    for (const base::Diagnostic& note : problems.all()) {
+        if (note.severity == base::Severity::Note) expander_.problems().add(note);
+    }
     if (!value) return std::nullopt;
     return Setting{std::string(name), std::move(*value)};
 }

@@ -68,6 +68,7 @@ public:
             draft_.setExpression(name_, *setting);
             return;
         }
+        checkUnit(steps.front());
         draft_.setLiteral(name_, std::int64_t{*size}, setting->place);
         steps.erase(steps.begin());
         if (const auto listed = steps.empty() ? retryCommand("") : std::nullopt) steps = requestSteps(*listed);
@@ -82,7 +83,22 @@ private:
     std::optional<long long> sizeOf(const Setting& setting) const { return readSize(setting.text(), resource_.unit); }
 
     std::optional<Setting> retryCommand(std::string_view suffix) {
-        return draft_.command(fmt::format("retry_{}{}", resource_.command, suffix));
+        const auto* command = htcondor::findSubmitCommand(fmt::format("retry_{}{}", resource_.command, suffix));
+        return command != nullptr ? draft_.command(*command) : std::nullopt;
+    }
+
+    void checkUnit(const Setting& size) {
+        const bool mayCheck = draft_.release().has(htcondor::Behaviour::MissingUnitsKnob);
+        const auto wanted = mayCheck && !base::isLetter(size.text().back())
+                                ? draft_.knob("SUBMIT_REQUEST_MISSING_UNITS")
+                                : std::nullopt;
+        if (!wanted || !base::sameName(wanted->text(), "error")) return;
+        draft_.expander().problems().reject(
+            problem("invalid-value",
+                    fmt::format("`{} = {}` has no unit, which this pool refuses", resource_.command, size.text()),
+                    size.value.locateAll())
+                .label(wanted->value.locateAll(), "`SUBMIT_REQUEST_MISSING_UNITS` says so here")
+                .help("add `K`, `M`, `G` or `T`"));
     }
 
     /// A size in the attribute's unit, or an expression as the job ad prints it.
@@ -146,9 +162,12 @@ private:
     }
 
     void setRule(const std::string& statements, const base::Location& place) {
+        const auto own = draft_.knob(fmt::format("ON_EVICT_CHECK_{}_REQUIREMENTS", name_));
         const std::string condition =
-            fmt::format("REQUIREMENTS (VacateReasonCode=={} || VacateReasonCode == {}) && VacateReasonSubCode == {}",
-                        htcondor::hold_code::kStartdHeldJob, htcondor::hold_code::kOutOfResources, resource_.subcode);
+            own ? "REQUIREMENTS " + own->text()
+                : fmt::format(
+                      "REQUIREMENTS (VacateReasonCode=={} || VacateReasonCode == {}) && VacateReasonSubCode == {}",
+                      htcondor::hold_code::kStartdHeldJob, htcondor::hold_code::kOutOfResources, resource_.subcode);
         draft_.setLiteral("TransformBody_" + name_, condition + std::string(kRecordSeparator) + statements, place);
         const bool hasBoth = draft_.job.find("TransformBody_RequestDisk") != nullptr &&
                              draft_.job.find("TransformBody_RequestMemory") != nullptr;

@@ -12,6 +12,9 @@ namespace holdcheck::readers {
 /// Returns notes on what was skipped. Throws InputError if HTCondor would reject the file.
 std::vector<base::Diagnostic> readSubmitFile(const base::SourcePtr& source, const Config& config,
                                              const ReadOptions& options, const std::function<bool(Job)>& take);
+/// The same for part of a file.
+std::vector<base::Diagnostic> readSubmitFile(const base::Location& text, const Config& config,
+                                             const ReadOptions& options, const std::function<bool(Job)>& take);
 
 /// The rule of the one note that condor_submit would have made an error, though it changes no prediction.
 inline constexpr std::string_view kNoExecutableRule = "no-executable";

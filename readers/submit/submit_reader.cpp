@@ -29,6 +29,8 @@ SubmitReader::SubmitReader(const Config& config, const ReadOptions& options, Pro
 void SubmitReader::read(const base::Location& text, const JobHandler& take) {
     fileName_ = text.source->name();
     NamedFiles files(options_.files, fileName_, problems_);
+    for (const auto& [name, value] : options_.presets)
+        table_.define(definitionFromOutside("VARS", name, value, Definition::Origin::Alternative));
     defineFromCommandLine(table_, options_);
     const auto onQueue = [&](const base::MappedText& arguments, const base::Location& place, LineReader& lines) {
         return makeJobs(readQueue(arguments, place, lines, expander_, files), place, take);
@@ -40,6 +42,8 @@ void SubmitReader::read(const base::Location& text, const JobHandler& take) {
 std::optional<BuiltInMacro> SubmitReader::builtIn(std::string_view name) const {
     const std::string key = base::lower(name);
     if (key == "cluster" || key == "clusterid") return BuiltInMacro{std::to_string(cluster_)};
+    if (key == "joblistid" && options_.release.has(htcondor::Behaviour::JobListIdMacro))
+        return BuiltInMacro{std::to_string(cluster_)};
     if (key == "process" || key == "procid") return BuiltInMacro{std::to_string(proc_)};
     if (key == "jobid") return BuiltInMacro{fmt::format("{}.{}", cluster_, proc_)};
     if (key == "step") return BuiltInMacro{std::to_string(step_)};
@@ -124,13 +128,24 @@ Job SubmitReader::makeJob(const base::Location& place) {
                           .as(base::Severity::Note, std::string(kNoExecutableRule)));
     }
     if (!firstOfCluster_) firstOfCluster_ = draft_.job;
+    // A later job starts as a copy of the first, so what they share stands in the same place.
+    for (std::size_t at = 0; at < draft_.job.attributes.size(); ++at) {
+        JobAttribute& attribute = draft_.job.attributes[at];
+        attribute.isOwn = at >= firstOfCluster_->attributes.size() ||
+                          attribute.expression->text.text() != firstOfCluster_->attributes[at].expression->text.text();
+    }
     return std::move(draft_.job);
 }
 
 std::vector<base::Diagnostic> readSubmitFile(const base::SourcePtr& source, const Config& config,
                                              const ReadOptions& options, const std::function<bool(Job)>& take) {
+    return readSubmitFile(wholeFile(source), config, options, take);
+}
+
+std::vector<base::Diagnostic> readSubmitFile(const base::Location& text, const Config& config,
+                                             const ReadOptions& options, const std::function<bool(Job)>& take) {
     Problems problems(options.tolerant);
-    SubmitReader(config, options, problems).read(wholeFile(source), [&](Job job) {
+    SubmitReader(config, options, problems).read(text, [&](Job job) {
         return take(std::move(job)) ? SubmitReader::Next::Job : SubmitReader::Next::Stop;
     });
     return problems.all();

@@ -90,6 +90,9 @@ void addEventFindings(std::vector<RunFinding>& findings, const Run& run) {
         const bool isHazard = event.premature && event.premature->kind == Prematurity::Kind::NotANumber;
         if (!event.stopsJob() || !event.moment || isHazard) continue;
         Diagnostic finding = explainEvent(event);
+        for (const auto& [rule, step] : run.transformSteps) {
+            if (rule == event.rule) finding.label(step.location, step.text);
+        }
         const std::pair key(event.rule.get(), finding.rule);
         if (std::ranges::count(explained, key) > 0) continue;
         explained.emplace_back(key);

@@ -117,6 +117,11 @@ inline std::vector<HostileInput> hostilePolicies() {
                       },
                       {"holdcheck lint pool.conf"},
                       true});
+    inputs.push_back({&kDagSize,
+                      "a.dag",
+                      [] { return std::string(kDagSize.value + 1, '\n'); },
+                      {"holdcheck lint a.dag", "holdcheck expand a.dag"},
+                      true});
     inputs.push_back({&kMapPatterns, "pool.conf",
                       just("SCHEDD_CLASSAD_USER_MAP_NAMES = m\nCLASSAD_USER_MAPDATA_m @=end\n" +
                            copiesOf("* /a/ b\n", kMapPatterns.value + 1) + "@end\n"),
