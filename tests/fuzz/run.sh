@@ -22,6 +22,11 @@ seed() {
         ;;
     submit) seed_with . '*.sub' ;;
     config) seed_with . '*.conf' ;;
+    user-map) printf '%s\n' '* user a,b' '* /^u(.*)$/i "x \1"' 'ssl "a b" c' '@include more' >"$corpus/seed" ;;
+    dag)
+        printf '%s\n' 'JOB A a.sub DIR in' 'JOB B {' 'executable = x' '}' 'VARS A APPEND a="1" +B="\"x\""' \
+            'RETRY ALL_NODES 3 UNLESS-EXIT 2' 'SCRIPT POST A check' 'INCLUDE more' >"$corpus/seed"
+        ;;
     csv) seed_with . '*.csv' ;;
     event-log) seed_with . '*.log' 'tests/data/logs/events*' ;;
     job-ads) seed_with . '*.ad' '*history*.txt' '*history*.json' '*history*.xml' ;;
@@ -40,7 +45,7 @@ seed() {
     esac
 }
 
-all=(expression submit config csv event-log job-ads docker-stats test-file lint)
+all=(expression submit config user-map dag csv event-log job-ads docker-stats test-file lint)
 targets=("${all[@]}")
 [[ ${1:-all} == all ]] || targets=("$1")
 cmake --build build/fuzz --parallel "$(nproc)" --target holdcheck_fuzz >&2

@@ -13,6 +13,7 @@
 #include "grammar/parser.h"
 #include "grammar/printer.h"
 #include "linter/lint.h"
+#include "readers/submit/dag_node.h"
 #include "readers/submit/submit.h"
 #include "readers/traces/csv_writer.h"
 #include "readers/traces/read_traces.h"
@@ -92,6 +93,20 @@ inline void fuzzConfig(std::string_view text) {
     simulateBriefly(readers::defaultJob(config, options.release), config, options.release);
 }
 
+inline void fuzzUserMap(std::string_view text) {
+    fuzzConfig(
+        "SCHEDD_CLASSAD_USER_MAP_NAMES = m\nSYSTEM_PERIODIC_HOLD = userMap(\"m\", Owner, \"a\") == \"b\"\n"
+        "CLASSAD_USER_MAPDATA_m @=end\n" +
+        std::string(text) + "\n@end\n");
+}
+
+inline void fuzzDag(std::string_view text) {
+    const readers::ReadOptions options = optionsFor(text);
+    const readers::DagNode node = readers::readDagNode(base::makeSource("a.dag", std::string(text)), "A", options);
+    readers::readSubmitFile(node.description, readers::Config(options.release),
+                            node.optionsOfTry(options, node.retries), [](const readers::Job&) { return false; });
+}
+
 inline void fuzzTrace(std::string_view text) {
     const readers::Config config;
     simulator::Simulator simulator({readers::defaultJob(config, {}), config, {}, policy::RecordedPolicy::Apply});
@@ -126,14 +141,16 @@ struct Target {
 };
 
 /// Traces are recognised by content, so their targets differ in the seeds that run.sh gives them.
-inline constexpr std::array<Target, 9> kTargets{{{"expression", fuzzExpression},
-                                                 {"submit", fuzzSubmitFile},
-                                                 {"config", fuzzConfig},
-                                                 {"csv", fuzzTrace},
-                                                 {"event-log", fuzzTrace},
-                                                 {"job-ads", fuzzTrace},
-                                                 {"docker-stats", fuzzTrace},
-                                                 {"test-file", fuzzTestFile},
-                                                 {"lint", fuzzLinter}}};
+inline constexpr std::array<Target, 11> kTargets{{{"expression", fuzzExpression},
+                                                  {"submit", fuzzSubmitFile},
+                                                  {"config", fuzzConfig},
+                                                  {"user-map", fuzzUserMap},
+                                                  {"dag", fuzzDag},
+                                                  {"csv", fuzzTrace},
+                                                  {"event-log", fuzzTrace},
+                                                  {"job-ads", fuzzTrace},
+                                                  {"docker-stats", fuzzTrace},
+                                                  {"test-file", fuzzTestFile},
+                                                  {"lint", fuzzLinter}}};
 
 }  // namespace holdcheck::fuzz
