@@ -45,7 +45,7 @@ namespace holdcheck::policy {
     X(NumVacatesPreExecution) X(NumJobCoolDowns) X(JobCoolDownExpiration) \
     X(TotalSuspensions) X(LastSuspensionTime) X(CumulativeSuspensionTime) X(CommittedSuspensionTime) \
     X(ExitBySignal) X(ExitCode) X(ExitSignal) X(ExitReason) \
-    X(JobUniverse) X(Requirements) X(RequestGPUs) X(GPUsProvisioned) \
+    X(JobUniverse) X(RequestGPUs) X(GPUsProvisioned) \
     X(DeferralTime) X(DeferralWindow) X(DeferralPrepTime) \
     X(SuccessCheckpointExitCode) X(CheckpointNumber) X(JobLastCheckpointTime) \
     X(MaxJobRetirementTime) X(JobMaxVacateTime) X(KillSigTimeout) X(WantGracefulRemoval) X(JobLeaseDuration)

@@ -65,6 +65,8 @@ Pool Pool::of(const readers::Config& config, const htcondor::Release& release) {
 
     if (release.has(Behaviour::SchedulerCoolDown))
         pool.schedulerCoolDown = interval("SCHEDULER_UNIVERSE_COOL_DOWN_DURATION", Daemon::Schedd);
+    pool.tunesPasses = config.isSet("PERIODIC_EXPR_TIMESLICE", Daemon::Schedd) ||
+                       config.isSet("MAX_PERIODIC_EXPR_INTERVAL", Daemon::Schedd);
     pool.removesGracefully = knobNumber(config, release, "GRACEFULLY_REMOVE_JOBS", Daemon::Shadow) != 0;
     pool.limitsDisk = knobNumber(config, release, "STARTD_ENFORCE_DISK_LIMITS", Daemon::Startd).value_or(0) != 0;
 

@@ -34,6 +34,7 @@ struct Pool {
     Seconds slotRefreshInterval = 0;  ///< `CpusUsage` first reaches the starter after this.
     std::int64_t maxReleases = -1;
     Seconds schedulerCoolDown = 0;  ///< After a scheduler-universe job has failed.
+    bool tunesPasses = false;       ///< The configuration says how the schedd slows its passes, so they may be slow.
     bool removesGracefully = true;
     bool usesCgroups = false;  ///< As far as can be told: they are what a memory limit needs.
     bool limitsDisk = false;

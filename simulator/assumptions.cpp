@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "evaluator/abstract.h"
 #include "evaluator/references.h"
 #include "htcondor/attributes.h"
 #include "htcondor/hold_codes.h"
@@ -33,6 +34,7 @@ public:
             addLimits();
             addMachines();
         }
+        addScheddPasses();
         if (run_.first(Event::Kind::Execute) == nullptr) return;
         addUniverse();
         if (universeOf(job_) != Universe::Vanilla) return;
@@ -67,10 +69,11 @@ private:
                                                                    Machines::usual().description))
                                                 .hint("to use your own", "machine", "cpus=N,memory=SIZE")});
         }
+        const evaluator::Ad::Attribute* requirements = job_.find("Requirements");
+        if (requirements != nullptr && requirements->expression) addRequirements(*requirements->expression);
         if (run_.count(Event::Kind::Execute) < 2) return;
         std::vector<char> isRead;
-        if (const auto& requirements = job_.at(slotOf(Attr::Requirements)).compiled)
-            markSlotsRead(*requirements, job_, isRead);
+        if (requirements != nullptr && requirements->compiled) markSlotsRead(*requirements->compiled, job_, isRead);
         const auto steers = [&](evaluator::Slot slot) {
             return policy_.reads(slot) || (slot < isRead.size() && isRead[slot] != 0);
         };
@@ -82,6 +85,47 @@ private:
                               .weight = kStatedDefault,
                               .detail = Diagnostic("the policy asks where the job ran, and every attempt was taken to "
                                                    "run on a machine of the same name")});
+    }
+
+    /// Whether the job ever starts matters to a policy only if some rule can act on it while it waits.
+    void addRequirements(const grammar::Expression& requirements) {
+        if ((conditions_.machines != nullptr && conditions_.machines->all.front().isDescribed) || trace_.sparse ||
+            !conditions_.startDelays.empty() || run_.first(Event::Kind::Execute) == nullptr || !mayActOnIdleJob())
+            return;
+        const auto isOfMachine = [&](const evaluator::AttributeUse& use) {
+            return (use.isTarget || job_.find(use.name) == nullptr) &&
+                   Machines::usual().all.front().ad.find(use.name) == nullptr;
+        };
+        if (std::ranges::none_of(evaluator::attributesIn(requirements.root), isOfMachine)) return;
+        run_.assumptions.add({.kind = "requirements",
+                              .weight = kStatedDefault,
+                              .detail = Diagnostic("some machine was taken to meet the job's `requirements` at once")
+                                            .label(requirements.locate(requirements.root))
+                                            .hint("to see what the policy does if none does", "start-delay", "never")});
+    }
+
+    bool mayActOnIdleJob() const {
+        const evaluator::Context context{policy_.release(), run_.submitDate};
+        const policy::Check idle{job_, context, policy_.pool(), htcondor::JobStatus::Idle};
+        evaluator::AbstractAd waiting{.ad = &job_, .now = {context.now, context.now + conditions_.horizon}};
+        for (const Attr date : {Attr::QDate, Attr::EnteredCurrentStatus})
+            waiting.assumed.emplace_back(slotOf(date), evaluator::Bounds::ofIntegers(context.now, context.now));
+        return std::ranges::any_of(policy_.scheddRules(), [&](const policy::RulePtr& rule) {
+            return applies(*rule, idle) &&
+                   mayAct(*rule, bound(*rule->condition, waiting, context.release).bounds, idle, waiting.now.high);
+        });
+    }
+
+    void addScheddPasses() {
+        const auto isOfSchedd = [](const Event& event) {
+            return event.rule && isJobRule(event.rule->role) && !event.runTime && !event.beforeExecute;
+        };
+        if (!policy_.pool().tunesPasses || !anyEvent(isOfSchedd)) return;
+        run_.assumptions.add(
+            {.kind = "schedd-passes",
+             .weight = kStatedDefault,
+             .detail = Diagnostic("the schedd was taken to look at the job at every interval; in a large "
+                                  "queue `PERIODIC_EXPR_TIMESLICE` makes it look less often")});
     }
 
     void addUniverse() {

@@ -42,6 +42,7 @@ Universe universeOf(const evaluator::Ad& job);
 struct Stop {
     Event event;             ///< The hold, remove or eviction that it will end in.
     bool byMachine = false;  ///< The slot is preempting, so it does not listen to the shadow.
+    bool bySchedd = false;   ///< The job has no shadow, and the schedd's pass found it.
     bool losesWork = true;   ///< Its core-hours count as thrown away by policy.
     int signal = 0;          ///< That ends the program, unless it ends by itself first.
     int holdWrites = 0;      ///< HTCondor counts each write of a reason as a hold, or as an eviction.

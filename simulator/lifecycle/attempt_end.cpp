@@ -51,6 +51,7 @@ void AttemptEnd::report(Update update) {
 }
 
 bool AttemptEnd::checkAfterUpdate() {
+    if (job_.universe != Universe::Vanilla) return !job_.attempt.stop;
     if (world_.has(Behaviour::UpdateRestartsTimer)) {
         if (world_.pool().shadowInterval == 0) return !job_.attempt.stop;
         job_.startTimer(Timer::ShadowCheck, world_.pool().shadowInterval);
@@ -74,7 +75,7 @@ bool AttemptEnd::check() {
 void AttemptEnd::act(const policy::Firing& firing, const policy::Check& check) {
     const Event::Kind action = actionOnRunningJob(firing);
     if (job_.attempt.stop || (action == Event::Kind::Vacate && job_.universe == Universe::Grid)) return;
-    Stop stop{journal_.eventFor(action, firing, check)};
+    Stop stop{.event = journal_.eventFor(action, firing, check), .bySchedd = &check.ad == &job_.queue.ad()};
     if (action == Event::Kind::Hold) stop.holdWrites = 1;
     begin(std::move(stop), gracePeriod());
 }
@@ -275,7 +276,9 @@ void AttemptEnd::conclude() {
     schedd_.endAttempt(stop.losesWork);
     const bool keepsVacateTime = !isVacate && event.beforeExecute && world_.has(Behaviour::DeactivationHasCode);
     if (job_.universe == Universe::Vanilla && !keepsVacateTime) queue.setInteger(Attr::LastVacateTime, job_.date());
-    if (job_.universe == Universe::Vanilla || world_.has(Behaviour::DeactivationHasCode)) {
+    if (stop.bySchedd && world_.has(Behaviour::DeactivationHasCode)) {
+        transition::recordVacate(queue, event.reason, 1, false);
+    } else if (job_.universe == Universe::Vanilla) {
         const int writes = isVacate ? 1 : std::clamp(stop.vacateWrites + (stop.vacateIsUnwritten ? 1 : 0), 1, 2);
         transition::recordVacate(queue, vacateReasonFor(event, world_.policy.release()), writes, event.beforeExecute);
     }

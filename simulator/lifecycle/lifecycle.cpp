@@ -70,7 +70,13 @@ void Lifecycle::step() {
     const Seconds due = *next;
     if (conditions.until && due > *conditions.until) {
         job_.setNow(std::max(job_.now, *conditions.until));
-        return journal_.finish(job_.status == JobStatus::Completed ? Ending::Completed : Ending::Stopped);
+        if (job_.status == JobStatus::Completed) return journal_.finish(Ending::Completed);
+        // What was taken for a loop by its length alone may have come to an end since.
+        const Run& run = journal_.run();
+        const bool isOver = run.loops && !run.loopIsProved && job_.status == JobStatus::Held &&
+                            job_.timer(Timer::TraceEvent) == kNever &&
+                            skipper_.isQuietUntil(job_.now + conditions.horizon);
+        return journal_.finish(isOver ? Ending::Stranded : Ending::Stopped);
     }
     if (due == kNever) return fire(Timer::Horizon);
     constexpr std::size_t kWorkOfAStep = 10;
@@ -83,7 +89,12 @@ void Lifecycle::step() {
     job_.setNow(due);
     const auto which = static_cast<Timer>(next - job_.timers.data());
     job_.timer(which) = kNever;
+    const bool isUnproved = conditions.mostUsage != nullptr && job_.isExecuting() &&
+                            (which == Timer::ShadowCheck || which == Timer::StartdPoll || which == Timer::ScheddPass);
+    const int statusChanges = world_.statusChanges;
     fire(which);
+    // What happens while usage is unmeasured depends on it too, if only in whether it is premature.
+    if (isUnproved && (statusChanges != world_.statusChanges || job_.attempt.stop)) usageProof_.giveUp();
 }
 
 void Lifecycle::fire(Timer timer) {
@@ -106,8 +117,7 @@ void Lifecycle::fire(Timer timer) {
     case Timer::DurationCheck: end_.check(); return;
     case Timer::ShadowCheck:
         job_.startTimer(Timer::ShadowCheck, world_.pool().shadowInterval);
-        if (job_.isExecuting() && usageProof_.isWanted()) return usageProof_.checkUnmeasured(end_);
-        if (end_.check()) skipper_.skipQuietChecks();
+        if (end_.check() && !usageProof_.isWanted()) skipper_.skipQuietChecks();
         return;
     case Timer::StartdPoll: return shadow_.pollStartd();
     case Timer::QueueWrite: return shadow_.writeToQueue();

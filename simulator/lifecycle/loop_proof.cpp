@@ -29,7 +29,7 @@ void LoopProof::becameIdle(Journal& journal) {
     Run& run = journal.run();
     const Conditions& conditions = *world_.conditions;
     if (!run.loopIsProved && job_.timesIdle >= std::ssize(conditions.startDelays) &&
-        job_.timer(Timer::TraceEvent) == kNever) {
+        (job_.timer(Timer::TraceEvent) == kNever || job_.attempt.isRepeat)) {
         constexpr std::size_t kWorkOfComparingANode = 20;
         for (const policy::RulePtr& rule : world_.rules()) journal.spend(kWorkOfComparingANode * rule->size);
         run.loopIsProved = repeats();

@@ -69,13 +69,13 @@ void Schedd::awaitMatch(Seconds coolDown) {
     if (world_.program.planCount() == 0) return;
     const readers::Attempt& plan = world_.program.planAt(job_.plansUsed);
     const std::vector<Seconds>& delays = world_.conditions->startDelays;
-    Seconds setUp = std::max(plan.inputTransfer, world_.conditions->setUpTime);
+    // A start delay lasts until execute, but input transfer adds to it.
+    Seconds setUp = world_.conditions->setUpTime;
+    const Seconds delay = !delays.empty() ? delays[std::min(turn, delays.size() - 1)]
+                          : plan.wait     ? *plan.wait + (plan.inputTransfer > 0 ? setUp : 0)
+                                          : kDefaultStartDelay - 1 + setUp;
     if (const std::optional<Deferral> deferral = deferralOf(world_.scheddCheck(), *world_.trace))
         setUp = std::max(setUp, deferral->date - job_.date());
-    // A start delay lasts until execute; a trace's wait, until input transfer if it has any.
-    const Seconds delay = !delays.empty() ? delays[std::min(turn, delays.size() - 1)]
-                          : !plan.wait    ? kDefaultStartDelay - 1 + setUp
-                                          : *plan.wait + plan.inputTransfer;
     if (delay == kNever) return;
     job_.timer(Timer::Match) = job_.now + std::max(delay - setUp, coolDown);
     job_.timer(Timer::Horizon) = kNever;

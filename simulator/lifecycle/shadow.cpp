@@ -93,7 +93,7 @@ void Shadow::execute() {
         if (world_.has(Behaviour::QueueWriteAtExecute)) writeToQueue();
     }
     job_.shadow.add(Attr::NumJobStarts, 1);
-    if (job_.universe != Universe::Vanilla) transition::writeToQueue(job_.shadow, job_.queue, world_.pool(), false);
+    if (job_.universe != Universe::Vanilla) writeToQueue();
     journal_.record(journal_.eventNow(Event::Kind::Execute));
     startMeasuring();
 }
@@ -150,7 +150,7 @@ void Shadow::starterUpdate() {
 
 void Shadow::checkpoint() {
     if (!job_.isExecuting()) return;
-    end_.report(Update::Extra);
+    if (job_.universe == Universe::Vanilla) end_.report(Update::Extra);
     if (!end_.checkAfterUpdate()) return;
     job_.attempt.checkpointed = job_.attempt.resumesFrom + job_.runTime();
     transition::checkpoint(job_.shadow, job_.attempt.slot, job_.date());
@@ -171,7 +171,7 @@ void Shadow::setSuspended(bool suspended) {
         job_.timer(Timer::Horizon) = kNever;
     }
     journal_.record(journal_.eventNow(suspended ? Event::Kind::Suspend : Event::Kind::Resume));
-    end_.report(Update::Extra);
+    if (job_.universe == Universe::Vanilla) end_.report(Update::Extra);
     writeToQueue();
     end_.checkAfterUpdate();
 }
@@ -222,9 +222,9 @@ void Shadow::enforceLimits() {
 
 /// No policy reads the queue's copy while a shadow runs, so a run for its outcome alone writes only at the end.
 void Shadow::writeToQueue() {
-    if (world_.conditions->outcomeOnly) return;
+    if (world_.conditions->outcomeOnly && job_.universe == Universe::Vanilla) return;
     transition::writeToQueue(job_.shadow, job_.queue, world_.pool(), false);
-    if (job_.timer(Timer::QueueWrite) == kNever || !job_.attempt.executeStart)
+    if (job_.universe == Universe::Vanilla && (job_.timer(Timer::QueueWrite) == kNever || !job_.attempt.executeStart))
         job_.startTimer(Timer::QueueWrite, world_.pool().queueUpdateInterval);
 }
 

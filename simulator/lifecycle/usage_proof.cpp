@@ -61,11 +61,6 @@ void UsageProof::prove() {
     }
 }
 
-void UsageProof::checkUnmeasured(AttemptEnd& end) {
-    // Whether a stop is premature depends on what the job was using.
-    if (!end.check()) journal_.run().dependsOnUsage = true;
-}
-
 void UsageProof::giveUp() {
     journal_.run().dependsOnUsage = true;
     journal_.finish(Ending::Unknown);

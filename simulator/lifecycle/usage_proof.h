@@ -17,12 +17,10 @@ public:
     void executed();
     /// Call straight after the first update, instead of its check. Goes to the last second of the attempt.
     void prove();
-    /// A check that comes before the first update.
-    void checkUnmeasured(AttemptEnd& end);
+    void giveUp();
 
 private:
     bool canBoundUsage() const;
-    void giveUp();
 
     World& world_;
     JobState& job_;

@@ -64,22 +64,22 @@ std::optional<Mismatch> objectionTo(const SlotSize& slot, const policy::Policy& 
                !agreesToMatch(evaluator::evaluateAttribute("Start", machine.ad, ofSlot))) {
         return refused;
     }
-    if (machine.isDescribed && check.ad.at(slotOf(Attr::Requirements)).present &&
-        !agreesToMatch(policy::valueAt(slotOf(Attr::Requirements), check.ad, ofJob)))
+    if (machine.isDescribed && check.ad.find("Requirements") != nullptr &&
+        !agreesToMatch(evaluator::evaluateAttribute("Requirements", check.ad, ofJob)))
         return Mismatch{Cause::Unwanted, "no machine meets the job's `requirements`"};
     return std::nullopt;
 }
 
 /// For how long the job's `Requirements` are sure to refuse every machine; 0 if they may accept one now.
 Seconds timeRefusingAll(const policy::Check& check, Seconds horizon) {
-    const evaluator::Ad::Attribute& requirements = check.ad.at(slotOf(Attr::Requirements));
-    if (!requirements.compiled)
-        return !requirements.present || requirements.expression || agreesToMatch(requirements.value) ? 0 : kNever;
+    const evaluator::Ad::Attribute* requirements = check.ad.find("Requirements");
+    if (requirements == nullptr) return 0;
+    if (!requirements->compiled) return requirements->expression || agreesToMatch(requirements->value) ? 0 : kNever;
     const auto refusesFor = [&](Seconds length) {
         evaluator::AbstractAd ads{
             .ad = &check.ad, .now = {check.context.now, check.context.now + length}, .unknownTarget = true};
         ads.maps = check.context.maps;
-        return !readCondition(policy::Role::Start, bound(*requirements.compiled, ads, check.context.release).bounds)
+        return !readCondition(policy::Role::Start, bound(*requirements->compiled, ads, check.context.release).bounds)
                     .fires;
     };
     if (!refusesFor(0)) return 0;

@@ -29,14 +29,15 @@ Starter::Starter(const policy::Policy& policy, const TrueUsage& usage, const Job
       faults_(faults),
       sampleAge_(sampleAge),
       docker_(shadow.number(Attr::WantDocker) != 0),
-      inCgroup_(isOnMachine && policy.pool().usesCgroups),
+      isOnMachine_(isOnMachine),
       measuresDisk_(isOnMachine && usesFileTransfer(shadow)),
       hasOwnCpusUsage_(std::ranges::any_of(
           usage.others, [](const readers::Series* series) { return base::sameName(series->attribute, "CpusUsage"); })) {
 }
 
 bool Starter::sendsCpusUsage(Seconds runTime) const {
-    return !hasOwnCpusUsage_ && !faults_.has(Fault::NoCpusUsage) && runTime >= policy_->pool().slotRefreshInterval;
+    return isOnMachine_ && !hasOwnCpusUsage_ && !faults_.has(Fault::NoCpusUsage) &&
+           runTime >= policy_->pool().slotRefreshInterval;
 }
 
 void Starter::report(Update update, Seconds runTime, const TrueUsage& usage, JobAd& shadow) {
@@ -103,7 +104,9 @@ void Starter::reportMemory(Update update, Seconds runTime, Seconds sampleTime, c
         docker_ ? usage.memory.peak(sampleTime) : sizeSeen(usage.memory, update, runTime, sampleTime);
     // Once the program has died its cgroup is empty. Without one, the last snapshot may still hold it.
     if (seen && update == Update::Reaped && !docker_ && usage.memory.isSampled())
-        seen = inCgroup_ ? 0 : usage.memory.at(std::max<Seconds>(runTime - sampleAge_, 0));
+        seen = isOnMachine_ && policy_->pool().usesCgroups
+                   ? 0
+                   : usage.memory.at(std::max<Seconds>(runTime - sampleAge_, 0));
     memory_ = std::max(memory_, capped(seen));
     reportPeak(Attr::ResidentSetSize, memory_, true, shadow);
     if (!docker_) {

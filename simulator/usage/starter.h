@@ -56,7 +56,7 @@ private:
     Faults faults_;
     Seconds sampleAge_;
     bool docker_;
-    bool inCgroup_;
+    bool isOnMachine_;
     bool measuresDisk_;
     bool hasOwnCpusUsage_;
     bool reportsAll_ = true;

@@ -30,7 +30,8 @@ Steering::Steering(const policy::Policy& policy, const evaluator::Ad& queue)
     };
 
     add({Attr::RequestCpus, Attr::RequestMemory, Attr::RequestDisk, Attr::RequestGPUs, Attr::RetryRequestMemoryIndex,
-         Attr::PeriodicVacateSubCode, Attr::Requirements, Attr::MaxJobRetirementTime, Attr::JobMaxVacateTime});
+         Attr::PeriodicVacateSubCode, Attr::MaxJobRetirementTime, Attr::JobMaxVacateTime});
+    if (const std::optional<evaluator::Slot> requirements = queue.findSlot("Requirements")) addSlot(*requirements);
     if (policy.pool().maxReleases >= 0) add({Attr::NumHolds});
     follow(policy.coolDown());
     std::ranges::for_each(policy.machine().jobSlotsRead, addSlot);

@@ -159,7 +159,7 @@ TEST_CASE("the startd's templates hold with code 21, or evict") {
     CHECK(firstHold(memory).reason.subcode == 102);
     CHECK_CONTAINS(firstHold(memory).reason.text, ": memory usage exceeded request_memory");
     CHECK(firstHold(run("HOLD_IF_CPUS_EXCEEDED", "multi-core")).reason.subcode == 101);
-    CHECK(storyOf(run("HOLD_IF_RUNTIME_EXCEEDS(100)", "busy")) == "execute@2 hold:21@102");
+    CHECK(storyOf(run("HOLD_IF_RUNTIME_EXCEEDS(100)", "busy")) == "execute@2 hold:21@106");
     CHECK(run("HOLD_IF_CPUS_EXCEEDED", "busy:duration=10m").ending == Ending::Completed);
     const simulator::Run evicted = run("PREEMPT_IF_RUNTIME_EXCEEDS(100)", "busy");
     CHECK(evicted.count(simulator::Event::Kind::Hold) == 0);

@@ -57,7 +57,10 @@ struct Recording {
     json expected = json::parse(tests::readFile(folder / "expected.json"));
     std::string config = tests::readFile(folder / "pool.conf");
 
-    bool wasCutShort() const { return expected["cut_off"].is_number() && expected["cut_off_state"] != "settled"; }
+    bool wasCutShort() const {
+        return expected["cut_off"].is_number() && expected["cut_off_state"] != "settled" &&
+               expected["cut_off_state"] != "stalled";
+    }
     /// A real sample can be one update old.
     double slack() const { return config.find("STARTER_UPDATE_INTERVAL") == std::string::npos ? 5 : 20; }
 
@@ -69,6 +72,7 @@ struct Recording {
         if (!passes.empty()) scenario.conditions.scheddPhase = passes[0];
         if (expected.value("first_sample_stale", false))
             scenario.conditions.faults.add(simulator::Fault::StaleFirstSample);
+        if (expected.value("ignores_stop_signal", false)) scenario.conditions.stopDelay = simulator::kNever;
         if (expected["cut_off"].is_number()) scenario.conditions.until = expected["cut_off"].get<int>() + 30;
         return scenario.run(&watcher);
     }
@@ -82,10 +86,13 @@ void compareRecordedEvents(const Recording& recording, const simulator::Run& run
         const simulator::Event& ours = run.events[i];
         INFO("event " << i);
         REQUIRE(std::string(nameOf(ours.kind)) == real[i]["event"].get<std::string>());
-        CHECK(ours.reason.code == real[i].value("code", 0));
-        CHECK(ours.reason.subcode ==
-              (real[i].value("subcode", json()).is_number() ? real[i]["subcode"].get<int>() : 0));
-        CHECK(withoutFigures(ours.reason.text) == withoutFigures(real[i].value("reason", "")));
+        if (real[i].contains("code")) CHECK(ours.reason.code == real[i]["code"].get<int>());
+        if (real[i].contains("code"))
+            CHECK(ours.reason.subcode ==
+                  (real[i].value("subcode", json()).is_number() ? real[i]["subcode"].get<int>() : 0));
+        // The log of an eviction has other words than the ad.
+        if (ours.kind != simulator::Event::Kind::Vacate || real[i].contains("code"))
+            CHECK(withoutFigures(ours.reason.text) == withoutFigures(real[i].value("reason", "")));
         CHECK(ours.beforeExecute == real[i].contains("before_execute"));
         REQUIRE(ours.runTime.has_value() == real[i]["run_time"].is_number());
         if (ours.runTime)
@@ -120,9 +127,9 @@ void compareFinalAd(const Recording& recording, const simulator::Run& run) {
 /// Whether the attribute exists in both ads or in neither, and has the same value if it is a status, code or counter.
 bool agreeOn(const std::string& name, const PrintedAd& ours, const PrintedAd& real) {
     // `CpusUsage` arrives when any slot of the machine changes state, `FirstJobMatchDate` just before the status
-    // changes, and output transfer depends on the real job's files. The last three were not recorded as they are set.
-    static const std::set<std::string> unmodelled{"CpusUsage",   "FirstJobMatchDate", "LastJobLeaseRenewal",
-                                                  "JobUniverse", "JobLeaseDuration",  "Requirements"};
+    // changes, and output transfer depends on the real job's files. The last two were not recorded.
+    static const std::set<std::string> unmodelled{"CpusUsage", "FirstJobMatchDate", "LastJobLeaseRenewal",
+                                                  "JobUniverse", "JobLeaseDuration"};
     if (unmodelled.contains(name) ||
         (name.find("Transfer") != std::string::npos && name.find("Out") != std::string::npos))
         return true;
@@ -193,4 +200,17 @@ TEST_CASE("the simulator does what real pools did") {
         ++recordings;
     }
     CHECK(recordings == 89);
+}
+
+TEST_CASE("the simulator does what real pools did with machine policies, failures, other universes and cgroups") {
+    int recordings = 0;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(tests::projectPath("tests/data/pools"))) {
+        if (entry.path().filename() != "expected.json") continue;
+        const Recording recording{entry.path().parent_path()};
+        INFO(recording.folder.parent_path().filename().string());
+        simulator::Watcher nobody;
+        compareRecordedEvents(recording, recording.replay(nobody));
+        ++recordings;
+    }
+    CHECK(recordings == 38);
 }

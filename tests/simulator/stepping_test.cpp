@@ -22,17 +22,20 @@ public:
              {"periodic_hold", "periodic_remove", "periodic_vacate", "periodic_release", "on_exit_hold"}) {
             if (below(3) == 0) scenario.submit += fmt::format("{} = {}\n", command, condition(2));
         }
-        scenario.submit += pick({"", "", "", "allowed_execute_duration = 2500\n",
-                                 "leave_in_queue = time() - QDate < 9000\n", "max_retries = 1\n"});
+        scenario.submit +=
+            pick({"", "", "", "allowed_execute_duration = 2500\n", "leave_in_queue = time() - QDate < 9000\n",
+                  "max_retries = 1\n", "universe = scheduler\n", "universe = local\n", "checkpoint_exit_code = 1\n"});
         scenario.config =
             pick({"", "PERIODIC_EXPR_INTERVAL = 20\nSTARTER_UPDATE_INTERVAL = 45\n", "PERIODIC_EXPR_INTERVAL = 7\n"});
         if (below(2) == 0) scenario.config += fmt::format("SYSTEM_PERIODIC_HOLD = {}\n", condition(2));
+        if (below(3) == 0) scenario.config += machinePolicy();
         scenario.conditions = {.startDelays = {pick<base::Seconds>({2, 70, 1500})},
                                .scheddPhase = below(60),
                                .sampleAge = below(15),
                                .mostRestarts = 5,
                                .horizon = 3 * base::kHour};
         if (below(4) == 0) scenario.conditions.faults.add(static_cast<simulator::Fault>(below(6)));
+        if (below(4) == 0) scenario.conditions.stopDelay = pick<base::Seconds>({15, 200, simulator::kNever});
         if (below(3) == 0) scenario.conditions.until = below(8000);
         return scenario;
     }
@@ -58,6 +61,21 @@ private:
                   "time() % 5000 == {}", "RemoteSysCpu / (RemoteWallClockTime > {} ? 1 : 0) > 9000",
                   "JobStatus == 2 && {} > 0", "NumJobStarts * 2000 < {}", "ImageSize > {} * 20"});
         return fmt::format(fmt::runtime(clause), below(6000));
+    }
+
+    std::string machinePolicy() {
+        const auto clause = [&] {
+            const char* text =
+                pick({"TotalJobRunTime > {}", "time() - EnteredCurrentActivity > {}", "MemoryUsage * 50 > {}",
+                      "TARGET.DiskUsage > {} && MY.Disk > 0", "CpusUsage * 9000 > {} + 3000",
+                      "RemoteUserCpu / (time() - JobStart) * 20000 < {} / 10", "ChirpProgress * 100 > {}"});
+            return fmt::format(fmt::runtime(text), below(6000));
+        };
+        std::string knobs = "POLLING_INTERVAL = 13\nPREEMPT = " + clause();
+        knobs += pick({"\n", "\nWANT_HOLD = true\n", "\nMAXJOBRETIREMENTTIME = 3000\n"});
+        if (below(3) > 0) return knobs;
+        return knobs + "WANT_SUSPEND = true\nCONTINUE = time() - EnteredCurrentActivity > 900\nSUSPEND = " + clause() +
+               "\n";
     }
 
     std::string trace() {
@@ -149,6 +167,66 @@ TEST_CASE("every way of stepping gives the same run") {
         if (seed % 4 == 0) REQUIRE(wholeRun(simulator.run(trace, conditions)) == wholeRun(skipped));
     }
     CHECK(skipping.checks * 2 < stepping.checks);
+}
+
+TEST_CASE("a run that is resumed from any of its states goes on as it did") {
+    struct Copier : simulator::Watcher {
+        std::vector<simulator::JobState> states;
+        void advanced(const simulator::Snapshot& snapshot) override {
+            if (states.size() < 40) states.push_back(snapshot.state);
+        }
+        bool skipsQuietChecks() const override { return true; }
+    };
+    for (unsigned seed = 0; seed < steppingCases() / 2; ++seed) {
+        const tests::Scenario scenario = ScenarioMaker(seed).make();
+        INFO("seed " << seed);
+        simulator::Simulator simulator(scenario.policy());
+        const readers::Trace trace = scenario.trace(simulator.policy());
+        Copier copier;
+        const simulator::Run whole = simulator.run(trace, scenario.conditions, &copier);
+        if (whole.loops || copier.states.size() < 2) continue;
+        const simulator::Run rest =
+            simulator.resume(copier.states[seed % (copier.states.size() - 1)], trace, scenario.conditions);
+        REQUIRE(tests::storyOf(whole).ends_with(tests::storyOf(rest)));
+        REQUIRE(std::pair(rest.ending, rest.endTime) == std::pair(whole.ending, whole.endTime));
+        REQUIRE(tests::finalValue(rest, "RemoteWallClockTime") == tests::finalValue(whole, "RemoteWallClockTime"));
+    }
+}
+
+TEST_CASE("a loop that is proved endless goes on") {
+    int proved = 0;
+    for (unsigned seed = 0; seed < steppingCases(); ++seed) {
+        tests::Scenario scenario = ScenarioMaker(seed).make();
+        if (scenario.submit.find("periodic_release") == std::string::npos)
+            scenario.submit += "periodic_release = true\n";
+        scenario.conditions.until.reset();
+        scenario.conditions.mostRestarts = 12;
+        scenario.conditions.outcomeOnly = true;
+        const simulator::Run run = scenario.run();
+        if (!run.loopIsProved) continue;
+        INFO("seed " << seed << " on " << scenario.release << "\n"
+                     << scenario.submit << scenario.config << scenario.usage);
+        ++proved;
+        scenario.conditions.until = 6 * run.endTime;
+        const simulator::Run longer = scenario.run();
+        REQUIRE(longer.ending == simulator::Ending::Stopped);
+        REQUIRE(longer.events.back().time > 4 * run.endTime);
+    }
+    CHECK(proved > 20);
+}
+
+TEST_CASE("a machine that leaves the job alone for a month is polled only a few times") {
+    struct PollCounter : CheckCounter {
+        long polls = 0;
+        void evaluated(base::Seconds /*time*/, const policy::RulePtr& /*rule*/, const evaluator::Outcome& /*outcome*/,
+                       const policy::Check& /*check*/) override {
+            ++polls;
+        }
+    } counter;
+    const tests::Scenario scenario{"request_memory = 1G", "busy:duration=30d", "25.7.2",
+                                   "use POLICY : HOLD_IF_MEMORY_EXCEEDED\nuse POLICY : HOLD_IF_CPUS_EXCEEDED"};
+    CHECK(scenario.run(&counter).ending == simulator::Ending::Completed);
+    CHECK(counter.polls < 100);
 }
 
 TEST_CASE("a quiet month takes only a few checks") {
