@@ -4,14 +4,9 @@
 
 namespace holdcheck::linter {
 
-/// The turn that a looping job would go on taking for ever.
-struct EndlessLoop {
-    std::size_t restart = 0;  ///< The number of the last event that sent the job back to idle.
-    std::size_t first = 0;    ///< Of the first event of that turn.
-};
-
-/// A trial is cut short after a few restarts. This carries its last turn forward by a million more: counters grow as
-/// they have been growing and the submission recedes. Nothing if any rule would then decide otherwise.
-std::optional<EndlessLoop> endlessLoopOf(Search& search, Trial& trial);
+/// The number of the event that would go on sending the job back to idle for ever, if there is one. A trial is cut
+/// short after a few restarts, so the job is resumed as it would be a million turns on: counters have grown as they
+/// were growing, and the submission has receded.
+std::optional<std::size_t> endlessRestartOf(Search& search, Trial& trial);
 
 }  // namespace holdcheck::linter

@@ -189,6 +189,13 @@ void Search::watch(const Trial& trial, simulator::Watcher& watcher) {
     run(*simulators_.at(settingsOf(trial.probe)), trial.trace, trial.probe.conditions, &watcher);
 }
 
+simulator::Run Search::resume(const Trial& trial, simulator::JobState state) {
+    Meter meter(work_);
+    simulator::Conditions conditions = trial.probe.conditions;
+    conditions.outcomeOnly = true;
+    return simulators_.at(settingsOf(trial.probe))->resume(std::move(state), trial.trace, conditions, &meter);
+}
+
 const PolicyExpression* Search::policyOf(const policy::RulePtr& rule) const {
     if (!rule) return nullptr;
     const auto found = std::ranges::find(group_.policies(), rule->expression(), &PolicyExpression::expression);

@@ -56,6 +56,9 @@ public:
     /// Runs the trial again.
     void watch(const Trial& trial, simulator::Watcher& watcher);
 
+    /// Goes on from a state of the trial, or one made from it.
+    simulator::Run resume(const Trial& trial, simulator::JobState state);
+
     /// Null if the rule is not one of those under judgement.
     const PolicyExpression* policyOf(const policy::RulePtr& rule) const;
     /// Nothing if what decided the rule is a hole.

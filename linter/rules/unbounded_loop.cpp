@@ -43,10 +43,10 @@ std::string_view counterThatMoves(const Event& stop) {
 /// The policy that restarts the job, if the trial loops.
 const PolicyExpression* checkLoopOf(PolicyGroup& group, Trial& trial) {
     Search& search = group.search();
-    const std::optional<EndlessLoop> loop = endlessLoopOf(search, trial);
-    std::optional<Sighting> restart = loop ? search.sight(trial, loop->restart) : std::nullopt;
+    const std::optional<std::size_t> loop = endlessRestartOf(search, trial);
+    std::optional<Sighting> restart = loop ? search.sight(trial, *loop) : std::nullopt;
     if (!restart || restart->policy.origin == Origin::Machine || restartsByDesign(group, *restart)) return nullptr;
-    const std::size_t stopIndex = loop->restart - (restart->event->kind == Event::Kind::Release ? 1 : 0);
+    const std::size_t stopIndex = *loop - (restart->event->kind == Event::Kind::Release ? 1 : 0);
     const Event& stop = trial.run.events[stopIndex];
     if (search.policyOf(stop.rule) != nullptr) {
         // If the hold is at fault, the loop is its effect.
