@@ -43,6 +43,10 @@ public:
     /// For the causes of a fault that needs no finding of its own here.
     RuleReport& reportSilently();
 
+    /// For what the lack of a finding rests on.
+    void assume(base::Assumption assumption) { assumptions_.add(std::move(assumption)); }
+    const base::Assumptions& assumptions() const { return assumptions_; }
+
     /// Analysis that several rules draw on: made from this context on first use, and kept for the subject.
     template <class Analysis>
     Analysis& shared() {
@@ -61,6 +65,7 @@ private:
     const LintRule* rule_ = nullptr;
     std::deque<RuleReport> reports_;
     std::size_t reportsOfRule_ = 0;
+    base::Assumptions assumptions_;
     std::map<std::type_index, std::shared_ptr<void>> shared_;
 };
 

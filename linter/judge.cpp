@@ -109,6 +109,13 @@ struct Judge::Reading {
                        .isIncomplete = leftSomethingUnread(problems.all()),
                        .simulateCommand = simulateCommand()};
         for (const auto& dag : unit.dags) std::ranges::copy(dag->attributes, std::back_inserter(result.siteAttributes));
+        for (const auto& dag : unit.dags) {
+            for (const readers::DagRetry& retry : dag->retries) {
+                const bool isOfThis = retry.file.empty() ? unit.path.empty() && retry.description.span == unit.text.span
+                                                         : base::fileNameOf(retry.file) == base::fileNameOf(unit.path);
+                if (isOfThis) result.dagRetry = retry.place;
+            }
+        }
         std::ranges::copy(pool.attributesSet(), std::back_inserter(result.siteAttributes));
         return result;
     }

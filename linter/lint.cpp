@@ -51,6 +51,7 @@ LintReport lintTargets(const LintTargets& found, const LintOptions& options) {
         std::ranges::move(result.files, std::back_inserter(all.files));
     }
     mergeFindings(all.findings);
+    foldRepeatedCharacters(all.findings);
     std::ranges::sort(all.files);
     all.files.erase(std::unique(all.files.begin(), all.files.end()), all.files.end());
     return all;

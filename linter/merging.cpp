@@ -1,6 +1,9 @@
 #include "linter/merging.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <functional>
 #include <tuple>
 
 #include "base/text.h"
@@ -34,6 +37,37 @@ void mergeFindings(std::vector<Finding>& findings) {
         }
     }
     findings = std::move(merged);
+}
+
+void foldRepeatedCharacters(std::vector<Finding>& findings) {
+    constexpr std::size_t kMostShown = 3;
+    std::vector<Finding> result;
+    for (auto begin = findings.begin(); begin != findings.end();) {
+        const auto end = std::find_if(begin, findings.end(), [&](const Finding& finding) {
+            return std::get<0>(mergeKey(finding)) != std::get<0>(mergeKey(*begin));
+        });
+        const auto isCharacter = [](const Finding& finding) {
+            return finding.diagnostic.rule == "odd-character" && finding.diagnostic.location();
+        };
+        const auto count = static_cast<std::size_t>(std::count_if(begin, end, isCharacter));
+        auto last = end;
+        if (count > kMostShown) {
+            const auto first = std::stable_partition(begin, end, std::not_fn(isCharacter));
+            std::stable_sort(first, end, [](const Finding& left, const Finding& right) {
+                return left.diagnostic.severity > right.diagnostic.severity;
+            });
+            base::Diagnostic& folded = first->diagnostic;
+            for (auto other = first + 1; other != end; ++other) {
+                if (folded.labels.size() < kMostShown) folded.label(other->diagnostic.location());
+                std::ranges::copy(other->diagnostic.fixes, std::back_inserter(folded.fixes));
+            }
+            folded.note(fmt::format("the file has odd characters in {} places", count));
+            last = first + 1;
+        }
+        std::move(begin, last, std::back_inserter(result));
+        begin = end;
+    }
+    findings = std::move(result);
 }
 
 void noteReleases(std::vector<Finding>& findings, std::size_t releaseCount) {

@@ -82,4 +82,25 @@ std::vector<const Node*> truthOperands(const Node& node) {
     return operands;
 }
 
+bool isChoice(const Node& node) {
+    return node.kind == Kind::Conditional ||
+           (node.kind == Kind::Call && node.operands.size() == 3 && isCallTo(node, "ifThenElse"));
+}
+
+std::vector<const Node*> branchesOf(const Node& node) {
+    const Node& bare = node.bare();
+    if (isChoice(bare)) return {&bare.operands[1], &bare.operands[2]};
+    if (evaluator::isElvis(bare.op)) return {&bare.operands[0], &bare.operands[1]};
+    if (bare.kind != Kind::Call || bare.operands.empty()) return {};
+    for (const std::string_view rounding : {"int", "real", "floor", "ceiling", "round", "quantize"}) {
+        if (isCallTo(bare, rounding)) return {&bare.operands[0]};
+    }
+    std::vector<const Node*> items;
+    if ((isCallTo(bare, "min") || isCallTo(bare, "max")) && bare.operands[0].kind == Kind::List) {
+        items.reserve(bare.operands[0].operands.size());
+        for (const Node& item : bare.operands[0].operands) items.push_back(&item);
+    }
+    return items;
+}
+
 }  // namespace holdcheck::linter

@@ -35,9 +35,11 @@ std::vector<Example> LintRule::examples() const {
         const std::size_t body = page_.find('\n', open + 1) + 1;
         const std::size_t close = page_.find("\n```", body - 1);
         const std::vector<std::string_view> marks = base::splitWords(page_.substr(open, body - open), "` \n");
-        if (!marks.empty() && (marks[0] == "submit" || marks[0] == "config")) {
+        if (!marks.empty() && (marks[0] == "submit" || marks[0] == "config" || marks[0] == "dag")) {
             examples.push_back({page_.substr(page_.rfind("\n## ", open)).starts_with("\n## Faulty"),
-                                marks[0] == "submit" ? "example.sub" : "example.conf",
+                                marks[0] == "submit" ? "example.sub"
+                                : marks[0] == "dag"  ? "example.dag"
+                                                     : "example.conf",
                                 marks.size() > 1 ? htcondor::Release::parse(marks[1]) : htcondor::Release(),
                                 std::string(page_.substr(body, close + 1 - body))});
         }

@@ -40,7 +40,7 @@ struct RuleCheck {
     void (*run)(LintContext&) = nullptr;  ///< Called once for each job, configuration and release.
 };
 
-/// A fenced block of a rule's page, marked `submit` or `config` and perhaps with a release, as in `submit 8.8`.
+/// A fenced block of a rule's page, marked `submit`, `config` or `dag` and perhaps with a release, as in `submit 8.8`.
 struct Example {
     bool isFaulty = false;  ///< Under the heading "Faulty"; those under "Sound" must draw no error or warning at all.
     std::string fileName;

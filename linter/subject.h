@@ -24,6 +24,9 @@ struct Subject {
     /// Attributes that jobs may have beyond HTCondor's and `job`'s: from the settings, transforms or a DAG.
     std::vector<std::string> siteAttributes;
 
+    /// The `RETRY` line of a DAG node that runs the job, if there is one.
+    base::Location dagRetry;
+
     /// The macros of the subject's files, as they stand at the end.
     readers::MacroExpander* macros = nullptr;
     /// For each `queue` line, how many definitions came before it.

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "linter/policy.h"
 
@@ -21,6 +23,29 @@ struct Measurement {
 };
 
 std::optional<Measurement> measureOf(const PolicyExpression& policy, const grammar::Node& node);
+/// The terms of a sum, or the branches of a choice.
+std::vector<const grammar::Node*> operandsInOneUnit(const grammar::Node& node);
 std::optional<Measurement> measureOfAttribute(std::string_view name, const base::Location& place);
+
+/// The words and numbers of a sentence, or of a name such as `MAX_RUN_MINUTES` or `MaxRun24h`, in lower case.
+std::vector<std::string> wordsOf(std::string_view text);
+/// For `hours`, `h`, `gb` and so on; null for any other word.
+const UnitOfMeasure* unitCalled(std::string_view word);
+
+/// Such as "2 days" or "three hours".
+struct StatedAmount {
+    double count = 0;
+    const UnitOfMeasure* unit = nullptr;
+    std::string word;
+
+    /// In seconds or bytes.
+    double amount() const { return count * unit->size; }
+};
+
+std::vector<StatedAmount> amountsIn(const std::vector<std::string>& words);
+
+/// The macros whose whole text is the node.
+std::vector<const base::MappedText::Expansion*> macrosSpelling(const PolicyExpression& policy,
+                                                               const grammar::Node& node);
 
 }  // namespace holdcheck::linter

@@ -1,5 +1,7 @@
 #include "linter/analysis/drills.h"
 
+#include <array>
+
 #include "grammar/parser.h"
 #include "htcondor/hold_codes.h"
 #include "readers/submit/submit.h"
@@ -14,24 +16,26 @@ using readers::TraceEvent;
 constexpr base::Seconds kDrillWait = 10;
 
 /// A job that is held in the way that its attribute `HeldWhen` names, and is always released.
-readers::Job drillJob(const readers::Config& config, const htcondor::Release& release) {
+readers::Job drillJob(const readers::Config& config, const htcondor::Release& release, JobBreed breed) {
+    constexpr std::array kUniverseNumbers{"5", "7", "12", "9"};
     readers::Job job = readers::defaultJob(config, release);
     for (const auto& [name, text] :
          {std::pair("PeriodicHold", "HeldWhen == JobStatus && isUndefined(LastHoldReasonCode)"),
           std::pair("OnExitHold", "HeldWhen == 4 && NumJobCompletions < 3"), std::pair("PeriodicRelease", "true"),
-          std::pair("OnExitRemove", "NumJobCompletions >= Exits"), std::pair("LeaveJobInQueue", "true")})
+          std::pair("OnExitRemove", "NumJobCompletions >= Exits"), std::pair("LeaveJobInQueue", "true"),
+          std::pair("JobUniverse", kUniverseNumbers.at(static_cast<std::size_t>(breed.universe)))})
         job.set({name, grammar::parseOrThrow(base::MappedText::generated(text), release)});
     return job;
 }
 
 class Drills {
 public:
-    Drills(const readers::Config& config, const htcondor::Release& release, simulator::Watcher& watcher)
-        : simulator_(policy::Policy(drillJob(config, release), config, release)), watcher_(watcher) {}
+    Drills(const readers::Config& config, const htcondor::Release& release, JobBreed breed, simulator::Watcher& watcher)
+        : simulator_(policy::Policy(drillJob(config, release, breed), config, release)), watcher_(watcher) {}
 
     Attempt attempt(std::string_view workload, std::vector<TraceEvent> events = {}) const {
         Attempt made = simulator::makeWorkload(workload, simulator_.policy()).attempts.front();
-        made.events = std::move(events);
+        if (!events.empty()) made.events = std::move(events);
         made.inputTransfer = made.outputTransfer = 2;
         return made;
     }
@@ -61,11 +65,13 @@ private:
 
 }  // namespace
 
-void runDrills(const htcondor::Release& release, simulator::Watcher& watcher) {
+void runDrills(const htcondor::Release& release, JobBreed breed, simulator::Watcher& watcher) {
+    // A job that checkpoints also has attempts that end before the first one.
+    if (breed.checkpoints) runDrills(release, {breed.universe}, watcher);
     using Kind = TraceEvent::Kind;
-    Drills drills(readers::Config(release), release, watcher);
-    const std::vector<TraceEvent> pauses{
-        {Kind::Suspend, 20}, {Kind::Resume, 30}, {Kind::Suspend, 40}, {Kind::Resume, 50}};
+    Drills drills(readers::Config(release), release, breed, watcher);
+    std::vector<TraceEvent> pauses{{Kind::Suspend, 20}, {Kind::Resume, 30}, {Kind::Suspend, 40}, {Kind::Resume, 50}};
+    if (breed.checkpoints) pauses.insert(pauses.begin(), {Kind::Checkpoint, 5});
     const Attempt fails = drills.attempt("crashes:duration=320,system=0.5", pauses);
     const Attempt dies = drills.attempt("killed:duration=320,system=0.5", pauses);
     const Attempt evicted = drills.attempt("busy", {{Kind::Evict, 10}});
@@ -73,11 +79,18 @@ void runDrills(const htcondor::Release& release, simulator::Watcher& watcher) {
     drills.run({fails, dies, evicted, held, held, fails, dies, fails}, 4, 5);
     drills.run({dies, fails, dies}, 0, 3);
     drills.run({drills.attempt("short")}, 2, 1);
+    // A job that fails to start has been matched and has not run; one that loses its output has exited and not
+    // completed.
+    for (const std::string_view failure : {"missing-input", "cannot-execute", "missing-output:duration=20"})
+        drills.run({drills.attempt(failure), drills.attempt(failure), drills.attempt("busy:duration=60", pauses)}, 0,
+                   1);
+    drills.run({drills.attempt("busy", {{Kind::Hold, 2}, {Kind::Release, 20}}), drills.attempt("killed:duration=2")}, 0,
+               1);
 
     simulator::Faults unmeasured;
     unmeasured.add(simulator::Fault::UntrackedSession);
     for (const int heldWhen : {1, 5}) {
-        for (const Attempt& only : {fails, dies}) drills.run({only}, heldWhen, 1, unmeasured);
+        for (const Attempt& only : {fails, dies, drills.attempt("short")}) drills.run({only}, heldWhen, 1, unmeasured);
     }
     for (const Attempt& first : {fails, dies, evicted, held})
         drills.run({first, drills.attempt("short")}, 0, 1, unmeasured);

@@ -4,7 +4,6 @@
 #include <map>
 #include <mutex>
 
-#include "linter/analysis/drills.h"
 #include "linter/analysis/quantities.h"
 
 namespace holdcheck::linter {
@@ -37,6 +36,9 @@ public:
     void advanced(const simulator::Snapshot& snapshot) override {
         if (snapshot.shadow == nullptr && snapshot.status != JobStatus::Removed)
             see(snapshot.queue, snapshot.status, false);
+        // Without a shadow, a job is looked at by the schedd's timer, which can fall at any point.
+        if (snapshot.shadow != nullptr && snapshot.state.universe != simulator::Universe::Vanilla)
+            see(*snapshot.shadow, snapshot.status, false);
     }
     bool skipsQuietChecks() const override { return true; }
 
@@ -49,9 +51,13 @@ private:
             const evaluator::Ad::Attribute& attribute = ad.at(slot);
             PhaseModel::Seen& seen = bySlot[slot][phase];
             const evaluator::Value value = attribute.compiled ? attribute.compiled->run(ad, {}).value : attribute.value;
-            (!attribute.present                        ? seen.absent
-             : value.isNumber() && value.number() == 0 ? seen.zero
-                                                       : seen.other) = true;
+            if (!attribute.present) {
+                seen.absent = true;
+            } else if (value.isNumber() && value.number() == 0) {
+                seen.zero = true;
+            } else {
+                seen.other = true;
+            }
             seen.integer |= value.type() == evaluator::Type::Integer;
             seen.real |= value.type() == evaluator::Type::Real;
         }
@@ -89,8 +95,9 @@ Phase phaseOf(const evaluator::Ad& job, JobStatus status, bool atExit) {
     const auto integer = [&](Attr attr) { return policy::wholeNumber(job.at(slotOf(attr)).value).value_or(0); };
     if (status == JobStatus::Idle) return has(Attr::JobRunCount) ? Phase::Released : Phase::Submitted;
     if (status == JobStatus::Held) return Phase::Held;
-    if (status == JobStatus::Suspended) return Phase::Suspended;
-    if (status != JobStatus::Running) return Phase::Completed;
+    // A job that is killed while it is suspended is woken first.
+    if (status == JobStatus::Suspended && integer(Attr::JobStatus) == static_cast<int>(status)) return Phase::Suspended;
+    if (status != JobStatus::Running && status != JobStatus::Suspended) return Phase::Completed;
     if (!atExit && integer(Attr::JobRunCount) > 1) return Phase::Rerunning;
     if (has(Attr::ExitCode) || has(Attr::ExitSignal))
         return integer(Attr::ExitBySignal) != 0 ? Phase::ExitedBySignal : Phase::ExitedByCode;
@@ -110,17 +117,18 @@ Bounds catalogueBounds(const htcondor::AttributeInfo& info) {
     return Bounds::anything();
 }
 
-const PhaseModel& PhaseModel::of(const htcondor::Release& release) {
+const PhaseModel& PhaseModel::of(const htcondor::Release& release, JobBreed breed) {
     static std::mutex mutex;
-    static std::map<htcondor::Version, PhaseModel> models;
+    static std::map<std::pair<htcondor::Version, JobBreed>, PhaseModel> models;
     const std::lock_guard lock(mutex);
-    const auto known = models.find(release.version());
-    return known != models.end() ? known->second : models.emplace(release.version(), PhaseModel(release)).first->second;
+    const std::pair key(release.version(), breed);
+    const auto known = models.find(key);
+    return known != models.end() ? known->second : models.emplace(key, PhaseModel(release, breed)).first->second;
 }
 
-PhaseModel::PhaseModel(const htcondor::Release& release) : release_(release) {
+PhaseModel::PhaseModel(const htcondor::Release& release, JobBreed breed) : release_(release) {
     PhaseWatcher watcher;
-    runDrills(release, watcher);
+    runDrills(release, breed, watcher);
     const evaluator::Ad names = policy::emptyJobAd();
     for (evaluator::Slot slot = 0; slot < names.slotCount(); ++slot) {
         if (std::ranges::any_of(watcher.bySlot[slot], &Seen::present))
@@ -133,6 +141,8 @@ Bounds PhaseModel::boundsOf(const htcondor::AttributeInfo& info, Phase phase, Cl
     if (!info.existsIn(release_) || info.definedFrom == htcondor::DefinedFrom::Never) return undefined;
     if (info.name == "JobStatus") return Bounds::of(evaluator::Value::ofInteger(static_cast<int>(statusIn(phase))));
     const auto row = seen_.find(info.name);
+    // It needs a machine to have a value.
+    if (info.name == "Requirements") return Bounds::anything();
     if (row == seen_.end())
         return info.definedFrom == htcondor::DefinedFrom::Submit ? catalogueBounds(info)
                                                                  : join(catalogueBounds(info), undefined);

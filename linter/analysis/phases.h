@@ -6,6 +6,7 @@
 
 #include "evaluator/bounds.h"
 #include "htcondor/attributes.h"
+#include "linter/analysis/drills.h"
 #include "policy/decision.h"
 
 namespace holdcheck::linter {
@@ -43,8 +44,8 @@ evaluator::Bounds catalogueBounds(const htcondor::AttributeInfo& info);
 /// transition, and widened to the catalogue's ranges.
 class PhaseModel {
 public:
-    /// Made once for each release; safe to call from any thread.
-    static const PhaseModel& of(const htcondor::Release& release);
+    /// Made once for each release and breed; safe to call from any thread.
+    static const PhaseModel& of(const htcondor::Release& release, JobBreed breed = {});
 
     evaluator::Bounds boundsOf(const htcondor::AttributeInfo& info, Phase phase, Clock now) const;
 
@@ -61,7 +62,7 @@ public:
     using SeenByPhase = std::array<Seen, kPhases.size()>;
 
 private:
-    explicit PhaseModel(const htcondor::Release& release);
+    PhaseModel(const htcondor::Release& release, JobBreed breed);
 
     htcondor::Release release_;
     base::NameMap<SeenByPhase> seen_;

@@ -4,8 +4,11 @@
 #include <set>
 
 #include "base/limits.h"
+#include "htcondor/hold_codes.h"
+#include "linter/analysis/ladder.h"
 #include "linter/analysis/reach.h"
 #include "linter/analysis/search.h"
+#include "readers/macros/statement.h"
 #include "simulator/report/labels.h"
 
 namespace holdcheck::linter {
@@ -51,6 +54,7 @@ PolicyGroup::PolicyGroup(LintContext& context, Origin origin, const std::string&
         if (isGivenToJobs(origin) && policy.role != Role::TransformRequirement)
             job_.set({policy.attribute, policy.expression, policy.statement});
     }
+    standIns_ = standInsFor(policies_);
 }
 
 PolicyGroup::~PolicyGroup() = default;
@@ -92,6 +96,11 @@ bool PolicyGroup::jobCheckpoints() const {
 bool PolicyGroup::variesByJob(const grammar::Expression& expression, const grammar::Node& node) const {
     return std::ranges::any_of(expression.text.expansions(), [&](const base::MappedText::Expansion& expansion) {
         if (expansion.span.end <= node.span.begin || expansion.span.begin >= node.span.end) return false;
+        // A hole is unknown to the proofs as it is, and what `condor_submit` generates is the same for every job.
+        const std::string_view text = readers::partOf(expression.text.text(), expansion.span);
+        if (text.starts_with(grammar::kHoleMark) || !expansion.reference ||
+            !expansion.reference.text().starts_with('$'))
+            return false;
         using Origin = readers::Definition::Origin;
         const readers::Definition* definition = subject().macros->definitionOf(expansion.macro);
         if (definition == nullptr) return subject().isSubmitFile;
@@ -145,6 +154,19 @@ Reachability& PolicyGroup::reach() {
 Search& PolicyGroup::search() {
     if (!search_) search_ = std::make_unique<Search>(*this);
     return *search_;
+}
+
+const Ladder& PolicyGroup::ladder(const Resource& resource) {
+    constexpr std::size_t kMostRungs = 8;
+    std::unique_ptr<Ladder>& ladder = ladders_[&resource];
+    if (!ladder)
+        ladder = std::make_unique<Ladder>(climb(*this, resource, htcondor::hold_code::kOutOfResources, kMostRungs));
+    return *ladder;
+}
+
+const StandIn* PolicyGroup::standInFor(std::string_view name) const {
+    const auto found = std::ranges::find(standIns_, name, &StandIn::hole);
+    return found == standIns_.end() ? nullptr : &*found;
 }
 
 void forEachGroup(LintContext& context, void (*check)(PolicyGroup&)) {

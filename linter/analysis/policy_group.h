@@ -5,12 +5,15 @@
 #include <vector>
 
 #include "linter/analysis/quantities.h"
+#include "linter/analysis/stand_ins.h"
 #include "linter/context.h"
 
 namespace holdcheck::linter {
 
 class Reachability;
 class Search;
+struct Ladder;
+struct Resource;
 
 /// Policies that act on one job together: a submit file's, a configuration's own, or those that one transform or
 /// route gives to a job. What is worked out about them is worked out on first use and shared by all rules.
@@ -53,6 +56,11 @@ public:
 
     Reachability& reach();
     Search& search();
+    /// What a job that keeps running out of the resource asks for.
+    const Ladder& ladder(const Resource& resource);
+    const std::vector<StandIn>& standIns() const { return standIns_; }
+    /// Null unless the name is a hole that stands for an amount.
+    const StandIn* standInFor(std::string_view name) const;
 
 private:
     LintContext& context_;
@@ -63,6 +71,8 @@ private:
     std::map<const PolicyExpression*, std::vector<std::string_view>> reads_;
     std::unique_ptr<Reachability> reach_;
     std::unique_ptr<Search> search_;
+    std::map<const Resource*, std::unique_ptr<Ladder>> ladders_;
+    std::vector<StandIn> standIns_;
 };
 
 /// Calls `check` on each group of the subject.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <set>
 
 #include "simulator/lifecycle/transitions.h"
 
@@ -85,12 +86,62 @@ std::vector<Probe> memoryProbes(PolicyGroup& group, const policy::Policy& policy
     constexpr const char* kLimitKnob = "CGROUP_MEMORY_LIMIT_POLICY";
     const bool isDecided = group.subject().config.isSet(kLimitKnob, readers::Daemon::Starter);
     std::vector<Probe> probes;
+    const bool retries = !group.conditions({Role::Release}).empty() || !policy.retries().empty();
+    const auto pollsMemory = [&](const PolicyExpression& each) {
+        return each.role == Role::Preempt && group.reads(each, isMemoryUse);
+    };
     for (const bool limitsMemory : {true, false}) {
-        const bool matters = limitsMemory ? !group.conditions({Role::Release}).empty() : group.anyReads(isMemoryUse);
+        const bool matters = limitsMemory ? retries : group.anyReads(isMemoryUse);
         const bool differs = limitsMemory != policy.pool().limitsMemory;
         if (!matters || (differs && isDecided)) continue;
-        probes.push_back(leak);
-        if (differs) probes.back().knobs[kLimitKnob] = limitsMemory ? "hard" : "none";
+        Probe probe = leak;
+        probe.facesStartd = retries && std::ranges::any_of(*group.subject().pool, pollsMemory);
+        if (differs) probe.knobs[kLimitKnob] = limitsMemory ? "hard" : "none";
+        probes.push_back(probe);
+        // The kernel sees a spike that no update has shown to the policies.
+        if (!limitsMemory || !group.anyReads(isMemoryUse)) continue;
+        probe.job = fmt::format("a job that needs {} MiB for a minute", peak);
+        probe.workload.name = "memory-spike";
+        probes.push_back(std::move(probe));
+    }
+    return probes;
+}
+
+bool isFixedDate(const htcondor::AttributeInfo& info) { return isDate(info) && marksProgress(info); }
+
+std::vector<Probe> evictedProbes(PolicyGroup& group, Seconds limit) {
+    const auto spansRestart = [](const htcondor::AttributeInfo& info) {
+        return info.lifetime == htcondor::Lifetime::PerAttempt || info.name == "JobStartDate";
+    };
+    if (!group.anyReads(spansRestart)) return {};
+    return {
+        {.job = "a healthy job that is evicted once",
+         .workload = {.duration = limit / 2},
+         .conditions = slowRestarts(roundedUpDuration(limit)),
+         .earlier = {{.duration = limit / 2, .interruption = readers::TraceEvent{readers::TraceEvent::Kind::Evict}}}}};
+}
+
+std::vector<Probe> gpuProbes(PolicyGroup& group) {
+    if (!group.anyReads(isGpuUse)) return {};
+    std::vector<Probe> probes{{"a job that leaves its GPU idle", {"idle-gpu", base::kDay}, slowRestarts()}};
+    if (!group.knowsJob())
+        probes.push_back({.job = "a healthy job with a GPU", .attributes = {{"RequestGPUs", Value::ofInteger(1)}}});
+    return probes;
+}
+
+/// The scheduler, grid and local universes have no shadow, so their jobs show a policy other ads.
+std::vector<Probe> universeProbes(PolicyGroup& group) {
+    std::vector<Probe> probes;
+    for (const auto& [number, name] : {std::pair(7, "scheduler"), {9, "grid"}, {12, "local"}}) {
+        const auto namesIt = [number = number](const PolicyExpression* policy) {
+            return std::ranges::count(valuesAskedFor(policy->root(), "JobUniverse"), number) > 0;
+        };
+        if (group.knowsJob() ||
+            std::ranges::none_of(group.conditions({Role::Hold, Role::Release, Role::Remove}), namesIt))
+            continue;
+        probes.push_back({.job = fmt::format("a healthy job in the {} universe", name),
+                          .conditions = slowRestarts(),
+                          .attributes = {{"JobUniverse", Value::ofInteger(number)}}});
     }
     return probes;
 }
@@ -172,6 +223,21 @@ AttributeValues aimedAttributes(PolicyGroup& group) {
     return std::move(aim.values);
 }
 
+std::vector<int> countLimitsOf(PolicyGroup& group) {
+    constexpr double kMostAttempts = 20;
+    std::set<int> limits;
+    const auto add = [&](double limit) {
+        if (limit >= 1 && limit <= kMostAttempts) limits.insert(static_cast<int>(limit));
+    };
+    forEachConstantTest(group, [&](const ConstantTest& test) {
+        if (findAttributeIn(*test.subject, isCounter) != nullptr) add(test.constant);
+    });
+    if (const readers::JobAttribute* retries = group.job().find("JobMaxRetries"))
+        add(constantNumber(retries->expression->root).value_or(0));
+    for (const StandIn& each : group.standIns()) add(static_cast<double>(each.value));
+    return {limits.begin(), limits.end()};
+}
+
 Probe unmatchedProbe() {
     return {"a job that no machine matches", {}, {.startDelays = {simulator::kNever}, .horizon = kLongestWait}};
 }
@@ -187,6 +253,7 @@ std::vector<Probe> probesFor(ProbeKind kind, PolicyGroup& group, const policy::P
                              std::optional<Seconds> timeLimit) {
     const simulator::SlotSize slot =
         simulator::slotFor(policy.submitted(), {policy.release()}).value_or(simulator::SlotSize{});
+    const bool retries = !group.conditions({Role::Release}).empty();
     switch (kind) {
     case ProbeKind::None: return healthyProbes(group);
     case ProbeKind::Overrun: {
@@ -195,8 +262,7 @@ std::vector<Probe> probesFor(ProbeKind kind, PolicyGroup& group, const policy::P
             const Seconds duration = roundedUpDuration(*timeLimit * 3 / 2);
             probes.push_back({"a job that needs " + formatDuration(duration), {.duration = duration}, slowRestarts()});
         }
-        if (!group.conditions({Role::Release}).empty() && !group.conditions({Role::Hold}).empty())
-            probes.push_back(unmatchedProbe());
+        if (retries && !group.conditions({Role::Hold}).empty()) probes.push_back(unmatchedProbe());
         return probes;
     }
     case ProbeKind::Idleness:
@@ -209,16 +275,25 @@ std::vector<Probe> probesFor(ProbeKind kind, PolicyGroup& group, const policy::P
         const std::int64_t size = sizeBeyondLimits(group, isDiskUse, slot.disk() / 1024);
         return {{fmt::format("a job that needs {} MiB of disk", size), {.diskMiB = size}, slowRestarts()}};
     }
-    case ProbeKind::Eviction: {
-        if (!group.anyReads(
-                [](const htcondor::AttributeInfo& info) { return info.lifetime == htcondor::Lifetime::PerAttempt; }))
-            return {};
-        const Seconds limit = timeLimit.value_or(8 * base::kHour);
-        return {{.job = "a healthy job that is evicted once",
-                 .workload = {.duration = limit / 2},
-                 .conditions = slowRestarts(roundedUpDuration(limit)),
-                 .isEvictedOnce = true}};
-    }
+    case ProbeKind::Eviction: return evictedProbes(group, timeLimit.value_or(8 * base::kHour));
+    case ProbeKind::Waiting:
+        if (!timeLimit || !group.anyReads(isFixedDate)) return {};
+        return {{"a healthy job that waits long for a machine",
+                 {.duration = *timeLimit / 2},
+                 {.startDelays = {roundedUpDuration(*timeLimit)}}}};
+    case ProbeKind::AllCores:
+        if (group.knowsJob() || !group.anyReads(isCpuFigure)) return {};
+        return {{.job = "a healthy job with 8 cores", .attributes = {{"RequestCpus", Value::ofInteger(8)}}}};
+    case ProbeKind::Overuse:
+        if (!group.anyReads(isCpuFigure) || !retries) return {};
+        return {{"a job that uses four times its cores", {"multi-core"}, slowRestarts()}};
+    case ProbeKind::Gpu: return gpuProbes(group);
+    case ProbeKind::Transfer:
+        if (!retries) return {};
+        return {{"a job whose input is missing", {"missing-input"}, slowRestarts()},
+                {"a job whose output is missing", {"missing-output", 10 * base::kMinute}, slowRestarts()},
+                {"a job whose program cannot start", {"cannot-execute"}, slowRestarts()}};
+    case ProbeKind::Universe: return universeProbes(group);
     }
     return {};
 }

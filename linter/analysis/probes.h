@@ -21,6 +21,8 @@ struct ProbeWorkload {
     std::optional<std::int64_t> peakMiB;
     std::optional<std::int64_t> diskMiB;
     std::optional<int> exitCode;
+    /// What stops the attempt just before it would end. It takes a trace to say that.
+    std::optional<readers::TraceEvent> interruption;
 
     /// As for `--workload`.
     std::string text() const;
@@ -33,9 +35,15 @@ struct Probe {
     simulator::Conditions conditions;
     AttributeValues attributes;                ///< As for `--set`.
     std::map<std::string, std::string> knobs;  ///< As for `-D`.
-    bool facesStartd = false;    ///< The startd looks every few seconds, so its policy is off for all other probes.
-    bool isAimed = false;        ///< The attributes are those that the policies ask for.
-    bool isEvictedOnce = false;  ///< Just before the first attempt would end.
+    bool facesStartd = false;  ///< The startd looks every few seconds, so its policy is off for all other probes.
+    bool isAimed = false;      ///< The attributes are those that the policies ask for.
+    std::vector<ProbeWorkload> earlier;  ///< The attempts before `workload`, which repeats.
+
+    bool needsTrace() const { return !earlier.empty(); }
+    bool isEvictedOnce() const {
+        return earlier.size() == 1 && earlier.front().interruption &&
+               earlier.front().interruption->kind == readers::TraceEvent::Kind::Evict;
+    }
 };
 
 /// The kinds of job that rules ask to see.
@@ -47,6 +55,12 @@ enum class ProbeKind {
     Memory,
     Disk,
     Eviction,  ///< A healthy job loses its machine once.
+    Waiting,   ///< A healthy job waits longer for a machine than the policies let it run.
+    AllCores,  ///< A healthy job asks for several cores, and uses them.
+    Overuse,   ///< It uses more cores than it asked for.
+    Gpu,       ///< It has a GPU, and uses it or not.
+    Transfer,  ///< Its files cannot be transferred, or its program cannot be started.
+    Universe,  ///< A healthy job in another universe that the policies name.
 };
 
 /// What makes a job one that a pool's policies are about: `WantGPU = true` for `WantGPU && ...`, and so on.
@@ -56,6 +70,9 @@ AttributeValues aimedAttributes(PolicyGroup& group);
 /// The probes of one kind, sized by the constants in the policies. `timeLimit` is when they stop a busy job, if ever.
 std::vector<Probe> probesFor(ProbeKind kind, PolicyGroup& group, const policy::Policy& policy,
                              std::optional<Seconds> timeLimit);
+
+/// The small numbers that the policies compare counters with, in rising order.
+std::vector<int> countLimitsOf(PolicyGroup& group);
 
 /// A whole number of days, hours or minutes, not far above `seconds`.
 Seconds roundedUpDuration(Seconds seconds);

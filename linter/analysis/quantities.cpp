@@ -48,6 +48,14 @@ bool marksProgress(const AttributeInfo& info) {
            (info.lifetime == htcondor::Lifetime::Constant && isDate(info));
 }
 
+bool isCounter(const AttributeInfo& info) { return marksProgress(info) && info.unit == htcondor::AttributeUnit::Count; }
+
+bool isSlotAmount(const AttributeInfo& info) {
+    return isRequest(info) || info.kind == htcondor::AttributeKind::Provision;
+}
+
+bool isGpuUse(const AttributeInfo& info) { return info.kind == htcondor::AttributeKind::GpuUse; }
+
 const Node* findAttributeIn(const Node& node, AttributeTest test) {
     for (const AttributeUse& use : attributesIn(node)) {
         const AttributeInfo* info = htcondor::findAttribute(use.name);
@@ -94,6 +102,19 @@ std::vector<const Node*> positiveClauses(const Node& node) {
     std::vector<const Node*> clauses;
     collectChained(node, evaluator::isLogical, clauses);
     return clauses;
+}
+
+std::vector<std::int64_t> valuesAskedFor(const Node& node, std::string_view attribute) {
+    std::vector<std::int64_t> values;
+    for (const Node* clause : positiveClauses(node)) {
+        const bool asks = clause->op == Op::Equal || clause->op == Op::Is || isCallTo(*clause, "member");
+        if (!asks || findAttributeIn(*clause, attribute) == nullptr) continue;
+        grammar::forEachNode(*clause, [&](const Node& inner) {
+            const auto* value = std::get_if<std::int64_t>(&inner.literal);
+            if (value != nullptr && std::ranges::count(values, *value) == 0) values.push_back(*value);
+        });
+    }
+    return values;
 }
 
 bool mayBeTrue(const Bounds& bounds) { return Truths::of(bounds).has(Truth::True); }

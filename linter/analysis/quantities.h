@@ -30,6 +30,12 @@ bool describesJob(const htcondor::AttributeInfo& info);
 /// It grows from one attempt to the next, or recedes into the past: so it can end a loop.
 bool marksProgress(const htcondor::AttributeInfo& info);
 
+/// Of starts, holds and the like.
+bool isCounter(const htcondor::AttributeInfo& info);
+/// What the job asked for, or was given.
+bool isSlotAmount(const htcondor::AttributeInfo& info);
+bool isGpuUse(const htcondor::AttributeInfo& info);
+
 using AttributeTest = bool (*)(const htcondor::AttributeInfo&);
 
 /// The first node in the tree that names such an attribute; null if none does.
@@ -50,6 +56,9 @@ grammar::Op mirrored(grammar::Op op);
 std::vector<const grammar::Node*> chainOperands(const grammar::Node& node, grammar::Op op);
 /// The clauses under `&&` and `||` alone, whose truth makes for the truth of `node`.
 std::vector<const grammar::Node*> positiveClauses(const grammar::Node& node);
+
+/// The numbers that those clauses ask the attribute to be, with `==`, `=?=` or `member`.
+std::vector<std::int64_t> valuesAskedFor(const grammar::Node& node, std::string_view attribute);
 
 bool mayBeTrue(const evaluator::Bounds& bounds);
 bool mayBeFalse(const evaluator::Bounds& bounds);

@@ -33,6 +33,7 @@ Bounds storedSubcodes(const Bounds& values) {
 Reachability::Reachability(PolicyGroup& group) : group_(group), states_(group) {
     for (const PolicyExpression* policy : group.policies()) {
         if (!followsPhases(*policy)) visit(*policy, Phase::Running, states_.besideJob());
+        if (policy->role == Role::LeaveInQueue) visit(*policy, Phase::Completed, states_.removed());
     }
     for (const Phase phase : kPhases) {
         if (phase != Phase::Held) visitAll(phase, states_.in(phase));
@@ -93,6 +94,29 @@ const NodeBounds& Reachability::of(const grammar::Node& node) const {
 Bounds Reachability::ask(const PolicyExpression& policy, const evaluator::AbstractAd& state) const {
     if (std::ranges::count(givenUp_, &policy) > 0) return Bounds::anything();
     return bound(states_.compiled(policy), state, group_.subject().release).bounds;
+}
+
+bool Reachability::implies(const PolicyExpression& first, const PolicyExpression& second) {
+    if (!givenUp_.empty()) return false;
+    // In `first ? second : true`, the bounds of `second` are those for the states in which `first` holds.
+    const std::size_t branch = firesWhenFalse(first.role) ? 2 : 1;
+    grammar::Node choice{.kind = grammar::Kind::Conditional,
+                         .operands = {first.root(), {.literal = true}, {.literal = true}}};
+    choice.operands[branch] = second.root();
+    const evaluator::CompiledPtr compiled = states_.compile(std::move(choice));
+    const grammar::Node& asked = compiled->expression()->root.operands[branch].bare();
+    const htcondor::Release& release = group_.subject().release;
+    Bounds seen;
+    for (const Phase phase : kPhases) {
+        if (!policy::readCondition(first.role, of(first.root()).in(phase)).fires) continue;
+        if (!isEvaluatedIn(second, phase, release)) return false;
+        const auto note = [&](const grammar::ExpressionPtr& /*expression*/, const grammar::Node& node,
+                              const Bounds& bounds) {
+            if (&node == &asked) seen = join(seen, bounds);
+        };
+        if (bound(*compiled, states_.in(phase), release, note).gaveUp) return false;
+    }
+    return isAlwaysTrue(second, seen);
 }
 
 void Reachability::findOwnHolds() {

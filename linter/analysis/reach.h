@@ -26,6 +26,9 @@ public:
     /// The policy's bounds in one state.
     evaluator::Bounds ask(const PolicyExpression& policy, const evaluator::AbstractAd& state) const;
 
+    /// Whether `second` is tried, and true, in every state in which `first` would act; and there is such a state.
+    bool implies(const PolicyExpression& first, const PolicyExpression& second);
+
     /// Every way in which the job can be held.
     const std::vector<HoldCause>& holdCauses() const { return holdCauses_; }
     /// Those of them that the group's own policies bring about.

@@ -1,5 +1,9 @@
 #include "linter/analysis/search.h"
 
+#include <fmt/core.h>
+
+#include <limits>
+
 #include "base/limits.h"
 #include "evaluator/budget.h"
 #include "evaluator/fast/program.h"
@@ -24,14 +28,46 @@ AttributeValues ordinaryRequests(PolicyGroup& group) {
             {"RequestDisk", evaluator::Value::ofInteger(std::int64_t{1} << 20)}};
 }
 
+/// Whoever asks for that much knows of a machine that has it.
+bool outgrowsUsualMachine(const policy::Policy& policy) {
+    const simulator::SlotSize slot =
+        simulator::slotFor(policy.original(), {policy.release()}).value_or(simulator::SlotSize{});
+    const simulator::Machine& usual = simulator::Machines::usual().all.front();
+    return slot.cpus() > usual.cpus || slot.memory() > usual.memory || slot.disk() > usual.disk ||
+           slot.gpus > usual.gpus;
+}
+
+const std::shared_ptr<const simulator::Machines>& hugeMachine() {
+    static const auto kHuge = std::make_shared<const simulator::Machines>(
+        simulator::Machines::parse("cpus=4096,memory=64T,disk=512T,gpus=64"));
+    return kHuge;
+}
+
+/// Thrown out of a run that has used up its share of the search's work.
+struct RunTooCostly : std::exception {
+    explicit RunTooCostly(Seconds when) : time(when) {}
+    Seconds time;
+};
+
+/// Where the skipping of quiet checks fails, a job of months is simulated check by check.
+std::size_t workAllowedForOneRun(const policy::Policy& policy) {
+    std::size_t work = 300'000;
+    for (const policy::RulePtr& rule : policy.allRules()) work += 10'000 * rule->size;
+    return work;
+}
+
 readers::Trace traceOfProbe(const Probe& probe, const policy::Policy& policy) {
     readers::Trace trace = simulator::makeWorkload(probe.workload.text(), policy);
-    if (probe.isEvictedOnce) {
-        readers::Attempt evicted = trace.attempts.front();
-        evicted.events.push_back({readers::TraceEvent::Kind::Evict, evicted.duration});
-        evicted.ending = readers::Attempt::Ending::Unknown;
-        trace.attempts.insert(trace.attempts.begin(), std::move(evicted));
+    std::vector<readers::Attempt> earlier;
+    earlier.reserve(probe.earlier.size());
+    for (const ProbeWorkload& workload : probe.earlier) {
+        readers::Attempt& attempt =
+            earlier.emplace_back(simulator::makeWorkload(workload.text(), policy).attempts.front());
+        if (!workload.interruption) continue;
+        attempt.events.emplace_back(*workload.interruption).time = attempt.duration;
+        attempt.ending = readers::Attempt::Ending::Unknown;
     }
+    trace.attempts.insert(trace.attempts.begin(), earlier.begin(), earlier.end());
     return trace;
 }
 
@@ -69,9 +105,12 @@ public:
         base::kSearchWork.check(work_);
     }
 
+    void allow(std::size_t work) { most_ = work_ + work; }
+
     void evaluated(Seconds time, const policy::RulePtr& rule, const evaluator::Outcome& outcome,
                    const policy::Check& check) override {
         count(rule->size);
+        if (work_ > most_) throw RunTooCostly(time);
         if (inner_ != nullptr) inner_->evaluated(time, rule, outcome, check);
     }
     void checking(Seconds time, const policy::Check& check) override {
@@ -85,6 +124,7 @@ public:
 private:
     std::size_t& work_;
     simulator::Watcher* inner_;
+    std::size_t most_ = std::numeric_limits<std::size_t>::max();
     std::size_t counted_ = evaluator::Budget::spentOnThread();
 };
 
@@ -94,6 +134,25 @@ simulator::Run Search::run(simulator::Simulator& simulator, const readers::Trace
     simulator::Run result = simulator.run(trace, conditions, &meter);
     meter.count();
     return result;
+}
+
+simulator::Run Search::runWithinShare(simulator::Simulator& simulator, const readers::Trace& trace,
+                                      simulator::Conditions& conditions) {
+    try {
+        Meter meter(work_);
+        meter.allow(workAllowedForOneRun(simulator.policy()));
+        simulator::Run result = simulator.run(trace, conditions, &meter);
+        meter.count();
+        return result;
+    } catch (const RunTooCostly& cut) {
+        conditions.until = std::max(cut.time / 2 / base::kHour, Seconds{1}) * base::kHour;
+    }
+    base::Diagnostic detail(fmt::format("these policies are slow to simulate, so some jobs were followed for {} only",
+                                        base::formatDuration(*conditions.until)));
+    group_.context().assume({.kind = "short-witness",
+                             .weight = base::Assumption::Weight::Default,
+                             .detail = detail.label(group_.policies().front()->statement)});
+    return run(simulator, trace, conditions);
 }
 
 Search::Search(PolicyGroup& group) : group_(group), jobKinds_{ordinaryRequests(group)} {
@@ -125,7 +184,7 @@ const policy::Policy* Search::simulated() {
     return simulator != nullptr ? &simulator->policy() : nullptr;
 }
 
-Trial* Search::attempt(Probe probe) {
+Trial* Search::attempt(Probe probe, simulator::Watcher* watcher) {
     for (const PolicyExpression& each : *group_.subject().pool) {
         if (!probe.facesStartd && (each.role == Role::Preempt || each.role == Role::Suspend))
             probe.knobs["STARTD." + each.attribute] = "false";
@@ -133,10 +192,13 @@ Trial* Search::attempt(Probe probe) {
     simulator::Simulator* simulator = simulatorFor(probe);
     if (simulator == nullptr) return nullptr;
     probe.conditions.outcomeOnly = true;
-    probe.conditions.mostRestarts = std::min(probe.conditions.mostRestarts, kRestartsWatched);
+    if (probe.conditions.mostRestarts == simulator::Conditions().mostRestarts)
+        probe.conditions.mostRestarts = kRestartsWatched;
+    if (outgrowsUsualMachine(simulator->policy())) probe.conditions.machines = hugeMachine();
     try {
         readers::Trace trace = traceOfProbe(probe, simulator->policy());
-        simulator::Run result = run(*simulator, trace, probe.conditions);
+        simulator::Run result = watcher != nullptr ? run(*simulator, trace, probe.conditions, watcher)
+                                                   : runWithinShare(*simulator, trace, probe.conditions);
         return &all_.emplace_back(Trial{std::move(probe), std::move(trace), std::move(result)});
     } catch (const base::InputError& error) {
         failure_ = error.diagnostic();
@@ -169,7 +231,7 @@ const std::vector<Trial*>& Search::trials(ProbeKind kind) {
         const simulator::Simulator* simulator = simulatorFor({.attributes = attributes});
         if (simulator == nullptr) break;
         for (Probe& probe : probesFor(kind, group_, simulator->policy(), limit)) {
-            probe.attributes = attributes;
+            probe.attributes.insert(probe.attributes.begin(), attributes.begin(), attributes.end());
             probe.isAimed = &attributes != &jobKinds_.front();
             if (Trial* trial = attempt(std::move(probe))) entry->second.push_back(trial);
         }
@@ -217,7 +279,8 @@ std::optional<Sighting> Search::sight(Trial& trial, const policy::RulePtr& rule,
         const bool isLeaf = step->node->operands.empty() || asAttribute(*step->node);
         const PolicyExpression& owner = ownerOf(*step, *policy);
         if (!isLeaf || (&owner == policy && step->expression != rule->expression())) continue;
-        if (step->node->hasHole) return std::nullopt;
+        if (step->node->hasHole && group_.standInFor(step->node->name) == nullptr) return std::nullopt;
+        sighting.restsOnStandIn = sighting.restsOnStandIn || step->node->hasHole;
         sighting.grounds.emplace_back(owner, *step->node);
     }
     return sighting;
@@ -255,6 +318,13 @@ RuleReport& Search::report(const Sighting& sighting, const Step& cause, base::Di
     if (diagnostic.labels.empty()) diagnostic.label(owner.locate(node));
     RuleReport& report = group_.context().report(std::move(diagnostic), severity, witnessOf(group_, sighting.trial));
     report.grounds = sighting.grounds;
+    if (severity != base::Severity::Note) report.finding->assumptions.add(sighting.trial.run.assumptions);
+    if (sighting.restsOnStandIn) {
+        report.finding->assumptions.add(
+            {.kind = "template-value",
+             .weight = base::Assumption::Weight::Default,
+             .detail = base::Diagnostic("a limit that a template fills in was taken to be an ordinary amount")});
+    }
     return report.blames(owner, node);
 }
 

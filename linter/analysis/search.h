@@ -24,6 +24,7 @@ struct Sighting {
     evaluator::Step step;
     const simulator::Event* event = nullptr;  ///< What it led to, if anything.
     std::vector<FaultSite> grounds;           ///< The operands that decided the value.
+    bool restsOnStandIn = false;              ///< One of them is a hole, whose real value is not known.
 
     /// The steps that decided the value and that read an attribute.
     std::vector<const evaluator::Step*> decidingAttributes() const;
@@ -33,9 +34,10 @@ struct Sighting {
     base::Location locate(const evaluator::Step& inner) const;
 };
 
-inline constexpr std::array kEveryProbeKind{ProbeKind::Overrun, ProbeKind::None,   ProbeKind::Idleness,
-                                            ProbeKind::Failure, ProbeKind::Memory, ProbeKind::Disk,
-                                            ProbeKind::Eviction};
+inline constexpr std::array kEveryProbeKind{
+    ProbeKind::Overrun, ProbeKind::None,     ProbeKind::Idleness, ProbeKind::Failure,  ProbeKind::Memory,
+    ProbeKind::Disk,    ProbeKind::Eviction, ProbeKind::Waiting,  ProbeKind::AllCores, ProbeKind::Overuse,
+    ProbeKind::Gpu,     ProbeKind::Transfer, ProbeKind::Universe};
 
 /// Looks for jobs that a group's policies harm. Each probe is simulated once, when a rule first asks for it.
 /// Past kSearchWork, a new probe ends in failure(), and a closer look at an old one throws LimitError.
@@ -50,7 +52,7 @@ public:
 
     const std::vector<Trial*>& trials(ProbeKind kind);
     /// Null if the probe cannot be simulated.
-    Trial* attempt(Probe probe);
+    Trial* attempt(Probe probe, simulator::Watcher* watcher = nullptr);
     /// The run with its hazards, moments and final ad.
     const simulator::Run& detail(Trial& trial);
     /// Runs the trial again.
@@ -61,7 +63,7 @@ public:
 
     /// Null if the rule is not one of those under judgement.
     const PolicyExpression* policyOf(const policy::RulePtr& rule) const;
-    /// Nothing if what decided the rule is a hole.
+    /// Nothing if what decided the rule is a hole that has no stand-in.
     std::optional<Sighting> sight(Trial& trial, const policy::RulePtr& rule, const simulator::Moment& moment);
     /// The same for the trial's event of that number.
     std::optional<Sighting> sight(Trial& trial, std::size_t event);
@@ -81,6 +83,9 @@ private:
 
     simulator::Run run(simulator::Simulator& simulator, const readers::Trace& trace,
                        const simulator::Conditions& conditions, simulator::Watcher* watcher = nullptr);
+    /// A run that would take more than its share of the work is given an `until`, and made again.
+    simulator::Run runWithinShare(simulator::Simulator& simulator, const readers::Trace& trace,
+                                  simulator::Conditions& conditions);
     simulator::Simulator* simulatorFor(const Probe& probe);
     std::optional<Seconds> timeLimit(const AttributeValues& attributes);
     const PolicyExpression& ownerOf(const evaluator::Step& step, const PolicyExpression& outermost) const;

@@ -1,5 +1,8 @@
 #include "linter/analysis/states.h"
 
+#include <cmath>
+#include <set>
+
 #include "policy/calendar.h"
 
 namespace holdcheck::linter {
@@ -41,10 +44,30 @@ Bounds boundsAtStartd(std::string_view name) {
     return info == nullptr ? Bounds::anything() : join(catalogueBounds(*info), {.undefined = true});
 }
 
+/// A pool's policy is judged on vanilla jobs, and on those of any other universe that it asks for by number.
+std::vector<const PhaseModel*> modelsFor(PolicyGroup& group) {
+    std::set<std::int64_t> numbers;
+    const readers::JobAttribute* own = group.job().find("JobUniverse");
+    numbers.insert(
+        own != nullptr ? std::llround(std::clamp(constantNumber(own->expression->root).value_or(0), 0.0, 99.0)) : 0);
+    for (const PolicyExpression* policy : group.policies()) {
+        if (group.knowsJob() || !followsPhases(*policy)) continue;
+        for (const std::int64_t number : valuesAskedFor(policy->root(), "JobUniverse")) numbers.insert(number);
+    }
+    std::vector<const PhaseModel*> models;
+    evaluator::Ad job = policy::emptyJobAd();
+    for (const std::int64_t number : numbers) {
+        job.set(slotOf(policy::Attr::JobUniverse), evaluator::Value::ofInteger(number));
+        const PhaseModel& model =
+            PhaseModel::of(group.subject().release, {simulator::universeOf(job), group.jobCheckpoints()});
+        if (std::ranges::count(models, &model) == 0) models.push_back(&model);
+    }
+    return models;
+}
+
 }  // namespace
 
-JobStates::JobStates(PolicyGroup& group)
-    : group_(group), model_(PhaseModel::of(group.subject().release)), clock_{kSomeDay, kSomeDay} {
+JobStates::JobStates(PolicyGroup& group) : group_(group), models_(modelsFor(group)), clock_{kSomeDay, kSomeDay} {
     std::vector<const Node*> roots;
     const auto compile = [&](const grammar::ExpressionPtr& expression) {
         roots.push_back(&expression->root);
@@ -83,6 +106,12 @@ void JobStates::compileBesideJob(const PolicyExpression& policy) {
     }
 }
 
+evaluator::CompiledPtr JobStates::compile(Node root) {
+    return evaluator::Compiled::compile(
+        std::make_shared<const grammar::Expression>(grammar::Expression{std::move(root)}), job_,
+        group_.subject().release);
+}
+
 const Node& JobStates::written(const Node& node) const {
     const auto found = written_.find(&node);
     return found == written_.end() ? node : *found->second;
@@ -105,12 +134,18 @@ bool JobStates::isFixed(std::string_view attribute) const {
 Bounds JobStates::boundsOf(std::string_view attribute, Phase phase, Clock now) const {
     const htcondor::AttributeInfo* info = htcondor::findAttribute(attribute);
     if (info == nullptr) {
+        if (const StandIn* standIn = group_.standInFor(attribute)) {
+            // Far beyond any limit that people set, and far short of what an endless loop reaches.
+            const std::int64_t most = standIn->value * 10'000;
+            return join(Bounds::ofIntegers(0, most), Bounds::ofReals(0, static_cast<double>(most)));
+        }
         Bounds unknown = Bounds::anything();
         unknown.undefined = group_.context().provenanceOf(attribute) != Provenance::Hole;
         return unknown;
     }
-    if (info->kind == htcondor::AttributeKind::CommittedTime && group_.jobCheckpoints()) return catalogueBounds(*info);
-    Bounds bounds = model_.boundsOf(*info, phase, now);
+
+    Bounds bounds;
+    for (const PhaseModel* model : models_) bounds = join(bounds, model->boundsOf(*info, phase, now));
     const readers::JobAttribute* own = group_.job().find(attribute);
     if (own == nullptr || !own->statement || info->name == "JobStatus" ||
         info->kind == htcondor::AttributeKind::HoldReason)
@@ -126,6 +161,17 @@ AbstractAd JobStates::in(Phase phase, Clock now) const {
     AbstractAd state{.ad = &job_, .now = now};
     state.assumed.reserve(open_.size());
     for (const evaluator::Slot slot : open_) state.assumed.emplace_back(slot, boundsOf(job_.name(slot), phase, now));
+    return state;
+}
+
+AbstractAd JobStates::removed() const {
+    AbstractAd state = in(Phase::Completed);
+    for (auto& [slot, bounds] : state.assumed) {
+        for (const Phase phase : kPhases) bounds = join(bounds, boundsOf(job_.name(slot), phase, clock_));
+        const htcondor::AttributeInfo* info = htcondor::findAttribute(job_.name(slot));
+        if (info != nullptr && !isDate(*info)) bounds = join(bounds, join(catalogueBounds(*info), {.undefined = true}));
+    }
+    assume(state, "JobStatus", Bounds::of(evaluator::Value::ofInteger(static_cast<int>(htcondor::JobStatus::Removed))));
     return state;
 }
 
@@ -148,8 +194,8 @@ void JobStates::assume(AbstractAd& state, const HoldCause& cause) const {
 }
 
 bool isEvaluatedIn(const PolicyExpression& policy, Phase phase, const htcondor::Release& release, std::int64_t code) {
-    // `leave_in_queue` also sees removed jobs, which are not modelled.
-    if (policy.role == Role::Helper || policy.role == Role::LeaveInQueue) return false;
+    if (policy.role == Role::Helper) return false;
+    if (policy.role == Role::LeaveInQueue) return phase == Phase::Completed;
     // A knob with no prefix is written for both daemons, though another setting may replace it in one.
     const bool isForOne = policy.origin == Origin::System && !base::sameName(policy.name, policy.attribute);
     if (isForOne && !policy.isReadBy(isInShadow(phase) ? readers::Daemon::Shadow : readers::Daemon::Schedd))

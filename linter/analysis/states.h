@@ -22,6 +22,8 @@ public:
     explicit JobStates(PolicyGroup& group);
 
     const evaluator::Compiled& compiled(const PolicyExpression& policy) const { return *compiled_.at(&policy); }
+    /// For a tree that is made of parts of the policies.
+    evaluator::CompiledPtr compile(grammar::Node root);
     /// The node that was written, for a node of a compiled policy.
     const grammar::Node& written(const grammar::Node& node) const;
 
@@ -30,6 +32,8 @@ public:
     Clock clock() const { return clock_; }
     evaluator::AbstractAd in(Phase phase, Clock now) const;
     evaluator::AbstractAd in(Phase phase) const { return in(phase, clock_); }
+    /// A job that was removed from any phase. Only `leave_in_queue` sees it.
+    evaluator::AbstractAd removed() const;
     /// For what does not follow the phases: a claimed slot or the schedd, with any job.
     evaluator::AbstractAd besideJob() const;
 
@@ -44,7 +48,7 @@ private:
     evaluator::Bounds boundsOf(std::string_view attribute, Phase phase, Clock now) const;
 
     PolicyGroup& group_;
-    const PhaseModel& model_;
+    std::vector<const PhaseModel*> models_;  ///< One for each breed of job that the policies are about.
     evaluator::Ad job_;
     std::vector<evaluator::Slot> open_;  ///< Of job_: read, and not fixed.
     evaluator::Ad slot_;

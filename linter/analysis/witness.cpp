@@ -87,7 +87,10 @@ std::vector<std::string> shortTimeline(const simulator::Run& run) {
 policy::Policy policyFor(const PolicyGroup& group, const Probe& probe) {
     const Subject& subject = group.subject();
     readers::Job job = group.job();
-    for (const auto& [name, value] : probe.attributes) {
+    AttributeValues values = probe.attributes;
+    for (const StandIn& each : group.standIns())
+        values.emplace_back(each.hole, evaluator::Value::ofInteger(each.value));
+    for (const auto& [name, value] : values) {
         auto literal = std::make_shared<grammar::Expression>();
         literal->root.literal = evaluator::literalOf(value.view());
         job.set({name, std::move(literal)});
@@ -112,11 +115,12 @@ Witness witnessOf(const PolicyGroup& group, const Trial& trial) {
     const Probe& probe = trial.probe;
     std::string command =
         (filesCanBeSimulated(group) ? commandWithFiles(group) : commandWithoutFiles(group)) + settingsOf(probe);
-    command += probe.isEvictedOnce ? " --trace witness.csv" : " --workload " + probe.workload.text();
+    for (const StandIn& each : group.standIns())
+        command += assignmentFlag("--set", each.hole, std::to_string(each.value));
+    command += probe.needsTrace() ? " --trace witness.csv" : " --workload " + probe.workload.text();
     const std::string conditions = simulator::flagsFor(probe.conditions);
     if (!conditions.empty()) command += " " + conditions;
-    return {probe.job, shortTimeline(trial.run), std::move(command),
-            probe.isEvictedOnce ? csvOfTrace(trial.trace) : ""};
+    return {probe.job, shortTimeline(trial.run), std::move(command), probe.needsTrace() ? csvOfTrace(trial.trace) : ""};
 }
 
 }  // namespace holdcheck::linter

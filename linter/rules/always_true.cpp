@@ -20,6 +20,9 @@ void checkAlwaysTrue(PolicyGroup& group) {
         // For the rest, and behind `REQUIREMENTS`, a plain `true` is a way to say "always".
         // A release is judged by what it releases.
         if (policy->role == Role::Release || (!stopsJobs && group.reads(*policy).empty())) continue;
+        // `JobStatus == 3 || JobStatus == 4` is another way to keep every job.
+        const auto isOther = [](const htcondor::AttributeInfo& info) { return info.name != "JobStatus"; };
+        if (policy->role == Role::LeaveInQueue && !group.reads(*policy, isOther)) continue;
         Diagnostic diagnostic(fmt::format("`{}` is always true", policy->name));
         const std::vector<const Node*> alternatives = chainOperands(root, Op::Or);
         const auto settler = std::ranges::find_if(
@@ -28,6 +31,7 @@ void checkAlwaysTrue(PolicyGroup& group) {
         diagnostic.label(policy->locate(hasSettler ? **settler : root),
                          hasSettler && settler != alternatives.begin() ? "true whenever the tests before it are not"
                                                                        : "true in every state of a job");
+        if (policy->role == Role::LeaveInQueue) diagnostic.note("so no job ever leaves the queue");
         if (stopsJobs) diagnostic.note("it stops every job at the first check");
         reportCause(group, *policy, root, std::move(diagnostic), stopsJobs ? Severity::Error : Severity::Warning);
     }

@@ -57,22 +57,26 @@ void checkWrittenConstant(PolicyGroup& group, const PolicyExpression& policy, co
 }
 
 /// `x != 1 || x != 2`.
-void checkUnequalPair(PolicyGroup& group, const PolicyExpression& policy, const Node& first, const Node& second) {
-    const auto isUnequal = [](const Node& node) {
-        return (node.op == Op::NotEqual || node.op == Op::IsNot) && !testedForUndefined(node) &&
-               readsNothing(node.operands[1]) && !readsNothing(node.operands[0]);
-    };
-    if (!isUnequal(first) || !isUnequal(second) || group.reach().overall(first).empty()) return;
-    const auto isSame = [&](std::size_t side) {
-        return base::sameName(policy.textOf(first.operands[side]), policy.textOf(second.operands[side]));
-    };
-    if (!isSame(0) || isSame(1)) return;
-    Diagnostic diagnostic(
-        fmt::format("one of {} and {} is always true", quoted(policy, first), quoted(policy, second)));
-    diagnostic.label(policy.locate(second), "no value equals both")
-        .label(policy.locate(first))
-        .help("join them with `&&`");
-    reportCause(group, policy, second, std::move(diagnostic), Severity::Warning);
+void checkUnequalPairs(PolicyGroup& group, const PolicyExpression& policy,
+                       const std::vector<const Node*>& alternatives) {
+    base::NameMap<const Node*> bySubject;
+    for (const Node* alternative : alternatives) {
+        const Node& second = *alternative;
+        if ((second.op != Op::NotEqual && second.op != Op::IsNot) || testedForUndefined(second) ||
+            !readsNothing(second.operands[1]) || readsNothing(second.operands[0]))
+            continue;
+        const Node& first =
+            *bySubject.try_emplace(std::string(policy.textOf(second.operands[0])), &second).first->second;
+        if (base::sameName(policy.textOf(first.operands[1]), policy.textOf(second.operands[1])) ||
+            group.reach().overall(first).empty())
+            continue;
+        Diagnostic diagnostic(
+            fmt::format("one of {} and {} is always true", quoted(policy, first), quoted(policy, second)));
+        diagnostic.label(policy.locate(second), "no value equals both")
+            .label(policy.locate(first))
+            .help("join them with `&&`");
+        reportCause(group, policy, second, std::move(diagnostic), Severity::Warning);
+    }
 }
 
 void checkDateAgainstLength(PolicyGroup& group, const PolicyExpression& policy, const Node& clause) {
@@ -87,22 +91,25 @@ void checkFalseClause(PolicyGroup& group, const PolicyExpression& policy, const 
     const auto isFixed = [&](const AttributeUse& use) { return group.reach().states().isFixed(use.name); };
     const bool isSwitch = std::ranges::any_of(attributesIn(clause), isFixed);
     if (isSwitch || testedForUndefined(clause) || findAttributeIn(clause, "HoldReasonCode") != nullptr ||
-        !canBeTrue(policy, group.reach().overall(policy.root())))
+        (policy.part == Part::Condition && !canBeTrue(policy, group.reach().overall(policy.root()))))
         return;
+    // For `max_retries`, `condor_submit` puts its own test for success in front of the user's.
+    const bool repeatsSuccessTest = policy.role == Role::ExitRemove && group.job().find("JobMaxRetries") != nullptr &&
+                                    valuesAskedFor(clause, "ExitCode") == std::vector<std::int64_t>{0};
+    if (repeatsSuccessTest) return;
     // One dead value in a list of them costs nothing; a dead test takes those that it is joined with along.
-    const bool isHarmless = chain == Op::Or && findAttributeIn(clause, "JobStatus") != nullptr;
+    const bool isHarmless =
+        (chain == Op::Or && (findAttributeIn(clause, "JobStatus") != nullptr || policy.role == Role::LeaveInQueue)) ||
+        policy.part == Part::Reason;
     reportConstant(group, policy, clause, explainNeverTrue(group, policy, clause),
                    isHarmless ? Severity::Note : Severity::Warning);
 }
 
 void checkClauses(PolicyGroup& group, const PolicyExpression& policy, const Node& node, Op chain) {
     if (evaluator::isLogical(node.op)) {
-        const Node* before = nullptr;
-        for (const Node* operand : chainOperands(node, node.op)) {
-            if (node.op == Op::Or && before != nullptr) checkUnequalPair(group, policy, *before, *operand);
-            checkClauses(group, policy, *operand, node.op);
-            before = operand;
-        }
+        const std::vector<const Node*> operands = chainOperands(node, node.op);
+        if (node.op == Op::Or) checkUnequalPairs(group, policy, operands);
+        for (const Node* operand : operands) checkClauses(group, policy, *operand, node.op);
         return;
     }
     const Bounds& bounds = group.reach().overall(node);
@@ -111,7 +118,7 @@ void checkClauses(PolicyGroup& group, const PolicyExpression& policy, const Node
     if (readsNothing(node)) return checkWrittenConstant(group, policy, node, chain == Op::None);
     if (mayBeTrue(bounds)) {
         if (chain != Op::None) checkDateAgainstLength(group, policy, node);
-    } else if (policy.part == Part::Condition) {
+    } else if (policy.role != Role::Helper) {
         checkFalseClause(group, policy, node, chain);
     }
 }
@@ -120,6 +127,11 @@ void checkConstantClause(PolicyGroup& group) {
     for (const PolicyExpression* policy : group.policies()) {
         if (policy->part == Part::Condition || policy->role == Role::Helper)
             checkClauses(group, *policy, policy->root().bare(), Op::None);
+        grammar::forEachNode(policy->root(), [&](const Node& node) {
+            // A test of macros alone is how an author chooses a branch.
+            if (isChoice(node) && !readsNothing(node.operands[0]))
+                checkClauses(group, *policy, node.operands[0].bare(), Op::None);
+        });
     }
 }
 

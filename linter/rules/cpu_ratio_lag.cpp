@@ -37,7 +37,7 @@ void reportMisjudgedCpu(Search& search, Trial& trial, Severity severity, std::st
         trial, [](const Event& event) { return cpuShortfall(event) >= kTolerableLag; },
         [&](const Sighting& sighting) {
             const Step* cpu = sighting.deciding(isCpuTime);
-            if (cpu == nullptr) return;
+            if (cpu == nullptr || sighting.restsOnStandIn) return;
             Diagnostic diagnostic(
                 fmt::format("`{}` {} a job on CPU time that {}", sighting.policy.name, verbOf(*sighting.event), why));
             diagnostic.label(sighting.locate(*cpu), simulator::briefly(cpu->value));

@@ -13,8 +13,9 @@ constexpr Seconds kFirstMinute = 70;
 
 /// Whether the firing rested on who the job is, or on what the simulation does not have. A pool may ban such jobs.
 bool singlesOutJob(PolicyGroup& group, const Sighting& sighting) {
-    return sighting.trial.probe.isAimed || sighting.policy.isForSomeJobs ||
-           std::ranges::any_of(sighting.decidingAttributes(), [&](const Step* step) {
+    const auto choosesUniverse = [](const auto& attribute) { return attribute.first == "JobUniverse"; };
+    return std::ranges::any_of(sighting.trial.probe.attributes, choosesUniverse) || sighting.trial.probe.isAimed ||
+           sighting.policy.isForSomeJobs || std::ranges::any_of(sighting.decidingAttributes(), [&](const Step* step) {
                const htcondor::AttributeInfo* info = catalogued(*step->node);
                if (sighting.policy.origin == Origin::Machine || group.knowsJob())
                    return step->value.isUndefined() && (info == nullptr || describesJob(*info));
@@ -58,12 +59,14 @@ void checkFiringAtOnce(PolicyGroup& group, const Sighting& sighting) {
     if (hasWaited || isPreemptAlways || sighting.moment.status == htcondor::JobStatus::Held ||
         group.variesByJob(*sighting.policy.expression, sighting.policy.root()))
         return;
-    if ((!isReversed && singlesOutJob(group, sighting)) || !stopsJobsOfAnySize(group, sighting)) return;
+    if ((!isReversed && (sighting.restsOnStandIn || singlesOutJob(group, sighting))) ||
+        !stopsJobsOfAnySize(group, sighting))
+        return;
     reportFiringAtOnce(group, sighting, "healthy", Severity::Error);
 }
 
 void checkFiresAtOnce(PolicyGroup& group) {
-    group.search().forEachFiring(std::array{ProbeKind::None}, comesAtOnce,
+    group.search().forEachFiring(std::array{ProbeKind::None, ProbeKind::Universe}, comesAtOnce,
                                  [&](const Sighting& sighting) { checkFiringAtOnce(group, sighting); });
     checkReversedExitTest(group);
     checkReversedTimeOnHold(group);

@@ -127,7 +127,44 @@ void checkReleaseOfOwnHolds(PolicyGroup& group, const PolicyExpression& release)
     reportCause(group, release, clause, std::move(diagnostic), Severity::Warning).restsOn(release);
 }
 
+/// A subcode of the holds that are set here, or of the machine's, where a code belongs; or the other way round.
+void checkCodeAgainstSubcode(PolicyGroup& group, const PolicyExpression& policy, const Node& node) {
+    const std::optional<ConstantTest> test =
+        evaluator::isAnyComparison(node.op) && !isOrdering(node.op) ? asConstantTest(node) : std::nullopt;
+    const htcondor::AttributeInfo* info = test ? catalogued(*test->subject) : nullptr;
+    if (info == nullptr || std::abs(test->constant) > 1e9 || group.variesByJob(*policy.expression, node)) return;
+    const std::int64_t value = std::llround(test->constant);
+    const bool isOwnSubcode = value != 0 && std::ranges::any_of(group.reach().ownHolds(), [&](const HoldCause& own) {
+                                  return own.subcodes.integers == Clock{value, value};
+                              });
+    const std::string_view last = info->name.starts_with("Last") ? "Last" : "";
+    const auto report = [&](std::string_view what, std::string_view instead) {
+        Diagnostic diagnostic(fmt::format("`{}` is tested for {}, which is {}", info->name, value, what));
+        reportCause(group, policy, node, std::move(diagnostic.help(fmt::format("test `{}{}`", last, instead))),
+                    Severity::Warning);
+    };
+    if (isAnyOf(info->name, {"HoldReasonCode", "LastHoldReasonCode"})) {
+        const bool isCode = htcondor::findHoldCode(value) != nullptr;
+        const bool testsSubcode = findAttributeIn(policy.root(), fmt::format("{}HoldReasonSubCode", last)) != nullptr;
+        const bool asksForOwnCode = std::ranges::any_of(group.reach().ownHolds(), [&](const HoldCause& own) {
+            return std::ranges::count(valuesAskedFor(policy.root(), info->name), own.codes.low) > 0;
+        });
+        if (isOwnSubcode && (!isCode || (!testsSubcode && !asksForOwnCode && policy.role == Role::Release &&
+                                         node.op != Op::NotEqual && node.op != Op::IsNot))) {
+            report("the subcode of a hold that is set here", "HoldReasonSubCode");
+        } else if (value == hold_code::kMemorySubcode || value == hold_code::kDiskSubcode) {
+            report("a subcode of hold code 34", "HoldReasonSubCode");
+        }
+    } else if (isAnyOf(info->name, {"HoldReasonSubCode", "LastHoldReasonSubCode"}) && !isOwnSubcode &&
+               value == hold_code::kOutOfResources &&
+               findAttributeIn(policy.root(), fmt::format("{}HoldReasonCode", last)) == nullptr) {
+        report("the code of a hold for memory", "HoldReasonCode");
+    }
+}
+
 void checkImpossibleHoldCode(PolicyGroup& group) {
+    forEachReachedNode(
+        group, [&](const PolicyExpression& policy, const Node& node) { checkCodeAgainstSubcode(group, policy, node); });
     for (const PolicyExpression* policy : group.conditions({Role::Release, Role::Remove})) {
         const auto isDead = [&](const CodeTest& test) {
             const Bounds& held = group.reach().of(*test.clause).in(Phase::Held);

@@ -35,7 +35,34 @@ void reportWaitingCounted(PolicyGroup& group, const Sighting& sighting) {
                           isHold ? base::Severity::Warning : base::Severity::Note);
 }
 
+/// A limit on running jobs that counts from submission or from the first start, and so is used up by a wait.
+void reportFixedStart(PolicyGroup& group, const Sighting& sighting) {
+    // A limit of weeks is meant for the job's whole life.
+    constexpr Seconds kLongestRunLimit = 8 * base::kDay;
+    const Step* date = sighting.deciding([](const htcondor::AttributeInfo& info) {
+        return isAnyOf(info.name, {"QDate", "JobStartDate"});
+    });
+    if (date == nullptr) return;
+    const NodeBounds& bounds = group.reach().of(*date->node);
+    const bool isSubmission = namesAttribute(*date->node, "QDate");
+    const bool isForRunningJobs = bounds.isReachedIn(Phase::Running) && !bounds.isReachedIn(Phase::Released);
+    if (!isForRunningJobs && isSubmission) return;
+    base::Diagnostic diagnostic(fmt::format("`{}` {} a job for time that it spent waiting for a machine",
+                                            sighting.policy.name, verbOf(*sighting.event)));
+    diagnostic.label(sighting.locate(*date), isSubmission ? "when the job was submitted" : "when the job first started")
+        .help("time one attempt with `JobCurrentStartDate`, or all of them with `RemoteWallClockTime`");
+    group.search().report(
+        sighting, *date, std::move(diagnostic),
+        isForRunningJobs && sighting.event->time < kLongestRunLimit ? base::Severity::Warning : base::Severity::Note);
+}
+
 void checkLimitCountsWaiting(PolicyGroup& group) {
+    const auto stopsBeforeMuchRunning = [](const Event& event) {
+        return event.stopsJob() && !event.finished && event.runTime.value_or(0) <= 2 * base::kMinute &&
+               event.time > 5 * base::kMinute;
+    };
+    group.search().forEachFiring(std::array{ProbeKind::Waiting, ProbeKind::Eviction}, stopsBeforeMuchRunning,
+                                 [&](const Sighting& sighting) { reportFixedStart(group, sighting); });
     const auto isSuspect = [&](const PolicyExpression* policy) { return timesEveryStatus(group, *policy); };
     if (std::ranges::none_of(group.conditions({Role::Hold, Role::Remove}), isSuspect)) return;
     if (Trial* trial = group.search().attempt(unmatchedProbe()))

@@ -53,8 +53,31 @@ void checkAttributesExist(LintContext& context, const PolicyExpression& policy) 
     }
 }
 
+/// What the transform holds is still checked, since it will matter again once it is rewritten.
+void checkTransformsAreRead(LintContext& context) {
+    using State = policy::Transform::State;
+    for (const policy::Transform& transform : context.subject().pool->transforms) {
+        if (transform.state != State::DeadSyntax && transform.state != State::NotInRelease) continue;
+        const auto step = std::ranges::find_if(transform.steps, [](const policy::TransformStep& each) {
+            return each.setsAttribute() && kindOfJobAttribute(each.name);
+        });
+        const bool setsPolicy = step != transform.steps.end();
+        base::Diagnostic diagnostic(
+            fmt::format("HTCondor {} ignores `{}`{}", context.release().text(), transform.knob,
+                        setsPolicy ? fmt::format(", so no job gets this `{}`", step->name) : ""));
+        if (setsPolicy) diagnostic.label(step->statement);
+        diagnostic.label(transform.statement, transform.state == State::DeadSyntax ? "in the ClassAd syntax" : "");
+        if (transform.state == State::DeadSyntax)
+            diagnostic.help(fmt::format(
+                "write it as statements such as `SET`, in a `{}`",
+                transform.kind == policy::Transform::Kind::Schedd ? transform.knob : "JOB_ROUTER_ROUTE_<name>"));
+        context.report(std::move(diagnostic), setsPolicy ? base::Severity::Error : base::Severity::Note);
+    }
+}
+
 void checkNotInRelease(LintContext& context) {
     checkSettingsExist(context);
+    if (!context.subject().isSubmitFile) checkTransformsAreRead(context);
     for (const PolicyExpression& policy : context.policies()) {
         checkAttributesExist(context, policy);
         if (policy.origin != Origin::System || policy.role != Role::Vacate) continue;

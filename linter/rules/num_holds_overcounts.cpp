@@ -32,7 +32,7 @@ bool firesOnTrueCount(const policy::Rule& rule, const simulator::Moment& moment,
 
 void reportOvercount(Search& search, const Sighting& sighting, std::string_view verb) {
     const Step* counter = sighting.deciding(countsHolds);
-    if (counter == nullptr) return;
+    if (counter == nullptr || sighting.restsOnStandIn) return;
     const long holds = sighting.trial.run.count(Event::Kind::Hold);
     const std::string counted = print(sighting.moment.ad.at(slotOf(policy::Attr::NumHolds)).value);
     Diagnostic diagnostic(fmt::format("`{}` {} after {}, which HTCondor counts as {}", sighting.policy.name, verb,

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "linter/analysis/quantities.h"
 #include "linter/context.h"
-#include "linter/nodes.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -28,6 +28,7 @@ public:
         if (node.kind == grammar::Kind::Conditional) checkConditional(node);
         if (node.op == grammar::Op::Elvis) checkTightDefault(node);
         if (node.op == grammar::Op::LooseElvis) checkLooseDefault(node);
+        if (node.op == grammar::Op::Add || node.op == grammar::Op::Subtract) checkComparisonAsTerm(node);
         if (isOrdering(node.op) && isOrdering(node.operands[0].op)) {
             report(node, base::Diagnostic("comparisons do not chain")
                              .label(policy_.locate(node.tokenSpan), "compares the first result, as 0 or 1")
@@ -73,6 +74,21 @@ private:
                          .label(policy_.locate(node.operands[0]), "the condition")
                          .note("the result is one of the two branches, and any number but 0 counts as true")
                          .help("put the conditional in brackets"));
+    }
+
+    /// `time() - (EnteredCurrentStatus > 3600)`. To add a test to a count is an idiom; to add one to a date is not.
+    void checkComparisonAsTerm(const grammar::Node& node) {
+        for (const std::size_t side : {0, 1}) {
+            const grammar::Node& other = node.operands[1 - side];
+            const htcondor::AttributeInfo* info = catalogued(other);
+            if (!isOrdering(node.operands[side].bare().op) ||
+                (!isClockReading(other) && (info == nullptr || !isDate(*info))))
+                continue;
+            report(node, base::Diagnostic("the brackets make a comparison part of a sum with a date")
+                             .label(policy_.locate(node.operands[side]), "0 or 1")
+                             .note("the result is a date, and any number but 0 counts as true")
+                             .help("put the brackets around the difference: `(time() - date) > limit`"));
+        }
     }
 
     void checkTightDefault(const grammar::Node& node) {

@@ -14,7 +14,7 @@ using grammar::Op;
 /// Whether the attribute can tell one hold, or one kind of job, from another.
 bool mayTellHoldsApart(PolicyGroup& group, std::string_view name) {
     const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
-    if (info == nullptr) return !group.reach().states().isFixed(name);
+    if (info == nullptr) return !group.reach().states().isFixed(name) && group.standInFor(name) == nullptr;
     const bool saysWhy = info->name.find("Reason") != std::string_view::npos || info->name == "LastJobStatus";
     return saysWhy || isExitStatus(*info) || isMemoryUse(*info) || isDiskUse(*info) ||
            (describesJob(*info) && !group.knowsJob());

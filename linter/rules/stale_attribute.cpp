@@ -68,7 +68,7 @@ void checkCarriedTotal(PolicyGroup& group, const Sighting& sighting) {
     const Event* firstHold = sighting.trial.run.first(Event::Kind::Hold);
     const bool repeatsHold = previous.kind == Event::Kind::Release && firstHold->rule == sighting.event->rule &&
                              firstHold->runTime > base::kMinute;
-    if (!repeatsHold && !(isRatio && sighting.trial.probe.isEvictedOnce)) return;
+    if (!repeatsHold && !(isRatio && sighting.trial.probe.isEvictedOnce())) return;
     Diagnostic diagnostic(fmt::format("`{}` {} a restarted job at once, because `{}` does not start again",
                                       sighting.policy.name, verbOf(*sighting.event), total->node->name));
     diagnostic.label(sighting.locate(*total), "spans all attempts")

@@ -19,10 +19,6 @@ using simulator::Event;
 
 using htcondor::hold_code::kTransferInputError;
 
-bool isCounter(const htcondor::AttributeInfo& info) {
-    return marksProgress(info) && info.unit == htcondor::AttributeUnit::Count;
-}
-
 /// Whether the restarts are how the job is meant to work: on a timetable, from checkpoints, or on a code of its choice.
 bool restartsByDesign(PolicyGroup& group, const Sighting& restart) {
     const auto isCron = [](const readers::JobAttribute& attribute) {
@@ -30,7 +26,8 @@ bool restartsByDesign(PolicyGroup& group, const Sighting& restart) {
     };
     const readers::Attempt& attempt = restart.trial.trace.attempts.front();
     if (restart.policy.role != Role::ExitRemove)
-        return group.jobCheckpoints() && attempt.exitCode == 0 && !attempt.exitSignal;
+        return group.jobCheckpoints() && attempt.exitCode == 0 && !attempt.exitSignal &&
+               attempt.ending == readers::Attempt::Ending::Exit;
     return group.reads(restart.policy).empty() || std::ranges::any_of(group.job().attributes, isCron) ||
            attempt.exitCode > 1 || attempt.exitSignal;
 }
@@ -68,8 +65,12 @@ const PolicyExpression* checkLoopOf(PolicyGroup& group, Trial& trial) {
     diagnostic.help(stop.kind == Event::Kind::Requeue
                         ? "end the retries with `... || NumJobCompletions >= 3`, or use `max_retries`"
                         : fmt::format("end the retries with `... && {} < 3`", counterThatMoves(stop)));
-    search.report(*restart, restart->step, std::move(diagnostic), Severity::Warning);
-    return &restart->policy;
+    // A limit on starts that lets a failure to start through among many other holds is a small gap in a sound plan.
+    const bool isSmallGap =
+        stuck != nullptr && !stop.rule && stop.beforeExecute &&
+        std::ranges::count(valuesAskedFor(restart->policy.root(), "HoldReasonCode"), stop.reason.code) == 0;
+    search.report(*restart, restart->step, std::move(diagnostic), isSmallGap ? Severity::Note : Severity::Warning);
+    return isSmallGap ? nullptr : &restart->policy;
 }
 
 /// A job that has been held with `code` a million times, and for the last time within the day.
@@ -98,7 +99,7 @@ evaluator::AbstractAd heldTimeAndAgain(PolicyGroup& group, std::int64_t code, bo
 bool mayEndLoopUnseen(PolicyGroup& group, const PolicyExpression& policy) {
     return std::ranges::any_of(group.reads(policy), [&](std::string_view name) {
         const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
-        if (info == nullptr) return !group.reach().states().isFixed(name);
+        if (info == nullptr) return !group.reach().states().isFixed(name) && group.standInFor(name) == nullptr;
         return info->type == htcondor::AttributeType::Ad || info->name.starts_with("Last") || isRequest(*info) ||
                info->kind == htcondor::AttributeKind::Provision || isMemoryUse(*info);
     });
@@ -123,26 +124,12 @@ bool somethingElseEndsLoop(PolicyGroup& group, const PolicyExpression& release,
            (group.subject().isSubmitFile && std::ranges::any_of(*group.subject().pool, mayEnd));
 }
 
-/// The codes that the release asks for by number.
-std::vector<std::int64_t> codesNamedBy(const PolicyExpression& release) {
-    std::vector<std::int64_t> codes;
-    for (const Node* clause : positiveClauses(release.root())) {
-        const bool asks = clause->op == Op::Equal || clause->op == Op::Is || isCallTo(*clause, "member");
-        if (!asks || findAttributeIn(*clause, "HoldReasonCode") == nullptr) continue;
-        grammar::forEachNode(*clause, [&](const Node& node) {
-            const auto* code = std::get_if<std::int64_t>(&node.literal);
-            if (code != nullptr && htcondor::findHoldCode(*code) != nullptr && std::ranges::count(codes, *code) == 0)
-                codes.push_back(*code);
-        });
-    }
-    return codes;
-}
-
 /// Holds that come from outside the policies are not simulated, so this is proved from the bounds.
 void checkRetriesOfOutsideHolds(PolicyGroup& group, const PolicyExpression& release) {
     const Reachability& reach = group.reach();
     if (somethingElseEndsLoop(group, release)) return;
-    std::vector<std::int64_t> codes = codesNamedBy(release);
+    std::vector<std::int64_t> codes = valuesAskedFor(release.root(), "HoldReasonCode");
+    std::erase_if(codes, [](std::int64_t code) { return htcondor::findHoldCode(code) == nullptr; });
     const bool namesCodes = !codes.empty();
     if (!namesCodes) codes = {kTransferInputError};
     const auto countsStarts = [&](const PolicyExpression* policy) { return group.reads(*policy, isCounter); };

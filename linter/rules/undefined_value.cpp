@@ -39,8 +39,9 @@ void witnessMisfires(PolicyGroup& group) {
                (event.premature->kind == Premature::NotANumber || event.premature->kind == Premature::TurnedTrue);
     };
     group.search().forEachFiring(
-        std::array{ProbeKind::None, ProbeKind::Overrun, ProbeKind::Idleness, ProbeKind::Failure}, misfired,
-        [&](const Sighting& sighting) {
+        std::array{ProbeKind::None, ProbeKind::Overrun, ProbeKind::Idleness, ProbeKind::Failure, ProbeKind::Gpu,
+                   ProbeKind::Universe},
+        misfired, [&](const Sighting& sighting) {
             const bool isCode5 = sighting.event->premature->kind == Premature::NotANumber;
             const Step* born =
                 isCode5 ? evaluator::birthplace(sighting.step) : simulator::faultTurnedTrue(sighting.step);

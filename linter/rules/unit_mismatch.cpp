@@ -22,12 +22,13 @@ void reportMixedUnits(LintContext& context, const PolicyExpression& policy, cons
     const Measurement& smaller = &larger == &left ? right : left;
     context
         .report(base::Diagnostic(fmt::format("{} are set against {}", left.unit->name, right.unit->name))
-                    .label(policy.locate(node.tokenSpan))
+                    .label(policy.locate(node.tokenSpan.size() > 0 ? node.tokenSpan : node.span))
                     .label(left.place, std::string(left.unit->name))
                     .label(right.place, std::string(right.unit->name))
                     .help(fmt::format("multiply the {} by {:.0f}", larger.unit->name,
                                       larger.unit->size / smaller.unit->size)))
-        .blames(policy, node);
+        .blames(policy, node)
+        .restsOn(policy, node);
 }
 
 /// A bare limit that no job could have in the attribute's unit, but any job could in the next one.
@@ -65,9 +66,22 @@ void checkOperandUnits(LintContext& context, const PolicyExpression& policy, con
         checkBareLimit(context, policy, node, *left, *limit);
 }
 
+void checkTermUnits(LintContext& context, const PolicyExpression& policy, const grammar::Node& node) {
+    if (node.kind == grammar::Kind::Parentheses) return;
+    const std::vector<const grammar::Node*> terms = operandsInOneUnit(node);
+    if (terms.size() < 2) return;
+    // The last term of a long sum is the cheap one to measure.
+    const std::optional<Measurement> last = measureOf(policy, *terms.back());
+    for (std::size_t i = 0; last && i + 1 < terms.size(); ++i) {
+        const std::optional<Measurement> other = measureOf(policy, *terms[i]);
+        if (other && isOffByUnit(*other, *last)) return reportMixedUnits(context, policy, node, *other, *last);
+    }
+}
+
 void checkUnitMismatch(LintContext& context) {
     context.forEachNode([&](const PolicyExpression& policy, const grammar::Node& node) {
         if (isOrdering(node.op)) checkOperandUnits(context, policy, node);
+        checkTermUnits(context, policy, node);
     });
     for (const PolicyExpression& policy : context.policies()) {
         const auto wanted = policy.role == Role::Request || isLimit(policy)

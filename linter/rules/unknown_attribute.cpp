@@ -6,6 +6,7 @@
 #include "linter/attribute_guess.h"
 #include "linter/context.h"
 #include "linter/nodes.h"
+#include "linter/units_of_measure.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -21,6 +22,15 @@ bool isUsedAsQuantity(std::string_view name, const grammar::Node& root) {
         }
     });
     return found;
+}
+
+/// Whether two names differ in a whole word, as `SiteProvisionState` and `SiteProvisionType` do, which no slip does.
+bool isSibling(std::string_view name, std::string_view other) {
+    const std::vector<std::string> words = wordsOf(name);
+    const std::vector<std::string> others = wordsOf(other);
+    if (words.size() < 2 || words.size() != others.size() || htcondor::findAttribute(other) != nullptr) return false;
+    const auto [word, otherWord] = std::ranges::mismatch(words, others);
+    return word != words.end() && (base::isDigit(word->front()) || !base::closestName(*word, {*otherWord}));
 }
 
 /// Help for names that come from other languages or from the machine.
@@ -74,7 +84,7 @@ private:
         diagnostic.label(policy.locate(*use.node), "undefined");
         if (const auto advice = adviceOnForeignName(policy, use)) {
             diagnostic.help(*advice);
-        } else if (const auto meant = guessAttribute(use.name, subject_)) {
+        } else if (const auto meant = guessAttribute(use.name, subject_); meant && !isSibling(use.name, *meant)) {
             offerFix(diagnostic.help(fmt::format("did you mean `{}`?", *meant)), policy, use.node->tokenSpan, *meant);
         } else if (seesMachine(policy) || guarded_.contains(use.name)) {
             return nullptr;

@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "htcondor/submit_commands.h"
+#include "linter/analysis/quantities.h"
 #include "linter/context.h"
 #include "linter/macro_uses.h"
 
@@ -29,8 +31,24 @@ std::optional<std::string> attributeSpeltBy(std::string_view name) {
     return kindOfJobAttribute(attribute) ? std::optional(attribute) : std::nullopt;
 }
 
+/// Any word after `request_` asks for a custom resource, and many are one letter away from `cpus`.
+bool isCustomResource(LintContext& context, std::string_view name) {
+    if (!base::startsWithName(name, "request_")) return false;
+    const std::string resource = base::lower(name.substr(std::string_view("request_").size()));
+    for (const std::string_view knob : {"MACHINE_RESOURCE_", "MACHINE_RESOURCE_INVENTORY_"}) {
+        if (context.subject().config.isSet(fmt::format("{}{}", knob, resource), readers::Daemon::Startd)) return true;
+    }
+    const auto isSlipFor = [&](std::string_view meant) {
+        return meant.starts_with(resource) || resource.starts_with(meant) ||
+               std::ranges::is_permutation(resource, meant) ||
+               (meant.size() > 4 && base::closestName(resource, {meant}));
+    };
+    return std::ranges::none_of(std::array<std::string_view, 4>{"cpus", "gpus", "disk", "memory"}, isSlipFor);
+}
+
 void checkCommandName(LintContext& context, const readers::Definition& definition) {
     const std::string& name = definition.name;
+    if (isCustomResource(context, name)) return;
     base::Diagnostic diagnostic(fmt::format("`{}` is not a submit command, so this line does nothing", name));
     diagnostic.label(definition.place);
     const auto attribute = attributeSpeltBy(name);
@@ -64,8 +82,28 @@ void checkAttributeName(LintContext& context, const readers::Definition& definit
                        .fix(definition.place, std::string(command->name), base::FixSafety::ChangesBehaviour));
 }
 
+/// A transform sets attributes, which are spelt otherwise than the submit commands that make them.
+void checkTransformedNames(LintContext& context) {
+    for (const policy::Transform& transform : context.subject().pool->transforms) {
+        for (const policy::TransformStep& step : transform.steps) {
+            const htcondor::SubmitCommand* command =
+                step.setsAttribute() ? htcondor::findSubmitCommand(step.name) : nullptr;
+            if (command == nullptr || !kindOfJobAttribute(command->attribute) ||
+                base::sameName(command->attribute, step.name))
+                continue;
+            const auto readsIt = [&](const PolicyExpression& policy) {
+                return findAttributeIn(policy.root(), step.name) != nullptr;
+            };
+            if (std::ranges::any_of(context.policies(), readsIt)) continue;
+            context.report(base::Diagnostic(fmt::format("`{}` is an attribute that HTCondor never looks at", step.name))
+                               .label(step.statement)
+                               .help(fmt::format("did you mean `{}`?", command->attribute)));
+        }
+    }
+}
+
 void checkUnknownCommand(LintContext& context) {
-    if (!context.subject().isSubmitFile) return;
+    if (!context.subject().isSubmitFile) return checkTransformedNames(context);
     const MacroUses& uses = context.shared<MacroUses>();
     for (const readers::Definition* definition : uses.written()) {
         const std::string_view name = definition->name;

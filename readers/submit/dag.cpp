@@ -1,6 +1,7 @@
 #include "readers/submit/dag.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/text.h"
@@ -24,6 +25,7 @@ class DagReader {
 public:
     Dag read(const base::SourcePtr& source) {
         forEachDagLine(source, [&](const DagLine& line) { readLine(line); });
+        addRetries();
         std::erase_if(dag_.submitFiles, [&](const DagFile& file) { return describedHere_.contains(file.name); });
         dag_.macros.insert(macros_.begin(), macros_.end());
         dag_.attributes.assign(attributes_.begin(), attributes_.end());
@@ -39,13 +41,30 @@ private:
                                                                : words.size();
         if (dagWord < words.size()) dag_.dags.push_back(line.fileAt(dagWord));
         if (line.keyword == "VARS") readVariables(line.text.text());
+        if (line.keyword == "RETRY" && words.size() > 2 && base::toInteger(words[2]) > 0)
+            retries_.try_emplace(base::sameName(words[1], "ALL_NODES") ? "" : std::string(words[1]),
+                                 line.text.locateAll());
         if (line.description) {
-            describedHere_.emplace(words[1]);
+            describedHere_.emplace(words[1], line.description);
+            if (line.isNode()) fileOfNode_.emplace(words[1], words[1]);
             dag_.descriptions.push_back(line.description);
         } else if (line.isNode() && std::none_of(words.begin() + 3, words.end(),
                                                  [](std::string_view word) { return base::sameName(word, "NOOP"); })) {
             DagFile file = line.fileAt(2);
+            fileOfNode_.emplace(words[1], file.name);
             if (named_.insert(file.name).second) dag_.submitFiles.push_back(std::move(file));
+        }
+    }
+
+    void addRetries() {
+        std::set<std::string_view> seen;
+        for (const auto& [node, file] : fileOfNode_) {
+            auto retry = retries_.find(node);
+            if (retry == retries_.end()) retry = retries_.find("");
+            if (retry == retries_.end() || !seen.insert(file).second) continue;
+            const auto described = describedHere_.find(file);
+            dag_.retries.push_back(described != describedHere_.end() ? DagRetry{{}, described->second, retry->second}
+                                                                     : DagRetry{file, {}, retry->second});
         }
     }
 
@@ -62,7 +81,9 @@ private:
     }
 
     Dag dag_;
-    std::set<std::string> describedHere_;
+    std::map<std::string, base::Location> describedHere_;
+    std::map<std::string, std::string> fileOfNode_;
+    std::map<std::string, base::Location> retries_;  ///< By node; for all nodes, under no name.
     std::set<std::string> named_;
     std::set<std::string> attributes_;
     std::set<std::string> macros_{"JOB", "RETRY", "DAG_STATUS", "FAILED_COUNT", "DAGManJobId", "DAG_PARENT_NAMES"};

@@ -30,10 +30,18 @@ struct DagLine {
 
 void forEachDagLine(const base::SourcePtr& source, const std::function<void(const DagLine&)>& visit);
 
+/// A submit description whose nodes DAGMan retries.
+struct DagRetry {
+    std::string file;            ///< As in DagFile; empty if it is written in the DAG.
+    base::Location description;  ///< If it is written in the DAG.
+    base::Location place;        ///< The first `RETRY` that applies to it.
+};
+
 /// What a DAG file says about submit descriptions. Its graph is passed over.
 struct Dag {
     std::vector<base::Location> descriptions;  ///< Those written in the DAG itself.
     std::vector<DagFile> submitFiles;
+    std::vector<DagRetry> retries;
     std::vector<DagFile> dags;  ///< Included, spliced or run as nodes.
     /// Set by `VARS` for any node, or by DAGMan for all.
     std::unordered_set<std::string, base::NameHash, base::NameEqual> macros;

@@ -26,10 +26,12 @@ public:
             if (below(3) > 0) text += fmt::format("{} = {} {} {}\n", command, clause(), pick({"&&", "||"}), clause());
         }
         return text + pick({"", "periodic_hold_subcode = 7\n", "on_exit_hold_subcode = ExitCode\n", "hold = true\n"}) +
+               pick({"", "", "", "", "universe = local\n", "universe = scheduler\n", "checkpoint_exit_code = 85\n",
+                     "universe = grid\ngrid_resource = batch slurm\n"}) +
                "queue\n";
     }
 
-    readers::Trace trace(const policy::Policy& policy) {
+    readers::Trace trace(const policy::Policy& policy, bool checkpoints) {
         readers::Trace trace;
         for (int left = below(3); left >= 0; --left) {
             const auto workloads = simulator::allWorkloads();
@@ -39,13 +41,15 @@ public:
             readers::Attempt attempt = simulator::makeWorkload(workload, policy).attempts.front();
             attempt.inputTransfer = below(100);
             attempt.outputTransfer = below(100);
-            const int at = below(attempt.duration);
+            const int at = below(attempt.duration + 1);
             const std::vector<std::vector<TraceEvent>> events{
                 {},
                 {{TraceEvent::Kind::Evict, at}},
                 {{TraceEvent::Kind::Suspend, at}, {TraceEvent::Kind::Resume, at + 70}},
                 {{TraceEvent::Kind::Hold, at, 12, 2}, {TraceEvent::Kind::Release, at + 400}}};
-            attempt.events = events[below(std::ssize(events))];
+            if (attempt.ending == readers::Attempt::Ending::Exit) attempt.events = events[below(std::ssize(events))];
+            if (checkpoints && attempt.duration > 0 && below(2) == 0)
+                attempt.events.insert(attempt.events.begin(), {TraceEvent::Kind::Checkpoint, 0});
             trace.attempts.push_back(std::move(attempt));
         }
         return trace;
@@ -54,6 +58,7 @@ public:
     simulator::Conditions conditions() {
         simulator::Conditions conditions{
             .until = base::kHour, .outcomeOnly = true, .stepping = simulator::Stepping::EveryInstant};
+        conditions.stopDelay = below(2) == 0 ? 0 : below(700);
         if (below(2) == 0)
             conditions.faults.add(simulator::allFaults()[below(std::ssize(simulator::allFaults()))].fault);
         return conditions;
@@ -89,28 +94,28 @@ public:
         for (evaluator::Slot slot = 0; slot < slotOf(policy::Attr::Count); ++slot) {
             const htcondor::AttributeInfo& info = *htcondor::findAttribute(check.ad.name(slot));
             if (kindOfJobAttribute(info.name)) continue;
-            const evaluator::Bounds bounds =
-                PhaseModel::of(check.context.release).boundsOf(info, phase, {check.context.now, check.context.now});
+            const JobBreed breed{simulator::universeOf(check.ad), group_.jobCheckpoints()};
+            const evaluator::Bounds bounds = PhaseModel::of(check.context.release, breed)
+                                                 .boundsOf(info, phase, {check.context.now, check.context.now});
             expectWithin(bounds, policy::valueAt(slot, check.ad, check.context), info.name, phase);
         }
     }
 
     void evaluated(base::Seconds /*time*/, const policy::RulePtr& rule, const evaluator::Outcome& outcome,
                    const policy::Check& check) override {
-        if (rule->role == Role::LeaveInQueue) return;
         const Phase phase = phaseOf(check.ad, check.status, check.atExit);
         expectWithin(group_.reach().of(rule->expression()->root).in(phase), outcome.value, rule->name, phase);
     }
 
     std::bitset<kPhases.size()> phasesSeen;
-    std::string firstMiss;
+    std::map<std::string, std::string> misses;  ///< By attribute and phase.
 
 private:
     void expectWithin(const evaluator::Bounds& bounds, const evaluator::Value& value, std::string_view what,
                       Phase phase) {
-        if (firstMiss.empty() && !bounds.contains(value))
-            firstMiss = fmt::format("{} is {} in phase {}, outside {}", what, print(value), static_cast<int>(phase),
-                                    print(bounds));
+        if (bounds.contains(value)) return;
+        misses.try_emplace(fmt::format("{} in phase {}", what, static_cast<int>(phase)),
+                           fmt::format("{}, outside {}", print(value), print(bounds)));
     }
 
     PolicyGroup& group_;
@@ -122,6 +127,7 @@ private:
 
 TEST_CASE("every ad that a policy sees lies within a state, and every result within its bounds") {
     std::bitset<kPhases.size()> phasesSeen;
+    std::string misses;
     for (unsigned seed = 0; seed < 200; ++seed) {
         RandomLives lives(seed);
         const htcondor::Release release = htcondor::longLivedReleases()[seed % htcondor::longLivedReleases().size()];
@@ -143,12 +149,13 @@ TEST_CASE("every ad that a policy sees lies within a state, and every result wit
 
         SoundnessWatcher watcher(group);
         simulator::Simulator simulator(policy::Policy(subject.job, subject.config, release));
-        simulator.run(lives.trace(simulator.policy()), lives.conditions(), &watcher);
-        INFO("seed " << seed << " on " << release.text() << "\n" << text);
-        INFO(watcher.firstMiss);
-        CHECK(watcher.firstMiss.empty());
+        simulator.run(lives.trace(simulator.policy(), group.jobCheckpoints()), lives.conditions(), &watcher);
+        for (const auto& [what, miss] : watcher.misses)
+            misses += fmt::format("seed {} on {}: {} is {}\n", seed, release.text(), what, miss);
         phasesSeen |= watcher.phasesSeen;
     }
+    INFO(misses);
+    CHECK(misses.empty());
     CHECK(phasesSeen.all());
 }
 

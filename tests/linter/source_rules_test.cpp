@@ -37,15 +37,20 @@ std::string afterFixes(const std::string& text, base::FixSafety allowed) {
 
 TEST_CASE("faults in the source are found for their cause, and their twins pass") {
     const std::pair<std::string, std::string> cases[] = {
+        {"comparison-subtracted-from-clock", "operator-precedence:10"},
         {"continuation-without-backslash", "lost-continuation:10"},
         {"defined-is-not-a-keyword", "unknown-attribute:2"},
         {"empty-reason-macro", "empty-macro:7"},
         {"expression-inside-macro-brackets", "malformed-macro:4"},
+        {"gigabytes-without-a-unit", "implausible-quantity:9"},
+        {"hold-command-given-a-job-expression", "invalid-value:12"},
         {"limit-attribute-never-set", "unknown-attribute:11"},
         {"macro-used-as-attribute", "macro-without-dollar:5"},
         {"minutes-compared-with-seconds", "unit-mismatch:4"},
         {"reason-missing-bracket", "syntax-error:12"},
         {"regexp-arguments-swapped", "swapped-arguments:11"},
+        {"request-grows-from-kibibytes", "unit-mismatch:9"},
+        {"size-suffix-in-expression", "syntax-error:10"},
         {"second-release-replaces-first", "overridden-definition:15"},
         {"startd-missing-operator", "syntax-error:2"},
         {"submit-keyword-as-attribute", "target-in-job-policy:2"},
@@ -114,6 +119,14 @@ TEST_CASE("one fault does not hide the next") {
           "invalid-statement:1 syntax-error:2 undefined-comparison:3 trailing-comment:3");
     CHECK(inSubmitFile("periodic_remove\xC2\xA0\xC3\x82= NumJobStrats > 1 && \\\xC2\xA0\n\xC2\xA0 true\n") ==
           "odd-character:1 unknown-attribute:1 odd-character:1 odd-character:2");
+}
+
+TEST_CASE("odd characters all over a file make one finding, after the others") {
+    std::string text;
+    for (const char* name : {"request_cpus", "request_gpus", "max_retries", "priority"})
+        text += std::string(name) + "\xC2\xA0= 1\n";
+    CHECK(inSubmitFile(text + "periodic_remove = NumHolds == undefined\n") == "undefined-comparison:5 odd-character:1");
+    CHECK(afterFixes(text, base::FixSafety::KeepsBehaviour).find('\xA0') == std::string::npos);
 }
 
 TEST_CASE("a fault in a macro is reported once, at the macro") {

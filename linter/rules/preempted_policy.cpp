@@ -1,0 +1,106 @@
+#include <fmt/core.h>
+
+#include "htcondor/hold_codes.h"
+#include "linter/analysis/reach.h"
+#include "linter/analysis/witness.h"
+
+namespace holdcheck::linter {
+namespace {
+
+using base::Diagnostic;
+using base::Severity;
+using simulator::Event;
+
+/// Each pair costs a proof, so a pool with hundreds of named policies gets only its first ones compared.
+constexpr std::size_t kMostPairs = 64;
+
+/// Whether `winner` keeps `loser` from its turn by acting first.
+bool canTakeTurn(const PolicyExpression& winner, const PolicyExpression& loser) {
+    switch (loser.role) {
+    case Role::Release: return winner.role == Role::Remove;
+    case Role::ExitRemove: return winner.role == Role::ExitHold;
+    case Role::ExitHold: return false;
+    case Role::Remove: return winner.role == Role::Hold;
+    default: return winner.role == Role::Hold || winner.role == Role::Remove;
+    }
+}
+
+bool mayImply(PolicyGroup& group, const PolicyExpression& loser, const PolicyExpression& winner) {
+    const auto isShared = [&](std::string_view name) {
+        const auto isIt = [&](std::string_view other) { return base::sameName(name, other); };
+        const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
+        return isAnyOf(name, {"JobStatus", "CurrentTime"}) || (info != nullptr && isExitStatus(*info)) ||
+               std::ranges::any_of(group.reads(loser), isIt);
+    };
+    return !group.reads(winner).empty() && !group.reads(loser).empty() &&
+           std::ranges::all_of(group.reads(winner), isShared);
+}
+
+/// A job that `winner` acts on, if there is one and `loser` acts on none.
+Trial* witnessOfPreemption(PolicyGroup& group, const PolicyExpression& winner, const PolicyExpression& loser) {
+    Search& search = group.search();
+    std::vector<Trial*> trials;
+    for (const ProbeKind kind : kEveryProbeKind) std::ranges::copy(search.trials(kind), std::back_inserter(trials));
+    if (loser.role == Role::Release) {
+        const std::vector<std::int64_t> codes = valuesAskedFor(loser.root(), "HoldReasonCode");
+        const int code = codes.empty() ? htcondor::hold_code::kOutOfResources : static_cast<int>(codes.front());
+        const ProbeWorkload held{.duration = base::kMinute,
+                                 .interruption = readers::TraceEvent{readers::TraceEvent::Kind::Hold, 0, code}};
+        const Probe probe{
+            .job = fmt::format("a job that is held with code {}", code), .workload = {"short"}, .earlier = {held}};
+        if (Trial* trial = htcondor::findHoldCode(code) != nullptr ? search.attempt(probe) : nullptr)
+            trials.push_back(trial);
+    }
+    const auto actsIn = [&](const PolicyExpression& policy) {
+        return std::ranges::find_if(trials, [&](const Trial* trial) {
+            return std::ranges::any_of(trial->run.events, [&](const Event& event) {
+                return search.policyOf(event.rule) == &policy && event.kind != Event::Kind::Complete;
+            });
+        });
+    };
+    const auto won = actsIn(winner);
+    return won != trials.end() && actsIn(loser) == trials.end() ? *won : nullptr;
+}
+
+void reportPreemption(PolicyGroup& group, const PolicyExpression& winner, const PolicyExpression& loser) {
+    // One that is tried later can still win, by becoming true sooner; it takes a run to show that.
+    const bool isTriedFirst = std::pair(winner.role, &winner) < std::pair(loser.role, &loser);
+    const Trial* trial = witnessOfPreemption(group, winner, loser);
+    if (trial == nullptr && !isTriedFirst) return;
+    const bool isRetry = loser.role == Role::ExitRemove;
+    // Beside a hold that is released, or with no count of its own, a test for success only says the same again.
+    if (isRetry && !group.reads(loser, isCounter)) return;
+    const bool isHarmless = isRetry && !group.conditions({Role::Release}).empty();
+    Diagnostic diagnostic(fmt::format("`{}` never {}, because `{}` always acts first", loser.name,
+                                      isRetry ? "retries a job" : "takes effect", winner.name));
+    diagnostic
+        .label(loser.locate(loser.root()),
+               isRetry ? "asks for a retry only when the hold is true" : "true only when the other is")
+        .label(winner.locate(winner.root()), "acts first")
+        .help(isRetry ? "hold only after the last retry: `... && NumJobCompletions > JobMaxRetries`"
+                      : fmt::format("narrow `{}`, or take `{}` out", winner.name, loser.name));
+    reportCause(group, loser, loser.root(), std::move(diagnostic), isHarmless ? Severity::Note : Severity::Warning,
+                trial != nullptr ? std::optional(witnessOf(group, *trial)) : std::nullopt)
+        .restsOn(winner);
+}
+
+void checkPreemptedPolicy(PolicyGroup& group) {
+    const std::vector<const PolicyExpression*> conditions =
+        group.conditions({Role::Hold, Role::Release, Role::Remove, Role::ExitHold, Role::ExitRemove});
+    std::size_t pairs = 0;
+    for (const PolicyExpression* loser : conditions) {
+        for (const PolicyExpression* winner : conditions) {
+            if (winner == loser || !canTakeTurn(*winner, *loser) || !mayImply(group, *loser, *winner)) continue;
+            if (++pairs > kMostPairs) return;
+            const bool varies = group.variesByJob(*loser->expression, loser->root()) ||
+                                group.variesByJob(*winner->expression, winner->root());
+            if (!varies && group.reach().implies(*loser, *winner)) reportPreemption(group, *winner, *loser);
+        }
+    }
+}
+
+}  // namespace
+
+RuleCheck preemptedPolicyCheck() { return {Severity::Warning, Layer::Release, inEachGroup<checkPreemptedPolicy>}; }
+
+}  // namespace holdcheck::linter
