@@ -1,4 +1,4 @@
-"""Makes recordings, in the layout of tests/data/recordings, from what recorder.py kept."""
+"""Makes recordings, in the layout of tests/data/pools, from what recorder.py kept."""
 
 import json
 import re
