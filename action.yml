@@ -1,8 +1,8 @@
 name: holdcheck
-description: Lint and test HTCondor job policies, with findings as annotations
+description: Lint and test HTCondor job policies, and show what a pull request changes in them
 inputs:
   command:
-    description: The holdcheck command, lint or test
+    description: The holdcheck command, lint, test or diff
     default: lint
   paths:
     description: Files and folders, one on a line
@@ -13,6 +13,19 @@ inputs:
   format:
     description: The form of the result
     default: github
+  base:
+    description: For diff, the commit to compare with
+    default: ${{ github.event.pull_request.base.sha || github.event.before }}
+  fail-on:
+    description: For diff, the verdict that fails the step; unknown, different (which includes unknown) or never
+    default: unknown
+outputs:
+  verdict:
+    description: For diff, same, different or unknown
+    value: ${{ steps.run.outputs.verdict }}
+  report:
+    description: For diff, a Markdown file that can be posted as a comment
+    value: ${{ steps.run.outputs.report }}
 runs:
   using: composite
   steps:
@@ -34,7 +47,8 @@ runs:
       with:
         path: ${{ runner.temp }}/holdcheck
         key: ${{ steps.source.outputs.key }}
-    - name: Run holdcheck
+    - id: run
+      name: Run holdcheck
       shell: bash
       run: '"$GITHUB_ACTION_PATH/packaging/action.sh" run'
       env:
@@ -42,3 +56,5 @@ runs:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_FORMAT: ${{ inputs.format }}
+        INPUT_BASE: ${{ inputs.base }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}

@@ -18,5 +18,7 @@ dependencies:
   - pcre2
   - pugixml
   - yaml-cpp
+  # The solver that `diff` and `for-all` tests run.
+  - z3-solver
   - zlib
   - zstd

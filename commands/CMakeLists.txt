@@ -1,1 +1,1 @@
-holdcheck_library(commands PUBLIC holdcheck_linter holdcheck_explainer holdcheck_backtester holdcheck_tester)
+holdcheck_library(commands PUBLIC holdcheck_linter holdcheck_prover holdcheck_explainer holdcheck_backtester holdcheck_tester)

@@ -17,11 +17,28 @@ build)
         install -Ds "$GITHUB_ACTION_PATH/build/holdcheck" "$folder/holdcheck"
         echo built=true >>"$GITHUB_OUTPUT"
     fi
+    # shellcheck source=packaging/debian.sh
+    source "$GITHUB_ACTION_PATH/packaging/debian.sh"
+    need solver
     echo "$folder" >>"$GITHUB_PATH"
     ;;
 run)
     mapfile -t paths < <(grep . <<<"$INPUT_PATHS")
     read -r -a arguments <<<"${INPUT_ARGS//$'\n'/ }"
+    if [[ $INPUT_COMMAND == diff ]]; then
+        report=$(mktemp "$RUNNER_TEMP/holdcheck-diff-XXXXXX.md")
+        status=0
+        PATH=$folder:$PATH "$GITHUB_ACTION_PATH/packaging/diff-with-base.sh" "$INPUT_BASE" "${paths[@]}" -- \
+            "${arguments[@]}" >"$report" || status=$?
+        cat "$report" >>"$GITHUB_STEP_SUMMARY"
+        verdicts=(same different unknown)
+        printf 'verdict=%s\nreport=%s\n' "${verdicts[status]:-unknown}" "$report" >>"$GITHUB_OUTPUT"
+        case $INPUT_FAIL_ON in
+        never) exit 0 ;;
+        unknown) exit $((status > 1 ? status : 0)) ;;
+        *) exit "$status" ;;
+        esac
+    fi
     exec "$folder/holdcheck" "$INPUT_COMMAND" --format "$INPUT_FORMAT" "${arguments[@]}" "${paths[@]}"
     ;;
 esac

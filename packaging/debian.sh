@@ -9,7 +9,9 @@ packages_for() {
     build)
         echo g++ ca-certificates cmake ninja-build antlr4 libantlr4-runtime-dev catch2 libboost-dev libcli11-dev libfmt-dev \
             libpcre2-dev libpugixml-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
+        packages_for solver
         ;;
+    solver) command -v z3 >/dev/null || echo z3 ;;
     test) echo git python3 ;;
     package) echo dpkg-dev file ;;
     clang) echo "clang-$llvm" "libclang-rt-$llvm-dev" "llvm-$llvm" ;;

@@ -88,7 +88,28 @@ std::string renderSourceLine(const base::Source& source, std::size_t line, const
     return text;
 }
 
+std::size_t gutterFor(const std::vector<Excerpt>& excerpts) {
+    std::size_t gutter = 2;
+    for (const Excerpt& excerpt : excerpts) {
+        if (!excerpt.lines.empty()) gutter = std::max(gutter, std::to_string(excerpt.lines.rbegin()->first).size());
+    }
+    return gutter;
+}
+
 }  // namespace
+
+std::string renderExcerpts(const base::Diagnostic& diagnostic, const Style& style) {
+    const std::vector<Excerpt> excerpts = excerptsOf(diagnostic);
+    const std::size_t gutter = gutterFor(excerpts);
+    std::string text;
+    for (const Excerpt& excerpt : excerpts) {
+        text += fmt::format("{:{}}{} {}\n", "", gutter, style(Ink::Blue, &excerpt == &excerpts.front() ? "-->" : ":::"),
+                            printable(placeOf(excerpt.first)));
+        for (const auto& [line, underlines] : excerpt.lines)
+            text += renderSourceLine(*excerpt.first.source, line, underlines, gutter, severityInk(diagnostic.severity), style);
+    }
+    return text;
+}
 
 std::string placeOf(const Location& location) {
     if (isWholeFile(location)) return location.source->name();
@@ -102,17 +123,8 @@ std::string renderDiagnostic(const base::Diagnostic& diagnostic, const Style& st
     std::string text = fmt::format("{}: {}\n", style(ink, std::string(nameOf(diagnostic.severity)) + rule),
                                    style(Ink::Bold, shortened(diagnostic.message, kLongestText)));
 
-    const std::vector<Excerpt> excerpts = excerptsOf(diagnostic);
-    std::size_t gutter = 2;
-    for (const Excerpt& excerpt : excerpts) {
-        if (!excerpt.lines.empty()) gutter = std::max(gutter, std::to_string(excerpt.lines.rbegin()->first).size());
-    }
-    for (const Excerpt& excerpt : excerpts) {
-        text += fmt::format("{:{}}{} {}\n", "", gutter, style(Ink::Blue, &excerpt == &excerpts.front() ? "-->" : ":::"),
-                            printable(placeOf(excerpt.first)));
-        for (const auto& [line, underlines] : excerpt.lines)
-            text += renderSourceLine(*excerpt.first.source, line, underlines, gutter, ink, style);
-    }
+    const std::size_t gutter = gutterFor(excerptsOf(diagnostic));
+    text += renderExcerpts(diagnostic, style);
     const auto addRemarks = [&](std::string_view kind, const std::vector<std::string>& remarks) {
         for (const std::string& remark : remarks) {
             text += fmt::format("{:{}} {} {}", "", gutter, style(Ink::Blue, "="), style(Ink::Bold, kind));

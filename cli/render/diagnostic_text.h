@@ -9,6 +9,8 @@ namespace holdcheck::cli {
 
 /// The headline, the source lines with their labels, then notes and help.
 std::string renderDiagnostic(const base::Diagnostic& diagnostic, const Style& style);
+/// The source lines alone.
+std::string renderExcerpts(const base::Diagnostic& diagnostic, const Style& style);
 
 /// `file:line:column`, or just the file if the location is the file as a whole.
 std::string placeOf(const base::Location& location);

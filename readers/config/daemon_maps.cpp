@@ -96,6 +96,8 @@ private:
             if (method == "@include" && mayInclude && !key.text.empty()) readFile(key.text, place, false);
             if (method.starts_with('#') || method == "@include" || key.text.empty() || result.empty()) continue;
             evaluator::UserMap& map = maps_.loaded.tables[fmt::format("{}.{}", name_, method)];
+            const char* flags = isOfPrefixes_ ? "p" : key.ignoresCase ? "/i" : key.isPattern ? "/" : "";
+            maps_.entries[name_].push_back({method, key.text, flags, result});
             if (key.isPattern) {
                 base::kMapPatterns.check(++patterns_, place);
                 map.addPattern({key.text, key.ignoresCase ? "i" : "", evaluator::Regex::Use::Once}, std::move(result));

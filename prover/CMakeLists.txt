@@ -1,0 +1,1 @@
+holdcheck_library(prover PUBLIC holdcheck_linter)

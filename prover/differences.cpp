@@ -1,0 +1,187 @@
+#include "prover/differences.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "prover/search.h"
+#include "simulator/report/labels.h"
+
+namespace holdcheck::prover {
+namespace {
+
+/// Past this many of one question, only a direction that has not been seen is sought.
+constexpr std::size_t kMostKinds = 12;
+
+/// Whether the number is one of a few constants, as a subcode chosen by `ifThenElse` is.
+bool isEnumerated(Number number) {
+    std::set<const TermNode*> seen;
+    std::vector<Term> waiting{number};
+    while (!waiting.empty()) {
+        const TermNode* const node = waiting.back().node;
+        waiting.pop_back();
+        if (node == nullptr || !seen.insert(node).second) continue;
+        if (node->operation != Operation::Choose) return false;
+        waiting.insert(waiting.end(), node->operands.begin() + 1, node->operands.end());
+    }
+    return true;
+}
+
+Fact actAlike(const Answer& old, const Answer& changed) {
+    const Symbolic& left = old.detail;
+    const Symbolic& right = changed.detail;
+    const Fact bothNumbers = left.isNumber() && right.isNumber();
+    const Fact sameDetail = identical(left, right) || (!bothNumbers.isFalse() && bothNumbers && equal(left.asReal(), right.asReal()));
+    return equal(old.action, changed.action) && equal(old.code, changed.code) && sameDetail;
+}
+
+/// The rule that acted; for a side where none did, the one that stands where the other side's does.
+const RuleSteps* ruleToShow(const std::vector<RuleSteps>& rules, const Treatment& own, const Treatment& other,
+                            const std::vector<RuleSteps>& otherRules) {
+    for (const std::string& name : {own.rule, other.rule}) {
+        const auto found = std::ranges::find_if(rules, [&](const RuleSteps& each) { return base::sameName(each.rule, name); });
+        if (found != rules.end()) return &*found;
+    }
+    const auto theirs = std::ranges::find(otherRules, other.rule, &RuleSteps::rule);
+    if (theirs == otherRules.end() || std::ranges::count(rules, theirs->role, &RuleSteps::role) != 1) return nullptr;
+    return &*std::ranges::find(rules, theirs->role, &RuleSteps::role);
+}
+
+std::vector<base::Label> valueLine(const evaluator::Step& step) {
+    const base::Location place = step.expression->locate(*step.node);
+    return place ? std::vector{base::Label{place, simulator::briefly(step.value)}} : std::vector<base::Label>();
+}
+
+class DifferenceSearch {
+public:
+    DifferenceSearch(const Question& question, const Subject& old, const Subject& changed, Solver& solver, Comparison& comparison)
+        : question_(question), subjects_{&old, &changed}, solver_(solver), comparison_(comparison) {}
+
+    void searchAt(Stage stage) {
+        World world(*subjects_[0], *subjects_[1], stage);
+        bool computesAlike = world.theory.takeIdealisedSteps().empty() || subjects_[0]->queueKey() == subjects_[1]->queueKey();
+        std::array<Answer, 2> answers{question_.ask(world.sides[0])};
+        const std::set<std::string> oldSteps = world.theory.takeIdealisedSteps();
+        answers[1] = question_.ask(world.sides[1]);
+        computesAlike = computesAlike && oldSteps == world.theory.takeIdealisedSteps();
+        const Fact alike = actAlike(answers[0], answers[1]);
+        const Fact sameWords = identical(answers[0].reason, answers[1].reason);
+        if (!alike.isTrue() || !computesAlike) comparison_.idealised.add(world.theory.idealised());
+        if ((alike && sameWords).isTrue()) return;
+        const Fact isAsked = question_.needsQueuedJob() ? world.sides[0].isQueued() && world.sides[1].isQueued() : Fact(true);
+        countsSubcodes_ = isEnumerated(answers[0].detail.integer) && isEnumerated(answers[1].detail.integer);
+
+        const Sought last = findEach(world, answers, isAsked && !alike, differences_, false);
+        if (!last.isImpossible) {
+            comparison_.undecided.push_back(fmt::format("{}, for a job that is {}: {}", question_.topic(),
+                                                        phraseFor(stage), last.whyUndecided));
+        }
+        // Wording has no part in the verdict, so what is undecided of it is passed over.
+        findEach(world, answers, isAsked && alike && !sameWords, wordings_, true);
+    }
+
+    void report() {
+        for (Difference& each : differences_) comparison_.differences.push_back(std::move(each));
+        for (Difference& each : wordings_) comparison_.wordings.push_back(std::move(each));
+    }
+
+private:
+    using Treatments = std::array<Treatment, 2>;
+
+    Sought findEach(World& world, const std::array<Answer, 2>& answers, Fact goal, std::vector<Difference>& found, bool isWording) {
+        for (const Difference& known : found) goal = goal && !isOfKind(answers, known.treatments);
+        const auto isNewKind = [&](const Example& example) {
+            const std::array replays{Replay(*subjects_[0], 0, example), Replay(*subjects_[1], 1, example)};
+            if (question_.needsQueuedJob() && (replays[0].isRefused() || replays[1].isRefused())) return false;
+            const Treatments treatments{question_.replay(replays[0]), question_.replay(replays[1])};
+            const bool isAlike = treatments[0].actsLike(treatments[1]);
+            return (isWording ? isAlike && treatments[0].reason != treatments[1].reason : !isAlike) &&
+                   std::ranges::none_of(found, [&](const Difference& known) { return isOneKind(known.treatments, treatments); });
+        };
+        while (true) {
+            if (found.size() >= kMostKinds) {
+                comparison_.hasMore = true;
+                if (isWording) return {};
+                for (const Difference& known : found) goal = goal && !goesThatWay(answers, known.direction());
+            }
+            Sought sought = seek(world, goal, solver_, isNewKind);
+            if (!sought.example) return sought;
+            found.push_back(describe(std::move(*sought.example), isWording));
+            goal = goal && !isOfKind(answers, found.back().treatments);
+        }
+    }
+
+    static Fact goesThatWay(const std::array<Answer, 2>& answers, Direction direction) {
+        if (direction == Direction::Neither) return equal(answers[0].severity, answers[1].severity);
+        return direction == Direction::Stricter ? less(answers[0].severity, answers[1].severity) : less(answers[1].severity, answers[0].severity);
+    }
+
+    bool isOneKind(const Treatments& left, const Treatments& right) const {
+        return std::ranges::equal(left, right, [&](const Treatment& one, const Treatment& other) {
+            return one.action == other.action && one.code == other.code && base::sameName(one.rule, other.rule) &&
+                   (!countsSubcodes_ || one.subcode == other.subcode);
+        });
+    }
+
+    Fact isOfKind(const std::array<Answer, 2>& answers, const Treatments& treatments) const {
+        Fact is = true;
+        for (const std::size_t side : {0, 1}) {
+            const Treatment& treatment = treatments[side];
+            is = is && answers[side].does(treatment.action) && equal(answers[side].code, treatment.code) &&
+                 equal(answers[side].rule, numberForRule(treatment.rule));
+            if (countsSubcodes_ && treatment.action != Action::Sets) is = is && equal(answers[side].detail.integer, treatment.subcode);
+        }
+        return is;
+    }
+
+    Difference describe(Example example, bool isWording) const {
+        const std::array replays{Replay(*subjects_[0], 0, example), Replay(*subjects_[1], 1, example)};
+        Difference made{.treatments = {question_.replay(replays[0]), question_.replay(replays[1])}, .example = std::move(example)};
+        const auto& [old, changed] = made.treatments;
+        made.kind = isWording ? Difference::Kind::Wording : old.action == Action::Sets ? Difference::Kind::Value : Difference::Kind::Action;
+        made.policy = changed.rule.empty() ? old.rule : changed.rule;
+        const bool isOneRule = old.action == changed.action && old.code == changed.code && old.rule == changed.rule;
+        const std::array rules{question_.explain(replays[0]), question_.explain(replays[1])};
+        for (const std::size_t side : {0, 1}) {
+            const RuleSteps* rule = ruleToShow(rules[side], made.treatments[side], made.treatments[1 - side], rules[1 - side]);
+            if (rule == nullptr) continue;
+            const std::optional<evaluator::Step>& part = isWording ? rule->reason : rule->subcode;
+            if (made.kind == Difference::Kind::Value) {
+                made.lines[side] = valueLine(rule->condition);
+            } else if (!isWording && !isOneRule) {
+                made.lines[side] = linesOf(rule->condition);
+            } else if (part) {
+                made.lines[side] = isWording ? valueLine(*part) : linesOf(*part);
+            }
+        }
+        return made;
+    }
+
+    const Question& question_;
+    std::array<const Subject*, 2> subjects_;
+    Solver& solver_;
+    Comparison& comparison_;
+    bool countsSubcodes_ = false;
+    std::vector<Difference> differences_;
+    std::vector<Difference> wordings_;
+};
+
+}  // namespace
+
+void findDifferences(const Question& question, const Subject& old, const Subject& changed, Solver& solver, Comparison& comparison) {
+    DifferenceSearch search(question, old, changed, solver, comparison);
+    for (const Stage stage : question.stages()) search.searchAt(stage);
+    search.report();
+}
+
+std::vector<base::Label> linesOf(const evaluator::Step& step) {
+    base::Diagnostic holder;
+    simulator::labelDecidingClauses(holder, step);
+    // A literal, such as the `false` that ends a chain of rules, tells nothing.
+    const auto isLiteral = [](const base::Label& label) { return base::sameName(label.location.text(), label.text); };
+    if (!std::ranges::all_of(holder.labels, isLiteral)) std::erase_if(holder.labels, isLiteral);
+    return std::move(holder.labels);
+}
+
+}  // namespace holdcheck::prover

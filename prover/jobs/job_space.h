@@ -1,0 +1,71 @@
+#pragma once
+
+#include <deque>
+#include <span>
+
+#include "evaluator/bounds.h"
+#include "linter/analysis/phases.h"
+#include "prover/jobs/example.h"
+#include "prover/jobs/realism.h"
+#include "prover/language/symbolic_ad.h"
+#include "prover/language/theory.h"
+
+namespace holdcheck::prover {
+
+/// Every state that a job can be in at one stage, as variables that are made when first asked for. What each attribute
+/// can hold comes from the model of phases, which is learnt from the simulator.
+class JobSpace {
+public:
+    /// `releases` are those of the old and the new policy.
+    JobSpace(Theory& theory, Stage stage, const std::array<htcondor::Release, 2>& releases);
+
+    Number now() const { return now_; }
+    Number submissionDate() const { return submitted_; }
+    /// The attribute as the release of `side` has it.
+    Contents attribute(Holder holder, std::string_view name, std::size_t side);
+    /// The same for an attribute that may be anything of these types, or absent.
+    Contents anyOf(Holder holder, std::string_view name, evaluator::TypeSet types);
+    /// `MemoryUsage` then no longer follows from `ResidentSetSize`.
+    void untieMemoryUsage() { tiesMemoryUsage_ = false; }
+
+    /// What makes an example realistic, the weightiest first.
+    std::vector<Wish> wishes();
+    /// The numbers of an example that may be rounded, each with the values to try first.
+    const std::vector<Dial>& dials() const { return dials_; }
+    std::vector<Symbolic> values() const;
+    Example exampleFor(const Assignment& assignment) const;
+
+private:
+    struct Input {
+        std::string name;
+        Holder holder;
+        std::array<Symbolic, 2> values;
+        bool isPastDate = false;
+        std::vector<std::pair<std::string, Symbolic>> fields;
+    };
+
+    Input* find(Holder holder, std::string_view name);
+    Contents contentsOf(Input& input, std::size_t side);
+    Input& addJobAttribute(Holder holder, const htcondor::AttributeInfo& info, std::string_view name);
+    Input& addMachineAttribute(std::string_view name);
+    Input& addUnknown(Holder holder, std::string_view name, evaluator::TypeSet types);
+    Symbolic anyValue(std::string_view name, evaluator::TypeSet types);
+    Symbolic anyWithin(const evaluator::Bounds& bounds, const htcondor::AttributeInfo& info, bool mayBeTied);
+    Symbolic pastDate(const evaluator::Bounds& bounds, std::string_view name);
+    void keepInOrder(const Input& added);
+
+    Theory& theory_;
+    Stage stage_;
+    std::array<htcondor::Release, 2> releases_;
+    std::vector<linter::Phase> phases_;
+    Number phase_;  ///< An index into `phases_`.
+    Number submitted_;
+    Number queueAge_;
+    Number now_;
+    bool tiesMemoryUsage_ = true;
+    std::deque<Input> inputs_;
+    std::vector<Wish> wishes_;
+    std::vector<Dial> dials_;
+};
+
+}  // namespace holdcheck::prover

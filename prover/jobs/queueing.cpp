@@ -1,0 +1,164 @@
+#include "prover/jobs/queueing.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "grammar/parser.h"
+#include "prover/language/operators.h"
+#include "readers/macros/holes.h"
+
+namespace holdcheck::prover {
+namespace {
+
+using policy::TransformStep;
+using StepKind = TransformStep::Kind;
+
+bool copiesAttribute(const TransformStep& step) { return step.kind == StepKind::Copy || step.kind == StepKind::Rename; }
+
+bool writesUnnamed(const TransformStep& step) { return step.isPattern || (copiesAttribute(step) && step.dependsOnJob); }
+
+std::vector<std::string> attributesWrittenBy(const TransformStep& step) {
+    if (writesUnnamed(step)) return {};
+    std::vector<std::string> names;
+    if (step.setsAttribute() || step.kind == StepKind::Rename || step.kind == StepKind::Delete) names.push_back(step.name);
+    if (copiesAttribute(step)) names.push_back(step.target);
+    return names;
+}
+
+/// Whether each hole below `node` stands alone in parentheses, so that what is pasted there keeps its meaning.
+bool holesAreBracketed(const grammar::Node& node, const base::NameMap<Contents>& pasted) {
+    if (!node.hasHole) return true;
+    if (node.kind == grammar::Kind::Parentheses && node.operands[0].kind == grammar::Kind::Name)
+        return pasted.contains(node.operands[0].name);
+    return !node.isHole && !node.operands.empty() &&
+           std::ranges::all_of(node.operands, [&](const grammar::Node& each) { return holesAreBracketed(each, pasted); });
+}
+
+class Queueing {
+public:
+    Queueing(Theory& theory, const Surroundings& surroundings, const htcondor::Release& release, SymbolicAd& job)
+        : theory_(theory), surroundings_(surroundings), release_(release), job_(job) {}
+
+    /// Gives where it fails.
+    Fact apply(const policy::Transform& transform) {
+        const Fact applies = transform.requirements ? valueNow({.expression = transform.requirements}).isTrue() : Fact(true);
+        Fact fails;
+        for (const TransformStep& step : transform.steps) {
+            const bool mayFail = step.kind == StepKind::Invalid || step.kind == StepKind::Condition || step.dependsOnJob ||
+                                 (step.syntax() == grammar::Syntax::New && !step.expression);
+            if (step.kind == StepKind::Invalid && !step.isConditional) return applies;
+            if (step.kind == StepKind::Macro || (!step.isConditional && applyExactly(step, applies))) continue;
+            if (mayFail) fails = fails || (applies && unknownFact(transform.name));
+            for (const std::string& name : attributesWrittenBy(step)) job_.set(name, blurred(theory_, key(), name, job_.at(name)));
+            if (writesUnnamed(step)) job_.blur([&theory = theory_, key = key()](std::string_view name, const Contents& old) {
+                return blurred(theory, key, name, old);
+            });
+        }
+        return fails;
+    }
+
+private:
+    std::string key() const { return fmt::format("{}\n{}\n{}", release_.text(), surroundings_.adsKey, surroundings_.mapsKey()); }
+
+    static Fact unknownFact(Theory& theory, const std::string& key) {
+        const Fact fact = theory.call({key, evaluator::Type::Boolean}, {}).boolean;
+        theory.hopeFor(!fact);
+        return fact;
+    }
+    Fact unknownFact(std::string_view about) { return unknownFact(theory_, fmt::format("fails {} {}", about, key())); }
+
+    static Contents blurred(Theory& theory, const std::string& key, std::string_view name, const Contents& old) {
+        const std::string about = fmt::format("{} {}", base::lower(name), key);
+        const Symbolic value = theory.call({"value of " + about, kAnyType}, {});
+        return choose(unknownFact(theory, "writes " + about), {{.applies = unknownFact(theory, "has " + about), .value = value}}, old);
+    }
+
+    Symbolic valueNow(const Content& content) {
+        Surroundings now = surroundings_;
+        now.adsKey += fmt::format("step {}", evaluations_++);
+        return Translator(theory_, now, job_).translate(content);
+    }
+
+    /// The step's expression, if all that it takes from the job is a policy, as in `($(MY.PeriodicHold:false)) || x`.
+    std::optional<Content> withPastedPolicies(const TransformStep& step) {
+        constexpr std::string_view kOpening = "$(my.";
+        const auto pasted = std::make_shared<base::NameMap<Contents>>();
+        Content content{.expression = step.expression, .pasted = pasted};
+        const std::string& text = step.value.text();
+        const std::string lower = base::lower(text);
+        for (std::size_t at = 0; (at = lower.find(kOpening, at)) != std::string::npos;) {
+            at += kOpening.size();
+            const std::string inside = text.substr(at, text.find(')', at) - at);
+            const std::string name = inside.substr(0, inside.find(':'));
+            const std::optional<policy::PolicyKind> kind = policy::kindOfJobAttribute(name);
+            const std::string hole = readers::holeFor("MY." + name);
+            if (!kind || kind->part == policy::Part::Reason || pasted->contains(hole)) return std::nullopt;
+            Contents old = job_.at(name);
+            if (name == inside) {
+                // With nothing pasted the line does not parse, and is skipped.
+                content.applies = content.applies && isPresent(old);
+            } else {
+                const auto fallback = grammar::parse(base::MappedText::generated(inside.substr(name.size() + 1)), release_);
+                if (!fallback.expression) return std::nullopt;
+                old.push_back({.applies = !isPresent(old), .expression = fallback.expression});
+            }
+            pasted->emplace(hole, std::move(old));
+        }
+        return step.expression && holesAreBracketed(step.expression->root, *pasted) ? std::optional(content) : std::nullopt;
+    }
+
+    bool applyExactly(const TransformStep& step, Fact applies) {
+        if (writesUnnamed(step) || step.kind == StepKind::Condition) return false;
+        const auto write = [&](const std::string& name, Fact where, Contents contents) {
+            job_.set(name, choose(applies && where, std::move(contents), job_.at(name)));
+        };
+        if (copiesAttribute(step)) write(step.target, isPresent(job_.at(step.name)), job_.at(step.name));
+        if (step.kind == StepKind::Delete || (step.kind == StepKind::Rename && !base::sameName(step.name, step.target)))
+            write(step.name, true, {});
+        if (!step.setsAttribute()) return step.kind != StepKind::EvalMacro || (step.expression && !step.dependsOnJob);
+
+        std::optional<Content> content = step.dependsOnJob ? withPastedPolicies(step) : Content{.expression = step.expression};
+        if (!content || (step.kind == StepKind::EvalSet && !(content->expression && content->applies.isTrue()))) return false;
+        if (!content->expression) return true;
+        Fact where = std::exchange(content->applies, true);
+        if (step.kind == StepKind::Default) where = where && !isPresent(job_.at(step.name));
+        write(step.name, where, {step.kind == StepKind::EvalSet ? Content{.value = valueNow(*content)} : *content});
+        return true;
+    }
+
+    Theory& theory_;
+    const Surroundings& surroundings_;
+    const htcondor::Release& release_;
+    SymbolicAd& job_;
+    std::size_t evaluations_ = 0;
+};
+
+}  // namespace
+
+std::vector<FailingTransform> applyTransforms(Theory& theory, const Surroundings& surroundings, const Subject& subject,
+                                              SymbolicAd& job) {
+    Queueing queueing(theory, surroundings, subject.release(), job);
+    std::vector<FailingTransform> failing;
+    for (const policy::Transform* transform : subject.transforms()) {
+        const Fact fails = queueing.apply(*transform);
+        if (!fails.isFalse()) failing.push_back({transform->knob, fails});
+    }
+    return failing;
+}
+
+std::vector<std::string> attributesTransformed(const Subject& subject) {
+    std::vector<std::string> names;
+    for (const policy::Transform* transform : subject.transforms()) {
+        for (const TransformStep& step : transform->steps) std::ranges::copy(attributesWrittenBy(step), std::back_inserter(names));
+    }
+    return names;
+}
+
+bool transformsUnnamedAttributes(const Subject& subject) {
+    return std::ranges::any_of(subject.transforms(), [](const policy::Transform* transform) {
+        return std::ranges::any_of(transform->steps, writesUnnamed);
+    });
+}
+
+}  // namespace holdcheck::prover

@@ -1,0 +1,159 @@
+#include "prover/jobs/world.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "evaluator/references.h"
+#include "readers/macros/constants.h"
+
+namespace holdcheck::prover {
+namespace {
+
+using evaluator::Type;
+using readers::Daemon;
+
+/// Whether HTCondor, not the user, decides what it is later on.
+bool isKeptByHtcondor(std::string_view name) {
+    const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
+    if (info == nullptr || !info->isDescribed() || policy::kindOfJobAttribute(name)) return false;
+    const bool isGiven = info->definedFrom == htcondor::DefinedFrom::Submit || info->definedFrom == htcondor::DefinedFrom::NeverGuaranteed;
+    return !isGiven || info->lifetime != htcondor::Lifetime::Constant || info->name == "QDate";
+}
+
+bool readsAttributes(const grammar::ExpressionPtr& expression) {
+    return expression && !evaluator::readsOf(expression->root).references.empty();
+}
+
+bool mayComputeRequest(const Subject& subject, std::string_view name) {
+    const readers::JobAttribute* own = subject.job().find(name);
+    if (subject.hasOneJob() && own != nullptr && readsAttributes(own->expression)) return true;
+    return std::ranges::any_of(subject.transforms(), [&](const policy::Transform* transform) {
+        return std::ranges::any_of(transform->steps, [&](const policy::TransformStep& step) {
+            return base::sameName(step.name, name) && step.kind != policy::TransformStep::Kind::EvalSet && readsAttributes(step.expression);
+        });
+    });
+}
+
+}  // namespace
+
+Side::Side(Theory& theory, JobSpace& space, Stage stage, std::size_t index, const Subject& subject, const Subject& other)
+    : theory_(theory),
+      space_(space),
+      stage_(stage),
+      index_(index),
+      subject_(subject),
+      other_(other),
+      queued_([this](std::string_view name) { return asSubmitted(name); }),
+      job_([this](std::string_view name) { return atStage(name); }),
+      machine_([this](std::string_view name) { return ofMachine(name); }) {
+    if (subject.config().isSet("MEMORY_USAGE_METRIC", Daemon::Starter)) space.untieMemoryUsage();
+    failing_ = applyTransforms(theory, surroundings(Daemon::Schedd, space.submissionDate()), subject, queued_);
+}
+
+Surroundings Side::surroundings(Daemon daemon, Number now) const {
+    Surroundings made{{subject_.release()}, now, &subject_.config().maps(daemon), subject_.queueKey()};
+    made.context.maps = &made.maps->loaded;
+    return made;
+}
+
+Translator Side::translator(Daemon daemon, SymbolicAd& my, SymbolicAd* target) {
+    Surroundings made = surroundings(daemon, now());
+    made.adsKey += &my == &job_ ? "job" : "machine";
+    if (target != nullptr) {
+        for (const policy::PolicyExpression& knob : subject_.pool()) {
+            if (knob.daemon == Daemon::Startd) made.adsKey += fmt::format("\n{}={}", knob.attribute, knob.expression->text.text());
+        }
+    }
+    return {theory_, std::move(made), my, target};
+}
+
+Contents Side::asSubmitted(std::string_view name) {
+    if (evaluator::specialMeaning(name) != evaluator::Special::None) return {};
+    const std::optional<policy::PolicyKind> kind = policy::kindOfJobAttribute(name);
+    const bool isOwnPolicy = kind && kind->role != policy::Role::Request;
+    // A job's own rules come before the pool's, so they need be thought of only if the pool looks at them.
+    if (isOwnPolicy && !subject_.hasOneJob() && (subject_.poolMentions(name) || other_.poolMentions(name))) {
+        const Type type = kind->part == policy::Part::Condition ? Type::Boolean
+                          : kind->part == policy::Part::Reason  ? Type::String
+                                                                : Type::Integer;
+        return space_.anyOf(Holder::Submission, name, type);
+    }
+    const readers::JobAttribute* own = subject_.job().find(name);
+    if (own != nullptr && (subject_.hasOneJob() || isOwnPolicy)) return {{.expression = own->expression}};
+    const bool isStatedByOther = other_.hasOneJob() && other_.job().find(name) != nullptr;
+    const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
+    if (isOwnPolicy || (isStatedByOther && (info == nullptr || info->definedFrom != htcondor::DefinedFrom::Submit))) return {};
+    return space_.attribute(Holder::Submission, name, index_);
+}
+
+/// The shadow has the value that a request had at the match, and a retry raises it.
+bool Side::isRequestInFlux(std::string_view name) const {
+    const std::optional<policy::PolicyKind> kind = policy::kindOfJobAttribute(name);
+    if (!kind || kind->role != policy::Role::Request) return false;
+    return std::ranges::any_of(std::array{&subject_, &other_}, [&](const Subject* each) {
+        const bool isRetried = !each->policy().retries().empty() && !base::sameName(name, "RequestCpus");
+        return isRetried || (daemonAt(stage_) == Daemon::Shadow && mayComputeRequest(*each, name));
+    });
+}
+
+Contents Side::atStage(std::string_view name) {
+    if (evaluator::specialMeaning(name) != evaluator::Special::None) return {};
+    if (stage_ != Stage::Submission && (isKeptByHtcondor(name) || isRequestInFlux(name)))
+        return space_.attribute(Holder::Job, name, index_);
+    return queued_.at(name);
+}
+
+Contents Side::ofMachine(std::string_view name) {
+    if (evaluator::specialMeaning(name) != evaluator::Special::None) return {};
+    if (const policy::PolicyExpression* knob = subject_.pool().findKnob(name, Daemon::Startd))
+        return {{.expression = knob->expression}};
+    const bool isOfJob = subject_.hasOneJob() && subject_.job().find(name) != nullptr && htcondor::findAttribute(name) == nullptr;
+    return isOfJob || other_.pool().findKnob(name, Daemon::Startd) != nullptr ? Contents() : space_.attribute(Holder::Machine, name, index_);
+}
+
+std::vector<std::pair<const policy::PolicyExpression*, Symbolic>> Side::submitRequirements(policy::Part part) {
+    SymbolicAd schedd([](std::string_view) { return Contents(); });
+    Surroundings made = surroundings(Daemon::Schedd, space_.submissionDate());
+    made.adsKey += "schedd";
+    Translator translator(theory_, std::move(made), schedd, &queued_);
+    std::vector<std::pair<const policy::PolicyExpression*, Symbolic>> requirements;
+    for (const policy::PolicyExpression& each : subject_.pool()) {
+        if (each.role == policy::Role::SubmitRequirement && each.part == part && each.isInForce)
+            requirements.emplace_back(&each, translator.translate(withJobAsTarget(*each.expression)));
+    }
+    return requirements;
+}
+
+Fact Side::isQueued() {
+    Fact isTaken = true;
+    for (const FailingTransform& transform : failing_) isTaken = isTaken && !transform.fails;
+    for (const auto& [requirement, value] : submitRequirements(policy::Part::Condition))
+        isTaken = isTaken && (onlyWarns(*requirement, subject_) ? value.isNumber() : value.isTrue());
+    return isTaken;
+}
+
+World::World(const Subject& old, const Subject& changed, Stage stage)
+    : space(theory, stage, {old.release(), changed.release()}),
+      sides{Side(theory, space, stage, 0, old, changed), Side(theory, space, stage, 1, changed, old)} {}
+
+grammar::ExpressionPtr withJobAsTarget(const grammar::Expression& expression) {
+    const auto copy = std::make_shared<grammar::Expression>(expression);
+    std::vector<grammar::Node*> waiting{&copy->root};
+    while (!waiting.empty()) {
+        grammar::Node& node = *waiting.back();
+        waiting.pop_back();
+        if (node.kind == grammar::Kind::Name && base::sameName(node.name, "JOB")) node.name = "TARGET";
+        // Nothing is known of the schedd's own ad, and this name has no formula.
+        if (node.kind == grammar::Kind::Name && base::sameName(node.name, "MY")) node.name = "SCHEDD";
+        for (grammar::Node& operand : node.operands) waiting.push_back(&operand);
+    }
+    return copy;
+}
+
+bool onlyWarns(const policy::PolicyExpression& requirement, const Subject& subject) {
+    const auto text = subject.config().lookup(requirement.attribute + "_IS_WARNING", Daemon::Schedd);
+    return text && readers::constantBoolean(text->text(), subject.release()).value_or(false);
+}
+
+}  // namespace holdcheck::prover

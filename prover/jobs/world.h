@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "prover/jobs/job_space.h"
+#include "prover/jobs/queueing.h"
+
+namespace holdcheck::prover {
+
+/// One policy's view of the job in a World.
+class Side {
+public:
+    /// `other` is the subject that it is compared with, or the same one.
+    Side(Theory& theory, JobSpace& space, Stage stage, std::size_t index, const Subject& subject, const Subject& other);
+    Side(const Side&) = delete;
+    Side& operator=(const Side&) = delete;
+
+    const Subject& subject() const { return subject_; }
+    Stage stage() const { return stage_; }
+    Theory& theory() { return theory_; }
+    Number now() const { return space_.now(); }
+    SymbolicAd& job() { return job_; }
+    SymbolicAd& machine() { return machine_; }
+    const std::vector<FailingTransform>& failingTransforms() const { return failing_; }
+
+    Translator translator(readers::Daemon daemon, SymbolicAd& my, SymbolicAd* target = nullptr);
+    /// That part of each of the pool's submit requirements, with its value when the job was submitted.
+    std::vector<std::pair<const policy::PolicyExpression*, Symbolic>> submitRequirements(policy::Part part);
+    /// Whether the schedd took the job.
+    Fact isQueued();
+
+private:
+    Surroundings surroundings(readers::Daemon daemon, Number now) const;
+    Contents asSubmitted(std::string_view name);
+    Contents atStage(std::string_view name);
+    Contents ofMachine(std::string_view name);
+    bool isRequestInFlux(std::string_view name) const;
+
+    Theory& theory_;
+    JobSpace& space_;
+    Stage stage_;
+    std::size_t index_;
+    const Subject& subject_;
+    const Subject& other_;
+    SymbolicAd queued_;
+    SymbolicAd job_;
+    SymbolicAd machine_;
+    std::vector<FailingTransform> failing_;
+};
+
+/// Any one job at one stage, as the old and the new policy see it.
+struct World {
+    World(const Subject& old, const Subject& changed, Stage stage);
+
+    Theory theory;
+    JobSpace space;
+    std::array<Side, 2> sides;
+};
+
+/// A submit requirement with `JOB.x` as `TARGET.x`, which is what the schedd takes it for.
+grammar::ExpressionPtr withJobAsTarget(const grammar::Expression& expression);
+/// Whether a submit requirement that is false only warns.
+bool onlyWarns(const policy::PolicyExpression& requirement, const Subject& subject);
+
+}  // namespace holdcheck::prover

@@ -1,0 +1,86 @@
+#include "prover/settings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace holdcheck::prover {
+namespace {
+
+using evaluator::Value;
+using policy::Pool;
+using readers::Daemon;
+
+struct Setting {
+    std::string_view knob;
+    Daemon daemon;
+    Value (*valueIn)(const Pool&);
+    bool timesRules = false;
+};
+
+template <base::Seconds Pool::*member>
+Value secondsIn(const Pool& pool) {
+    return Value::ofInteger(pool.*member);
+}
+
+template <bool Pool::*member>
+Value switchIn(const Pool& pool) {
+    return Value::ofBoolean(pool.*member);
+}
+
+Value memoryLimitIn(const Pool& pool) { return Value::ofString(pool.memoryLimitIsCustom ? "custom" : pool.limitsMemory ? "hard" : pool.usesCgroups ? "soft" : "none"); }
+
+template <policy::Attr attr>
+Value roundingIn(const Pool& pool) {
+    const auto found = std::ranges::find(pool.roundings, attr, &policy::Rounding::attr);
+    if (found == pool.roundings.end()) return Value::ofInteger(0);
+    return found->percent > 0 ? Value::ofString(fmt::format("{}%", found->percent)) : Value::ofInteger(found->digits);
+}
+
+// `SYSTEM_MAX_RELEASES` is compared with the release rules, which it limits.
+const std::vector<Setting>& poolSettings() {
+    using policy::Attr;
+    static const std::vector<Setting> settings{
+        {"PERIODIC_EXPR_INTERVAL", Daemon::Schedd, secondsIn<&Pool::scheddInterval>, true},
+        {"PERIODIC_EXPR_INTERVAL", Daemon::Shadow, secondsIn<&Pool::shadowInterval>, true},
+        {"STARTER_INITIAL_UPDATE_INTERVAL", Daemon::Starter, secondsIn<&Pool::firstUpdate>, true},
+        {"STARTER_UPDATE_INTERVAL", Daemon::Starter, secondsIn<&Pool::updateInterval>, true},
+        {"SHADOW_QUEUE_UPDATE_INTERVAL", Daemon::Shadow, secondsIn<&Pool::queueUpdateInterval>},
+        {"POLLING_INTERVAL", Daemon::Startd, secondsIn<&Pool::startdPollInterval>},
+        {"UPDATE_INTERVAL", Daemon::Startd, secondsIn<&Pool::slotRefreshInterval>},
+        {"CGROUP_MEMORY_LIMIT_POLICY", Daemon::Starter, memoryLimitIn},
+        {"STARTD_ENFORCE_DISK_LIMITS", Daemon::Startd, switchIn<&Pool::limitsDisk>},
+        {"GRACEFULLY_REMOVE_JOBS", Daemon::Shadow, switchIn<&Pool::removesGracefully>},
+        {"SCHEDULER_UNIVERSE_COOL_DOWN_DURATION", Daemon::Schedd, secondsIn<&Pool::schedulerCoolDown>},
+        {"SCHEDD_ROUND_ATTR_ResidentSetSize", Daemon::Schedd, roundingIn<Attr::ResidentSetSize>},
+        {"SCHEDD_ROUND_ATTR_ImageSize", Daemon::Schedd, roundingIn<Attr::ImageSize>},
+        {"SCHEDD_ROUND_ATTR_DiskUsage", Daemon::Schedd, roundingIn<Attr::DiskUsage>},
+        {"SCHEDD_ROUND_ATTR_ExecutableSize", Daemon::Schedd, roundingIn<Attr::ExecutableSize>},
+    };
+    return settings;
+}
+
+}  // namespace
+
+std::vector<Difference> differentSettings(const Subject& old, const Subject& changed) {
+    const bool isUpgrade = old.release() != changed.release();
+    std::vector<Difference> differences;
+    for (const Setting& setting : poolSettings()) {
+        if (isUpgrade && (!setting.timesRules || changed.policy().allRules().empty())) continue;
+        Difference made{.kind = Difference::Kind::Setting, .policy = std::string(setting.knob)};
+        for (const std::size_t side : {0, 1}) {
+            const Subject& subject = side == 0 ? old : changed;
+            made.treatments[side] = {.action = Action::Sets, .rule = made.policy, .value = setting.valueIn(subject.policy().pool())};
+            const std::optional<base::MappedText> text = subject.config().lookup(setting.knob, setting.daemon);
+            if (text && text->locateAll()) made.lines[side] = {{text->locateAll()}};
+        }
+        const auto saysTheSame = [&](const Difference& earlier) {
+            return earlier.policy == made.policy && std::ranges::equal(earlier.treatments, made.treatments, &Treatment::actsLike);
+        };
+        if (!made.treatments[0].actsLike(made.treatments[1]) && std::ranges::none_of(differences, saysTheSame))
+            differences.push_back(std::move(made));
+    }
+    return differences;
+}
+
+}  // namespace holdcheck::prover

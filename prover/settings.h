@@ -1,0 +1,10 @@
+#pragma once
+
+#include "prover/diff.h"
+
+namespace holdcheck::prover {
+
+/// The timers and limits of the pool that differ. Between two releases, only those that the policy's rules depend on.
+std::vector<Difference> differentSettings(const Subject& old, const Subject& changed);
+
+}  // namespace holdcheck::prover
