@@ -30,3 +30,15 @@ tests:
       - {time: 31m, RemoteUserCpu: 1860}
       - {time: 34m, RemoteUserCpu: 4000}
     expect: {held: never, completed: true}
+
+  - name: no job is held in its first half hour
+    htcondor: [8.6, 25]
+    for-all:
+      where: time() - JobCurrentStartDate <= 1800
+      never: held
+
+  - name: no job is held while it keeps within its cores
+    htcondor: [8.6, 25]
+    for-all:
+      where: RemoteUserCpu + RemoteSysCpu <= RequestCpus * (time() - JobCurrentStartDate)
+      never: held

@@ -49,3 +49,9 @@ tests:
           - {attempt: 2, time: 0, DiskUsage: 6500000}
           - {time: 10m}
         expect: {held: {subcode: 104}, started: {times: 2}}
+
+  - name: no job is held while it keeps within its request
+    htcondor: [8.6, 25]
+    for-all:
+      where: DiskUsage <= RequestDisk
+      never: held

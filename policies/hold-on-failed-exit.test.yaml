@@ -18,3 +18,14 @@ tests:
   - name: lets a job that succeeds go
     workload: short
     expect: {held: never, completed: {exit-code: 0}}
+
+  - name: a job that succeeds is never held
+    htcondor: [8.6, 25]
+    for-all:
+      where: ExitBySignal =?= false && ExitCode =?= 0
+      never: held
+
+  - name: the rule is never undefined
+    htcondor: [8.6, 25]
+    for-all:
+      never: undefined

@@ -36,3 +36,14 @@ tests:
       - {attempt: 2, time: -5m, event: input-start}
       - {time: 10m, RemoteUserCpu: 600}
     expect: {held: never, completed: true}
+
+  - name: no job is held in its first hour
+    htcondor: [8.6, 25]
+    for-all:
+      where: time() - JobCurrentStartDate <= 3600
+      never: held
+
+  - name: the rule is never an error
+    htcondor: [8.6, 25]
+    for-all:
+      never: error

@@ -47,3 +47,9 @@ tests:
           - {attempt: 2, time: 0, ResidentSetSize: 3200000}
           - {time: 10m}
         expect: {held: {subcode: 102}, started: {times: 2}}
+
+  - name: no job is held while it keeps within its request
+    htcondor: [8.6, 25]
+    for-all:
+      where: (MemoryUsage > RequestMemory) =!= true
+      never: held

@@ -28,3 +28,9 @@ tests:
   - name: leaves the owner's hold alone
     trace: [{time: 1m, event: hold}]
     expect: {released: never}
+
+  - name: no job is released within five minutes, or after its fourth start
+    htcondor: [8.6, 25]
+    for-all:
+      where: time() - EnteredCurrentStatus <= 300 || JobRunCount > 3
+      never: released

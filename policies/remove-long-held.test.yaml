@@ -18,3 +18,9 @@ tests:
   - name: keeps a job that waits and runs for longer
     workload: busy:wait=8d,duration=8d
     expect: {removed: never, completed: true}
+
+  - name: only a job that has been held for a week is removed, and never one that its owner held
+    htcondor: [8.6, 25]
+    for-all:
+      where: JobStatus != 5 || HoldReasonCode == 1 || time() - EnteredCurrentStatus <= 7 * 86400
+      never: removed

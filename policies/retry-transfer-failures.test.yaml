@@ -24,3 +24,9 @@ tests:
         trace: [{time: 1, event: hold, HoldReasonCode: 6}]
       - name: the owner's
         trace: [{time: 1m, event: hold}]
+
+  - name: no other hold is released, and none after the third start
+    htcondor: [8.6, 25]
+    for-all:
+      where: '!member(HoldReasonCode, {12, 13}) || JobRunCount > 2'
+      never: released

@@ -34,3 +34,9 @@ tests:
         trace: [{time: 1m, event: hold}]
       - name: a full disk
         trace: [{time: 1m, event: hold, HoldReasonCode: 34, HoldReasonSubCode: 104}]
+
+  - name: no job is released after its fourth start
+    htcondor: [8.6, 25]
+    for-all:
+      where: JobRunCount > 3
+      never: released

@@ -18,3 +18,15 @@ tests:
       - {time: 23h, event: evict}
       - {attempt: 2, time: 23h}
     expect: {held: never, completed: true}
+
+  - name: no job is held within its day
+    htcondor: [8.6, 25]
+    for-all:
+      where: time() - JobCurrentStartDate <= 86400
+      never: held
+
+  - name: every job is held after it
+    htcondor: [8.6, 25]
+    for-all:
+      where: JobStatus == 2 && JobUniverse == 5 && time() - JobCurrentStartDate > 86400
+      always: held

@@ -66,3 +66,14 @@ tests:
   - name: keeps a job that its owner holds
     trace: [{time: 10m, event: hold}]
     expect: {released: never, removed: never}
+
+  - name: a job that is not held is never removed
+    htcondor: [8.6, 25]
+    for-all:
+      where: JobStatus != 5
+      never: removed
+
+  - name: no rule is ever an error
+    htcondor: [8.6, 25]
+    for-all:
+      never: error

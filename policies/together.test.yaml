@@ -39,3 +39,8 @@ tests:
       - {attempt: 2, time: 1, event: hold, HoldReasonCode: 13}
       - {attempt: 3, time: 1m}
     expect: {released: {times: 2}, completed: true}
+
+  - name: no rule is ever an error
+    htcondor: [8.6, 25]
+    for-all:
+      never: error

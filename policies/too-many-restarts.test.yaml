@@ -17,3 +17,9 @@ tests:
   - name: lets the tenth attempt finish
     job: {OnExitRemove: {expression: NumJobStarts >= 10}}
     expect: {started: {times: 10}, held: never, completed: true}
+
+  - name: no job is held within ten starts
+    htcondor: [8.6, 25]
+    for-all:
+      where: (JobRunCount > 10) =!= true
+      never: held

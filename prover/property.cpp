@@ -81,7 +81,7 @@ private:
         std::vector<QuestionPtr> all;
         if (property_.outcome != Outcome::Refused) all.push_back(checkQuestion());
         if (property_.outcome == Outcome::Refused || isOfValue()) all.push_back(submissionQuestion());
-        const bool mayBeEviction = !property_.isAlways && (property_.outcome == Outcome::Held || property_.outcome == Outcome::Vacated);
+        const bool mayBeEviction = !property_.isAlways && (property_.outcome == Outcome::Held || property_.outcome == Outcome::Evicted);
         for (const policy::PolicyExpression& knob : subject_.pool()) {
             if (knob.origin != policy::Origin::Machine || knob.part != policy::Part::Condition) continue;
             if (isOfValue()) all.push_back(knobQuestion(knob));
@@ -165,7 +165,7 @@ private:
 }  // namespace
 
 const std::vector<std::string_view>& outcomeNames() {
-    static const std::vector<std::string_view> names{"held", "released", "removed", "vacated", "requeued", "refused", "error", "undefined"};
+    static const std::vector<std::string_view> names{"held", "released", "removed", "evicted", "requeued", "refused", "error", "undefined"};
     return names;
 }
 

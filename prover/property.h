@@ -13,7 +13,7 @@ namespace holdcheck::prover {
 
 /// Something that a policy is to do, or not to do, for every job.
 struct Property {
-    enum class Outcome { Held, Released, Removed, Vacated, Requeued, Refused, Error, Undefined };
+    enum class Outcome { Held, Released, Removed, Evicted, Requeued, Refused, Error, Undefined };
 
     grammar::ExpressionPtr where;  ///< The jobs that it is about; null for all.
     Outcome outcome = Outcome::Held;

@@ -1,1 +1,1 @@
-holdcheck_library(tester PUBLIC holdcheck_simulator PRIVATE deps::yaml)
+holdcheck_library(tester PUBLIC holdcheck_simulator holdcheck_prover PRIVATE deps::yaml)

@@ -72,20 +72,27 @@ void TestInputs::useFiles(const base::Files& files) {
     simulators_.clear();
 }
 
-Policy TestInputs::readPolicy(const TestCase& test) {
+readers::ReadOptions TestInputs::optionsFor(const TestCase& test) const {
     readers::ReadOptions options = options_;
     options.release = test.release;
     for (const auto& [name, macro] : test.macros) options.defines.emplace_back(macro->name.text, macro->value);
+    return options;
+}
+
+policy::PolicyLoader TestInputs::loaderFor(const TestCase& test) const {
     policy::PolicyFiles files{.configOption = "config:", .traceOption = "trace:"};
     std::ranges::transform(test.config, std::back_inserter(files.config), &Written::text);
     for (const auto& [name, attribute] : test.job)
         files.attributes.push_back(
             {attribute->name.text, grammar::parseOrThrow(attribute->expression, test.release), attribute->name.place});
-    policy::PolicyLoader loader = blamingSetting(test.submit.value_or(Written()), [&](const std::string& submit) {
+    return blamingSetting(test.submit.value_or(Written()), [&](const std::string& submit) {
         files.submit = submit;
-        return policy::PolicyLoader(files, options);
+        return policy::PolicyLoader(files, optionsFor(test));
     });
+}
 
+Policy TestInputs::readPolicy(const TestCase& test) {
+    policy::PolicyLoader loader = loaderFor(test);
     Policy policy = loader.policyOf(loader.job());
     // HTCondor would go on without the rule, and then `held: never` would pass for the wrong reason.
     if (std::vector<Diagnostic> unusable = policy::knobsLeftOut(policy); !unusable.empty()) {

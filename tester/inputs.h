@@ -4,6 +4,7 @@
 #include <memory>
 #include <set>
 
+#include "policy/policy_loader.h"
 #include "simulator/simulate.h"
 #include "tester/files/test_case.h"
 
@@ -25,6 +26,8 @@ public:
     /// Throws InputError.
     PreparedTest prepare(const TestCase& test);
     std::shared_ptr<simulator::Simulator> simulatorFor(const TestCase& test);
+    policy::PolicyLoader loaderFor(const TestCase& test) const;
+    readers::ReadOptions optionsFor(const TestCase& test) const;
 
     const readers::ReadOptions& options() const { return options_; }
     /// Reads policies through `files` from now on.

@@ -9,6 +9,7 @@
 #include "simulator/report/findings.h"
 #include "simulator/report/labels.h"
 #include "simulator/sweep.h"
+#include "tester/for_all_proof.h"
 #include "tester/names.h"
 
 namespace holdcheck::tester {
@@ -70,6 +71,7 @@ std::optional<FailedTiming> firstFailedTiming(const TestCase& test, const Prepar
 }  // namespace
 
 TestVerdict runTest(const TestCase& test, TestInputs& inputs, Coverage* coverage) {
+    if (test.forAll) return proveTest(test, inputs);
     const PreparedTest prepared = inputs.prepare(test);
     const policy::Policy& policy = prepared.simulator->policy();
     checkTestNames(test, policy, *prepared.trace);
@@ -92,6 +94,7 @@ TestVerdict runTest(const TestCase& test, TestInputs& inputs, Coverage* coverage
 }
 
 void completeCoverage(const TestCase& test, TestInputs& inputs, Coverage& coverage) {
+    if (test.forAll) return;
     const PreparedTest prepared = inputs.prepare(test);
     CoverageWatcher watcher(coverage, prepared.simulator->policy(), CoverageWatcher::Pace::EveryCheck);
     try {
@@ -102,6 +105,7 @@ void completeCoverage(const TestCase& test, TestInputs& inputs, Coverage& covera
 }
 
 bool stillPasses(const TestCase& test, TestInputs& inputs) {
+    if (test.forAll) return !proveTest(test, inputs).failure;
     return !firstFailedTiming(test, inputs.prepare(test), nullptr);
 }
 

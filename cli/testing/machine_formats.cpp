@@ -37,7 +37,7 @@ Json testOutcomeJson(const TestOutcome& outcome) {
         object["failures"].push_back(
             placedJson(mismatch.place, {{"expected", mismatch.expected}, {"actual", mismatch.actual}}));
     if (!outcome.failure->timing.empty()) object["timing"] = outcome.failure->timing;
-    object["run"] = toJson(outcome.failure->run);
+    if (outcome.failure->hasRun) object["run"] = toJson(outcome.failure->run);
     object["findings"] = Json::array();
     for (const base::Diagnostic& finding : outcome.failure->evidence) object["findings"].push_back(toJson(finding));
     return object;

@@ -160,7 +160,7 @@ std::string renderTestDetail(const TestOutcome& outcome, const Style& style) {
     std::string text;
     for (const tester::Mismatch& mismatch : failure.mismatches) text += renderMismatch(mismatch, style) + "\n";
     if (!failure.timing.empty()) text += fmt::format("The sweep found this with `{}`.\n", failure.timing);
-    text += renderTimeline(failure.run, style);
+    if (failure.hasRun) text += renderTimeline(failure.run, style);
     text += renderNotes(failure.run.notes, style);
     for (const base::Diagnostic& finding : failure.evidence) text += "\n" + renderDiagnostic(finding, style);
     return text;

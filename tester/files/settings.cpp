@@ -7,6 +7,7 @@
 #include "grammar/printer.h"
 #include "htcondor/attributes.h"
 #include "readers/streams/timestamp.h"
+#include "tester/files/for_all.h"
 #include "tester/files/inline_trace.h"
 #include "tester/files/values.h"
 
@@ -156,7 +157,7 @@ struct TestSettingKey {
     void (*read)(const SettingReading&);
 };
 
-constexpr std::array<TestSettingKey, 16> kTestSettingKeys{{
+constexpr std::array<TestSettingKey, 17> kTestSettingKeys{{
     {"submit", [](const SettingReading& r) { r.test.submit = settingPath(r.node, r.files); }},
     {"config",
      [](const SettingReading& r) {
@@ -175,6 +176,7 @@ constexpr std::array<TestSettingKey, 16> kTestSettingKeys{{
     {"until", [](const SettingReading& r) { r.test.until = yaml::duration(r.node); }},
     {"sweep", readSweepSetting},
     {"assume", readAssumeSetting},
+    {"for-all", [](const SettingReading& r) { r.test.forAll = std::make_shared<ForAll>(readForAll(r.node)); }},
     {"expect", [](const SettingReading& r) { readExpectations(r.node, r.settings.expectations); }},
 }};
 
@@ -193,6 +195,13 @@ void applyTestSettings(const YamlNode& node, const std::vector<std::string_view>
             std::ranges::copy(testSettingKeys(), std::back_inserter(known));
             throw yaml::unknownKey(entry, known);
         }
+    }
+    for (const char* key : {"trace", "workload", "job", "expect"}) {
+        const YamlEntry* entry = node.find(key);
+        if (entry == nullptr || !settings.test.forAll) continue;
+        throw InputError(Diagnostic(fmt::format("a `for-all` test is about every job, so it takes no `{}`", key))
+                             .label(entry->key->place)
+                             .help("say which jobs it is about with `where`"));
     }
     if (const YamlEntry* trace = node.find("trace"); trace != nullptr && node.find("workload") != nullptr)
         throw InputError("give `trace` or `workload`, not both", trace->key->place);

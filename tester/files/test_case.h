@@ -92,6 +92,14 @@ struct InlineTrace {
     std::vector<Written> attributes;  ///< Its columns, less `time` and the like.
 };
 
+/// What is to be true of every job, in place of one job and what to expect of it.
+struct ForAll {
+    std::optional<base::MappedText> where;
+    Written outcome;
+    bool isAlways = false;  ///< Otherwise never.
+    std::string rule;
+};
+
 /// One policy, one job and one release, with all that it inherits from its file and its test.
 struct TestCase {
     std::string name;  ///< Of the test, then of its cases.
@@ -103,7 +111,8 @@ struct TestCase {
     std::map<std::string, std::shared_ptr<const TestMacro>> macros;  ///< By name in lower case.
     std::map<std::string, std::shared_ptr<const TestAttribute>> job;
 
-    // Exactly one of these three is set.
+    // Exactly one of these four is set.
+    std::shared_ptr<const ForAll> forAll;
     std::optional<Written> workload;
     std::optional<Written> traceFile;
     std::shared_ptr<const InlineTrace> rows;
@@ -117,7 +126,7 @@ struct TestCase {
     bool sweep = false;
     std::vector<std::string> accepted;  ///< Assumptions, by name or by kind.
 
-    std::vector<std::shared_ptr<const Expectation>> expectations;  ///< In the order written; at least one.
+    std::vector<std::shared_ptr<const Expectation>> expectations;  ///< In the order written; none with `forAll`.
 };
 
 }  // namespace holdcheck::tester

@@ -34,6 +34,7 @@ void checkTestIsWhole(const TestSettings& settings) {
         throw InputError(Diagnostic(std::move(message)).label(test.place).help(std::move(help)));
     };
     if (!test.submit && test.config.empty()) refuse("this test has no policy", "name one with `submit` or `config`");
+    if (test.forAll) return;
     if (settings.workloads.empty() && !test.traceFile && !test.rows)
         refuse("this test does not say what the job does", "add `workload: busy`, or a `trace`");
     if (settings.expectations.empty()) refuse("this test expects nothing", "add `expect: {held: never}` or the like");
@@ -45,6 +46,15 @@ void checkTestIsWhole(const TestSettings& settings) {
                                  .label(expectation->place)
                                  .label(test.place, "in this test"));
     }
+}
+
+/// What a file says of the job of its other tests does not narrow a property.
+TestSettings withoutAnyOneJob(const TestSettings& inherited) {
+    TestSettings settings{inherited.test, inherited.releases};
+    settings.test.job.clear();
+    settings.test.traceFile.reset();
+    settings.test.rows.reset();
+    return settings;
 }
 
 class TestFileReader {
@@ -118,7 +128,7 @@ private:
     }
 
     void addCase(const Layer& layer) {
-        const TestSettings& settings = layer.settings;
+        const TestSettings settings = layer.settings.test.forAll ? withoutAnyOneJob(layer.settings) : layer.settings;
         checkTestIsWhole(settings);
         TestCase test = settings.test;
         for (const auto& [key, expectation] : settings.expectations) test.expectations.push_back(expectation);

@@ -2,7 +2,9 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "prover/property.h"
 #include "simulator/usage/faults.h"
+#include "tester/files/for_all.h"
 #include "tester/files/settings.h"
 #include "tests/support/catch.h"
 #include "tests/support/workspace.h"
@@ -31,6 +33,8 @@ TEST_CASE("the schema of test files has just the keys that are read", "[testing]
     CHECK(schemaKeysOf(parts.at("test")) == readerKeys(testSettingKeys(), {"name", "cases"}));
     CHECK(schemaKeysOf(parts.at("case")) == readerKeys(testSettingKeys(), {"name"}));
     CHECK(schemaKeysOf(parts.at("expect")) == readerKeys(expectationKeys()));
+    CHECK(schemaKeysOf(parts.at("for-all")) == readerKeys(forAllKeys()));
+    CHECK(parts.at("outcome").at("enum") == nlohmann::json(prover::outcomeNames()));
     for (std::size_t event = 0; event < kTestedEventNames.size(); ++event) {
         CHECK(schemaKeysOf(parts.at(std::string(kTestedEventNames.at(event)))) ==
               readerKeys(eventKeys(static_cast<TestedEvent>(event))));
