@@ -21,7 +21,8 @@ constexpr std::size_t kMostJobsCompared = 200;
 void checkHoldsNoSubmitFile(const std::string& folder, const base::Files& files) {
     for (const std::string& path : readers::configFilesIn(folder, files)) {
         if (readers::kindOfName(path) != readers::FileKind::Submit) continue;
-        throw InputError(Diagnostic(fmt::format("`{}` is read as a config.d folder, but holds the submit file `{}`", folder, base::fileNameOf(path)))
+        throw InputError(Diagnostic(fmt::format("`{}` is read as a config.d folder, but holds the submit file `{}`",
+                                                folder, base::fileNameOf(path)))
                              .help("compare its files one at a time"));
     }
 }
@@ -32,15 +33,17 @@ std::array<DiffResult::Compared, 2> whatIsCompared(const DiffRequest& request, c
     if (request.newPath.empty() && releases.size() < 2)
         throw InputError(Diagnostic("there is nothing to compare it with: name a second path, or two releases")
                              .hint("for what an upgrade changes", "htcondor", "23.0,25"));
-    std::array<DiffResult::Compared, 2> compared{{{request.oldPath, releases.front()},
-                                                  {request.newPath.empty() ? request.oldPath : request.newPath, releases.back()}}};
+    std::array<DiffResult::Compared, 2> compared{
+        {{request.oldPath, releases.front()},
+         {request.newPath.empty() ? request.oldPath : request.newPath, releases.back()}}};
     for (DiffResult::Compared& each : compared) {
         if (pool.files().isFolder(each.path)) checkHoldsNoSubmitFile(each.path, pool.files());
         each.isSubmitFile = policy::isSubmitFile(each.path, pool.files());
     }
     if (compared[0].isSubmitFile != compared[1].isSubmitFile) {
         const std::size_t job = compared[0].isSubmitFile ? 0 : 1;
-        throw InputError(fmt::format("`{}` is a submit file and `{}` is not, so they cannot be compared", compared[job].path, compared[1 - job].path));
+        throw InputError(fmt::format("`{}` is a submit file and `{}` is not, so they cannot be compared",
+                                     compared[job].path, compared[1 - job].path));
     }
     return compared;
 }
@@ -58,7 +61,8 @@ std::vector<Subject> subjectsOf(const DiffResult::Compared& compared, PoolInputs
     if (compared.isSubmitFile) {
         std::set<std::size_t> procs;
         while (procs.size() <= kMostJobsCompared) procs.insert(procs.size());
-        for (auto& [proc, job] : loader.jobs(procs)) subjects.emplace_back(loader.config(), pool.options(compared.release), std::move(job));
+        for (auto& [proc, job] : loader.jobs(procs))
+            subjects.emplace_back(loader.config(), pool.options(compared.release), std::move(job));
         if (subjects.empty()) throw InputError("the file queues no job", base::fileLocation(compared.path));
     } else {
         subjects.emplace_back(loader.config(), pool.options(compared.release));
@@ -78,12 +82,14 @@ prover::Comparison compareEachJob(const std::array<std::vector<Subject>, 2>& sub
         const Subject& changed = subjects[1][std::min(proc, subjects[1].size() - 1)];
         if (!seen.emplace(policyKeyOf(old), policyKeyOf(changed)).second) continue;
         prover::Comparison one = compare(old, changed, solver);
-        for (prover::Difference& difference : one.differences) difference.proc = proc > 0 ? std::optional(proc) : std::nullopt;
+        for (prover::Difference& difference : one.differences)
+            difference.proc = proc > 0 ? std::optional(proc) : std::nullopt;
         all.add(one);
     }
     if (jobs > kMostJobsCompared) {
         all.assumptions.add({.kind = "jobs-not-compared",
-                             .detail = Diagnostic(fmt::format("only the first {} jobs of the submit files are compared", kMostJobsCompared))});
+                             .detail = Diagnostic(fmt::format("only the first {} jobs of the submit files are compared",
+                                                              kMostJobsCompared))});
     }
     return all;
 }
@@ -91,7 +97,9 @@ prover::Comparison compareEachJob(const std::array<std::vector<Subject>, 2>& sub
 }  // namespace
 
 std::string_view nameOf(DiffResult::Verdict verdict) {
-    return verdict == DiffResult::Verdict::Same ? "same" : verdict == DiffResult::Verdict::Different ? "different" : "unknown";
+    return verdict == DiffResult::Verdict::Same        ? "same"
+           : verdict == DiffResult::Verdict::Different ? "different"
+                                                       : "unknown";
 }
 
 DiffResult diff(const DiffRequest& request) {
@@ -112,9 +120,11 @@ DiffResult diff(const DiffRequest& request) {
     result.assumed.add(result.comparison.assumptions, request.pool.accepted);
     const bool isOpen = !result.comparison.undecided.empty() || result.assumed.blocksGate();
     // A real job that is treated differently refutes a proof, whatever the proof left out.
-    const bool isRefuted = result.history && result.history->changed > 0 && result.compared[0].release == result.compared[1].release;
+    const bool isRefuted =
+        result.history && result.history->changed > 0 && result.compared[0].release == result.compared[1].release;
     if (isRefuted && result.comparison.differences.empty() && !isOpen)
-        result.comparison.undecided.emplace_back("the history has jobs that the two treat differently, for a cause that was not found");
+        result.comparison.undecided.emplace_back(
+            "the history has jobs that the two treat differently, for a cause that was not found");
     result.verdict = !result.comparison.differences.empty() ? DiffResult::Verdict::Different
                      : isOpen || isRefuted                  ? DiffResult::Verdict::Unknown
                                                             : DiffResult::Verdict::Same;

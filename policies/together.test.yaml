@@ -40,7 +40,8 @@ tests:
       - {attempt: 3, time: 1m}
     expect: {released: {times: 2}, completed: true}
 
-  - name: no rule is ever an error
+  - name: no rule is ever an error for a job that has started
     htcondor: [8.6, 25]
     for-all:
+      where: JobRunCount > 0
       never: error

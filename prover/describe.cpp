@@ -14,9 +14,10 @@ namespace {
 std::vector<const ExampleAttribute*> currentAttributes(const Example& example) {
     std::vector<const ExampleAttribute*> current;
     for (const ExampleAttribute& attribute : example.attributes) {
-        const bool isRewritten = attribute.holder == Holder::Submission && std::ranges::any_of(example.attributes, [&](const ExampleAttribute& later) {
-            return later.holder == Holder::Job && base::sameName(later.name, attribute.name);
-        });
+        const bool isRewritten = attribute.holder == Holder::Submission &&
+                                 std::ranges::any_of(example.attributes, [&](const ExampleAttribute& later) {
+                                     return later.holder == Holder::Job && base::sameName(later.name, attribute.name);
+                                 });
         if (!isRewritten) current.push_back(&attribute);
     }
     return current;
@@ -24,9 +25,11 @@ std::vector<const ExampleAttribute*> currentAttributes(const Example& example) {
 
 std::string remarkOn(const ExampleAttribute& attribute, std::int64_t now) {
     const evaluator::Value& value = attribute.values[1];
-    if (print(attribute.values[0]) != print(value)) return fmt::format("{} on the old release", print(attribute.values[0]));
+    if (print(attribute.values[0]) != print(value))
+        return fmt::format("{} on the old release", print(attribute.values[0]));
     if (value.type() != evaluator::Type::Integer || value.integer() == 0) return "";
-    if (attribute.isPastDate) return value.integer() == now ? "just now" : base::formatDuration(now - value.integer()) + " ago";
+    if (attribute.isPastDate)
+        return value.integer() == now ? "just now" : base::formatDuration(now - value.integer()) + " ago";
     const htcondor::AttributeInfo* info = htcondor::findAttribute(attribute.name);
     return info != nullptr && isSize(*info) ? std::string(nameOf(info->unit)) : "";
 }
@@ -42,8 +45,8 @@ std::vector<ShownAttribute> shownAttributes(const Example& example) {
     for (const ExampleAttribute* each : attributes) {
         const bool isOfMachine = each->holder == Holder::Machine;
         if (isOfMachine ? each->values[1].isUndefined() : base::sameName(each->name, "JobStatus")) continue;
-        shown.push_back({isOfMachine ? "machine's " + each->name : each->name, print(each->values[1]), remarkOn(*each, example.now),
- each->values[0].isUndefined() && each->values[1].isUndefined()});
+        shown.push_back({isOfMachine ? "machine's " + each->name : each->name, print(each->values[1]),
+                         remarkOn(*each, example.now), each->values[0].isUndefined() && each->values[1].isUndefined()});
     }
     return shown;
 }
@@ -55,11 +58,13 @@ std::string describe(const Example& example) {
         if (each.isAbsent) {
             absent.push_back(each.name);
         } else {
-            parts.push_back(fmt::format("{} = {}{}", each.name, each.value, each.remark.empty() ? "" : " (" + each.remark + ')'));
+            parts.push_back(
+                fmt::format("{} = {}{}", each.name, each.value, each.remark.empty() ? "" : " (" + each.remark + ')'));
         }
     }
     if (!absent.empty()) parts.push_back("no " + base::listed(absent, "or"));
-    return fmt::format("a job that is {}{}{}", phraseFor(example.stage), parts.empty() ? "" : ", with ", base::listed(parts));
+    return fmt::format("a job that is {}{}{}", phraseFor(example.stage), parts.empty() ? "" : ", with ",
+                       base::listed(parts));
 }
 
 std::vector<std::pair<std::string, std::string>> printedAd(const Example& example, bool ofMachine) {
@@ -74,8 +79,10 @@ std::vector<std::pair<std::string, std::string>> printedAd(const Example& exampl
 std::vector<std::string> describe(const Idealised& idealised) {
     std::vector<std::string> sentences;
     if (idealised.rounding)
-        sentences.emplace_back("the proof takes reals to be exact, so rounding may still decide a job that lies right on a threshold");
-    if (idealised.overflow) sentences.emplace_back("the proof takes no integer to pass 64 bits, which extreme values could make one do");
+        sentences.emplace_back(
+            "the proof takes reals to be exact, so rounding may still decide a job that lies right on a threshold");
+    if (idealised.overflow)
+        sentences.emplace_back("the proof takes no integer to pass 64 bits, which extreme values could make one do");
     return sentences;
 }
 

@@ -18,10 +18,13 @@ using policy::PolicyExpression;
 bool steersJob(std::string_view name) {
     const auto starts = [&](std::string_view prefix) { return base::startsWithName(name, prefix); };
     const auto is = [&](std::string_view each) { return base::sameName(name, each); };
-    return std::ranges::any_of(std::array{"Request", "RetryRequest", "MaxRequest", "NextRequest", "Transform", "MaxTransfer",
-                                          "SuccessCheckpointExit", "Deferral"}, starts) ||
-           std::ranges::any_of(std::array{"JobStatus", "JobUniverse", "JobMaxVacateTime", "KillSigTimeout", "MaxJobRetirementTime",
-                                          "WantGracefulRemoval", "JobLeaseDuration", "WantDocker", "NextJobStartDelay"}, is);
+    return std::ranges::any_of(std::array{"Request", "RetryRequest", "MaxRequest", "NextRequest", "Transform",
+                                          "MaxTransfer", "SuccessCheckpointExit", "Deferral"},
+                               starts) ||
+           std::ranges::any_of(
+               std::array{"JobStatus", "JobUniverse", "JobMaxVacateTime", "KillSigTimeout", "MaxJobRetirementTime",
+                          "WantGracefulRemoval", "JobLeaseDuration", "WantDocker", "NextJobStartDelay"},
+               is);
 }
 
 std::string textOfJob(const readers::Job& job) {
@@ -45,12 +48,15 @@ public:
             for (const PolicyExpression& knob : subject->pool()) {
                 const bool isKnob = knob.origin == policy::Origin::Machine || knob.role == policy::Role::CoolDown;
                 const bool isWhole = knob.part == policy::Part::Condition || knob.part == policy::Part::Amount;
-                if (isKnob && isWhole && knob.role != policy::Role::Helper && asked.emplace(knob.attribute, true).second)
+                if (isKnob && isWhole && knob.role != policy::Role::Helper &&
+                    asked.emplace(knob.attribute, true).second)
                     ask(*knobQuestion(knob));
             }
         }
-        if (old_.queueKey() != changed_.queueKey() && (transformsUnnamedAttributes(old_) || transformsUnnamedAttributes(changed_)))
-            comparison_.undecided.emplace_back("the attributes that a transform picks by a pattern or a macro: such a step has no formula");
+        if (old_.queueKey() != changed_.queueKey() &&
+            (transformsUnnamedAttributes(old_) || transformsUnnamedAttributes(changed_)))
+            comparison_.undecided.emplace_back(
+                "the attributes that a transform picks by a pattern or a macro: such a step has no formula");
         return std::move(comparison_);
     }
 
@@ -62,14 +68,16 @@ private:
         base::NameMap<bool> seen;
         const auto add = [&](const std::string& name) {
             const std::optional<policy::PolicyKind> kind = policy::kindOfJobAttribute(name);
-            if ((!kind || kind->role == policy::Role::Request) && seen.emplace(name, true).second) names.push_back(name);
+            if ((!kind || kind->role == policy::Role::Request) && seen.emplace(name, true).second)
+                names.push_back(name);
         };
         for (const Subject* subject : {&old_, &changed_}) {
             std::ranges::for_each(attributesTransformed(*subject), add);
             if (!subject->hasOneJob()) continue;
             for (const readers::JobAttribute& attribute : subject->job().attributes) {
                 // A release's own defaults are no part of this policy, unless it reads them.
-                if (steersJob(attribute.name) && (!isUpgrade_ || attribute.statement || subject->mentions(attribute.name)))
+                if (steersJob(attribute.name) &&
+                    (!isUpgrade_ || attribute.statement || subject->mentions(attribute.name)))
                     add(attribute.name);
             }
         }
@@ -93,13 +101,17 @@ std::string holdDescriptionsOf(const Subject& subject) {
 
 /// The text of a hold is compared as wording, which is safe only while no rule reads it.
 void checkThatReasonsAreUnread(const Subject& old, const Subject& changed, Comparison& comparison) {
-    const auto isOfHold = [](const Difference& each) { return severityOf(each.treatments[0].action) == severityOf(Action::Hold); };
+    const auto isOfHold = [](const Difference& each) {
+        return severityOf(each.treatments[0].action) == severityOf(Action::Hold);
+    };
     if (!changed.mentions("HoldReason") && !changed.mentions("LastHoldReason")) return;
-    if (std::ranges::none_of(comparison.wordings, isOfHold) && holdDescriptionsOf(old) == holdDescriptionsOf(changed)) return;
+    if (std::ranges::none_of(comparison.wordings, isOfHold) && holdDescriptionsOf(old) == holdDescriptionsOf(changed))
+        return;
     comparison.assumptions.add(
         {.kind = "reason-read-by-rule",
-         .detail = base::Diagnostic("the text of a hold changes, and a rule reads `HoldReason`")
-                       .note("the rules are compared for any one text, so that rule is taken to read both texts alike")});
+         .detail =
+             base::Diagnostic("the text of a hold changes, and a rule reads `HoldReason`")
+                 .note("the rules are compared for any one text, so that rule is taken to read both texts alike")});
 }
 
 void checkThatRoutesAreEqual(const Subject& old, const Subject& changed, Comparison& comparison) {
@@ -112,20 +124,23 @@ void checkThatRoutesAreEqual(const Subject& old, const Subject& changed, Compari
         return all;
     };
     if (routesOf(old) == routesOf(changed)) return;
-    comparison.assumptions.add({.kind = "routes-not-compared",
-                                .detail = base::Diagnostic("the job router's routes differ, and routed jobs are not compared")});
+    comparison.assumptions.add(
+        {.kind = "routes-not-compared",
+         .detail = base::Diagnostic("the job router's routes differ, and routed jobs are not compared")});
 }
 
 bool isOfOneKind(const Difference& left, const Difference& right) {
     return left.kind == right.kind && left.policy == right.policy &&
            std::ranges::equal(left.treatments, right.treatments, [](const Treatment& one, const Treatment& other) {
-               return one.action == other.action && one.rule == other.rule && one.code == other.code && one.subcode == other.subcode;
+               return one.action == other.action && one.rule == other.rule && one.code == other.code &&
+                      one.subcode == other.subcode;
            });
 }
 
 void addNewKinds(std::vector<Difference>& known, const std::vector<Difference>& more) {
     for (const Difference& each : more) {
-        if (std::ranges::none_of(known, [&](const Difference& old) { return isOfOneKind(old, each); })) known.push_back(each);
+        if (std::ranges::none_of(known, [&](const Difference& old) { return isOfOneKind(old, each); }))
+            known.push_back(each);
     }
 }
 
@@ -148,8 +163,10 @@ Direction Difference::direction() const {
 Direction Comparison::direction() const {
     const auto goes = [&](Direction way) { return std::ranges::count(differences, way, &Difference::direction) > 0; };
     // Another code or subcode for the same action makes it neither harder nor kinder; another value may do either.
-    const bool changesValue = std::ranges::any_of(differences, [](const Difference& each) { return each.treatments[0].action == Action::Sets; });
-    if (changesValue || !undecided.empty() || goes(Direction::Stricter) == goes(Direction::Looser)) return Direction::Neither;
+    const bool changesValue = std::ranges::any_of(
+        differences, [](const Difference& each) { return each.treatments[0].action == Action::Sets; });
+    if (changesValue || !undecided.empty() || goes(Direction::Stricter) == goes(Direction::Looser))
+        return Direction::Neither;
     return goes(Direction::Stricter) ? Direction::Stricter : Direction::Looser;
 }
 

@@ -6,8 +6,8 @@
 
 #include "base/assumption.h"
 #include "prover/jobs/example.h"
-#include "prover/logic/solver.h"
 #include "prover/language/theory.h"
+#include "prover/logic/solver.h"
 #include "prover/treatment.h"
 
 namespace holdcheck::prover {
@@ -36,14 +36,14 @@ struct Difference {
     };
 
     Kind kind = Kind::Action;
-    std::string policy;                            ///< The rule, attribute or knob.
-    std::array<Treatment, 2> treatments;           ///< Old and new.
+    std::string policy;                             ///< The rule, attribute or knob.
+    std::array<Treatment, 2> treatments;            ///< Old and new.
     std::array<std::vector<base::Label>, 2> lines;  ///< What each says there, with its values.
-    std::optional<Example> example;                ///< For all but a setting and a run.
+    std::optional<Example> example;                 ///< For all but a setting and a run.
     std::optional<Showing> showing;
     std::array<std::optional<base::Seconds>, 2> times;  ///< For a run: when each acts, since submission.
     std::optional<std::size_t> proc;                    ///< Which job of a submit file that queues several.
-    std::optional<std::size_t> realJobs;  ///< Of a history, if one was replayed and can show it.
+    std::optional<std::size_t> realJobs;                ///< Of a history, if one was replayed and can show it.
 
     Direction direction() const;
 };

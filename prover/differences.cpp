@@ -32,7 +32,8 @@ Fact actAlike(const Answer& old, const Answer& changed) {
     const Symbolic& left = old.detail;
     const Symbolic& right = changed.detail;
     const Fact bothNumbers = left.isNumber() && right.isNumber();
-    const Fact sameDetail = identical(left, right) || (!bothNumbers.isFalse() && bothNumbers && equal(left.asReal(), right.asReal()));
+    const Fact sameDetail =
+        identical(left, right) || (!bothNumbers.isFalse() && bothNumbers && equal(left.asReal(), right.asReal()));
     return equal(old.action, changed.action) && equal(old.code, changed.code) && sameDetail;
 }
 
@@ -40,7 +41,8 @@ Fact actAlike(const Answer& old, const Answer& changed) {
 const RuleSteps* ruleToShow(const std::vector<RuleSteps>& rules, const Treatment& own, const Treatment& other,
                             const std::vector<RuleSteps>& otherRules) {
     for (const std::string& name : {own.rule, other.rule}) {
-        const auto found = std::ranges::find_if(rules, [&](const RuleSteps& each) { return base::sameName(each.rule, name); });
+        const auto found =
+            std::ranges::find_if(rules, [&](const RuleSteps& each) { return base::sameName(each.rule, name); });
         if (found != rules.end()) return &*found;
     }
     const auto theirs = std::ranges::find(otherRules, other.rule, &RuleSteps::rule);
@@ -55,12 +57,14 @@ std::vector<base::Label> valueLine(const evaluator::Step& step) {
 
 class DifferenceSearch {
 public:
-    DifferenceSearch(const Question& question, const Subject& old, const Subject& changed, Solver& solver, Comparison& comparison)
+    DifferenceSearch(const Question& question, const Subject& old, const Subject& changed, Solver& solver,
+                     Comparison& comparison)
         : question_(question), subjects_{&old, &changed}, solver_(solver), comparison_(comparison) {}
 
     void searchAt(Stage stage) {
         World world(*subjects_[0], *subjects_[1], stage);
-        bool computesAlike = world.theory.takeIdealisedSteps().empty() || subjects_[0]->queueKey() == subjects_[1]->queueKey();
+        bool computesAlike =
+            world.theory.takeIdealisedSteps().empty() || subjects_[0]->queueKey() == subjects_[1]->queueKey();
         std::array<Answer, 2> answers{question_.ask(world.sides[0])};
         const std::set<std::string> oldSteps = world.theory.takeIdealisedSteps();
         answers[1] = question_.ask(world.sides[1]);
@@ -69,13 +73,14 @@ public:
         const Fact sameWords = identical(answers[0].reason, answers[1].reason);
         if (!alike.isTrue() || !computesAlike) comparison_.idealised.add(world.theory.idealised());
         if ((alike && sameWords).isTrue()) return;
-        const Fact isAsked = question_.needsQueuedJob() ? world.sides[0].isQueued() && world.sides[1].isQueued() : Fact(true);
+        const Fact isAsked =
+            question_.needsQueuedJob() ? world.sides[0].isQueued() && world.sides[1].isQueued() : Fact(true);
         countsSubcodes_ = isEnumerated(answers[0].detail.integer) && isEnumerated(answers[1].detail.integer);
 
         const Sought last = findEach(world, answers, isAsked && !alike, differences_, false);
         if (!last.isImpossible) {
-            comparison_.undecided.push_back(fmt::format("{}, for a job that is {}: {}", question_.topic(),
-                                                        phraseFor(stage), last.whyUndecided));
+            comparison_.undecided.push_back(
+                fmt::format("{}, for a job that is {}: {}", question_.topic(), phraseFor(stage), last.whyUndecided));
         }
         // Wording has no part in the verdict, so what is undecided of it is passed over.
         findEach(world, answers, isAsked && alike && !sameWords, wordings_, true);
@@ -89,7 +94,8 @@ public:
 private:
     using Treatments = std::array<Treatment, 2>;
 
-    Sought findEach(World& world, const std::array<Answer, 2>& answers, Fact goal, std::vector<Difference>& found, bool isWording) {
+    Sought findEach(World& world, const std::array<Answer, 2>& answers, Fact goal, std::vector<Difference>& found,
+                    bool isWording) {
         for (const Difference& known : found) goal = goal && !isOfKind(answers, known.treatments);
         const auto isNewKind = [&](const Example& example) {
             const std::array replays{Replay(*subjects_[0], 0, example), Replay(*subjects_[1], 1, example)};
@@ -97,7 +103,8 @@ private:
             const Treatments treatments{question_.replay(replays[0]), question_.replay(replays[1])};
             const bool isAlike = treatments[0].actsLike(treatments[1]);
             return (isWording ? isAlike && treatments[0].reason != treatments[1].reason : !isAlike) &&
-                   std::ranges::none_of(found, [&](const Difference& known) { return isOneKind(known.treatments, treatments); });
+                   std::ranges::none_of(
+                       found, [&](const Difference& known) { return isOneKind(known.treatments, treatments); });
         };
         while (true) {
             if (found.size() >= kMostKinds) {
@@ -114,7 +121,8 @@ private:
 
     static Fact goesThatWay(const std::array<Answer, 2>& answers, Direction direction) {
         if (direction == Direction::Neither) return equal(answers[0].severity, answers[1].severity);
-        return direction == Direction::Stricter ? less(answers[0].severity, answers[1].severity) : less(answers[1].severity, answers[0].severity);
+        return direction == Direction::Stricter ? less(answers[0].severity, answers[1].severity)
+                                                : less(answers[1].severity, answers[0].severity);
     }
 
     bool isOneKind(const Treatments& left, const Treatments& right) const {
@@ -130,21 +138,26 @@ private:
             const Treatment& treatment = treatments[side];
             is = is && answers[side].does(treatment.action) && equal(answers[side].code, treatment.code) &&
                  equal(answers[side].rule, numberForRule(treatment.rule));
-            if (countsSubcodes_ && treatment.action != Action::Sets) is = is && equal(answers[side].detail.integer, treatment.subcode);
+            if (countsSubcodes_ && treatment.action != Action::Sets)
+                is = is && equal(answers[side].detail.integer, treatment.subcode);
         }
         return is;
     }
 
     Difference describe(Example example, bool isWording) const {
         const std::array replays{Replay(*subjects_[0], 0, example), Replay(*subjects_[1], 1, example)};
-        Difference made{.treatments = {question_.replay(replays[0]), question_.replay(replays[1])}, .example = std::move(example)};
+        Difference made{.treatments = {question_.replay(replays[0]), question_.replay(replays[1])},
+                        .example = std::move(example)};
         const auto& [old, changed] = made.treatments;
-        made.kind = isWording ? Difference::Kind::Wording : old.action == Action::Sets ? Difference::Kind::Value : Difference::Kind::Action;
+        made.kind = isWording                    ? Difference::Kind::Wording
+                    : old.action == Action::Sets ? Difference::Kind::Value
+                                                 : Difference::Kind::Action;
         made.policy = changed.rule.empty() ? old.rule : changed.rule;
         const bool isOneRule = old.action == changed.action && old.code == changed.code && old.rule == changed.rule;
         const std::array rules{question_.explain(replays[0]), question_.explain(replays[1])};
         for (const std::size_t side : {0, 1}) {
-            const RuleSteps* rule = ruleToShow(rules[side], made.treatments[side], made.treatments[1 - side], rules[1 - side]);
+            const RuleSteps* rule =
+                ruleToShow(rules[side], made.treatments[side], made.treatments[1 - side], rules[1 - side]);
             if (rule == nullptr) continue;
             const std::optional<evaluator::Step>& part = isWording ? rule->reason : rule->subcode;
             if (made.kind == Difference::Kind::Value) {
@@ -169,7 +182,8 @@ private:
 
 }  // namespace
 
-void findDifferences(const Question& question, const Subject& old, const Subject& changed, Solver& solver, Comparison& comparison) {
+void findDifferences(const Question& question, const Subject& old, const Subject& changed, Solver& solver,
+                     Comparison& comparison) {
     DifferenceSearch search(question, old, changed, solver, comparison);
     for (const Stage stage : question.stages()) search.searchAt(stage);
     search.report();

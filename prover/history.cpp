@@ -8,7 +8,8 @@ namespace {
 
 simulator::Simulator simulatorFor(const Subject& subject) {
     const auto recorded = subject.hasOneJob() ? policy::RecordedPolicy::Ignore : policy::RecordedPolicy::Apply;
-    return simulator::Simulator(policy::Policy(subject.job(), subject.config(), subject.pool(), subject.release(), recorded));
+    return simulator::Simulator(
+        policy::Policy(subject.job(), subject.config(), subject.pool(), subject.release(), recorded));
 }
 
 /// Whether a record can show it: a setting, or an amount of the machine, changes runs in ways that name no cause.
@@ -47,7 +48,8 @@ void HistoryCounter::add(const readers::Trace& trace) {
             const policy::Policy& policy = simulators_[side].policy();
             return print(evaluator::evaluateAttribute(difference.policy, policy.submitted(), {policy.release()}));
         };
-        const bool getsOtherValue = difference.kind == Difference::Kind::Value && difference.realJobs && valueIn(0) != valueIn(1);
+        const bool getsOtherValue =
+            difference.kind == Difference::Kind::Value && difference.realJobs && valueIn(0) != valueIn(1);
         if (&difference == behind || getsOtherValue) ++*difference.realJobs;
         isChanged = isChanged || getsOtherValue;
     }

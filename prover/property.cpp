@@ -20,7 +20,8 @@ class EvictionQuestion : public Question {
 public:
     explicit EvictionQuestion(const policy::PolicyExpression& preempt)
         : preempt_(knobQuestion(preempt)),
-          wantHold_(knobQuestion({.role = policy::Role::WantHold, .daemon = readers::Daemon::Startd, .attribute = "WANT_HOLD"})) {}
+          wantHold_(knobQuestion(
+              {.role = policy::Role::WantHold, .daemon = readers::Daemon::Startd, .attribute = "WANT_HOLD"})) {}
 
     std::vector<Stage> stages() const override { return preempt_->stages(); }
     std::string topic() const override { return preempt_->topic(); }
@@ -36,7 +37,8 @@ public:
     Treatment replay(const Replay& replay) const override {
         const Treatment preempt = preempt_->replay(replay);
         if (preempt.action == Action::None) return {};
-        return wantHold_->replay(replay).action == Action::None ? Treatment{Action::Vacate, preempt.rule} : Treatment{Action::Hold, "WANT_HOLD"};
+        return wantHold_->replay(replay).action == Action::None ? Treatment{Action::Vacate, preempt.rule}
+                                                                : Treatment{Action::Hold, "WANT_HOLD"};
     }
 
     std::vector<RuleSteps> explain(const Replay& replay) const override {
@@ -64,16 +66,20 @@ public:
         if (result_.verdict == Verdict::Proved && !meetsRule_)
             return {Verdict::Empty, fmt::format("the policy has no rule `{}` that is evaluated", property_.rule)};
         if (result_.verdict == Verdict::Proved && !meetsJob_)
-            return {Verdict::Empty, isOfValue() ? "no rule is evaluated for a job that `where` is true of" : "`where` is true of no job"};
+            return {Verdict::Empty, isOfValue() ? "no rule is evaluated for a job that `where` is true of"
+                                                : "`where` is true of no job"};
         return std::move(result_);
     }
 
 private:
     bool isOfValue() const { return property_.outcome == Outcome::Error || property_.outcome == Outcome::Undefined; }
-    bool isRuleMeant(std::string_view rule) const { return property_.rule.empty() || base::sameName(rule, property_.rule); }
+    bool isRuleMeant(std::string_view rule) const {
+        return property_.rule.empty() || base::sameName(rule, property_.rule);
+    }
 
     Action action() const {
-        constexpr std::array kByOutcome{Action::Hold, Action::Release, Action::Remove, Action::Vacate, Action::Requeue, Action::Refuse};
+        constexpr std::array kByOutcome{Action::Hold,   Action::Release, Action::Remove,
+                                        Action::Vacate, Action::Requeue, Action::Refuse};
         return kByOutcome.at(static_cast<std::size_t>(property_.outcome));
     }
 
@@ -81,11 +87,13 @@ private:
         std::vector<QuestionPtr> all;
         if (property_.outcome != Outcome::Refused) all.push_back(checkQuestion());
         if (property_.outcome == Outcome::Refused || isOfValue()) all.push_back(submissionQuestion());
-        const bool mayBeEviction = !property_.isAlways && (property_.outcome == Outcome::Held || property_.outcome == Outcome::Evicted);
+        const bool mayBeEviction =
+            !property_.isAlways && (property_.outcome == Outcome::Held || property_.outcome == Outcome::Evicted);
         for (const policy::PolicyExpression& knob : subject_.pool()) {
             if (knob.origin != policy::Origin::Machine || knob.part != policy::Part::Condition) continue;
             if (isOfValue()) all.push_back(knobQuestion(knob));
-            if (mayBeEviction && knob.role == policy::Role::Preempt) all.push_back(std::make_unique<EvictionQuestion>(knob));
+            if (mayBeEviction && knob.role == policy::Role::Preempt)
+                all.push_back(std::make_unique<EvictionQuestion>(knob));
         }
         return all;
     }
@@ -96,7 +104,8 @@ private:
         World world(subject_, subject_, stage);
         Side& side = world.sides[0];
         Fact isMeant = question.needsQueuedJob() ? side.isQueued() : Fact(true);
-        if (property_.where) isMeant = isMeant && side.translator(daemonAt(stage), side.job()).translate(property_.where).isTrue();
+        if (property_.where)
+            isMeant = isMeant && side.translator(daemonAt(stage), side.job()).translate(property_.where).isTrue();
         const Answer answer = question.ask(side);
         Fact isEvaluated;
         Fact breaks;
@@ -106,14 +115,19 @@ private:
             const Fact has = property_.outcome == Outcome::Error ? each.value.isError : each.value.isUndefined;
             breaks = breaks || (each.isEvaluated && (property_.isAlways ? !has : has));
         }
-        meetsRule_ = meetsRule_ || property_.rule.empty() || !isEvaluated.isFalse() || !equal(answer.rule, numberForRule(property_.rule)).isFalse();
+        meetsRule_ = meetsRule_ || property_.rule.empty() || !isEvaluated.isFalse() ||
+                     !equal(answer.rule, numberForRule(property_.rule)).isFalse();
         if (!isOfValue()) {
-            const Fact happens = answer.does(action()) && (Fact(property_.rule.empty()) || equal(answer.rule, numberForRule(property_.rule)));
+            const Fact happens = answer.does(action()) &&
+                                 (Fact(property_.rule.empty()) || equal(answer.rule, numberForRule(property_.rule)));
             breaks = property_.isAlways ? !happens : happens;
         }
-        meetsJob_ = meetsJob_ || !solver_.solve(world.theory.formula(), isMeant && (isOfValue() ? isEvaluated : Fact(true))).isImpossible;
+        meetsJob_ =
+            meetsJob_ ||
+            !solver_.solve(world.theory.formula(), isMeant && (isOfValue() ? isEvaluated : Fact(true))).isImpossible;
 
-        Sought sought = seek(world, isMeant && breaks, solver_, [&](const Example& example) { return breach(question, example).has_value(); });
+        Sought sought = seek(world, isMeant && breaks, solver_,
+                             [&](const Example& example) { return breach(question, example).has_value(); });
         if (sought.example) {
             result_ = *breach(question, *sought.example);
             return true;
@@ -131,7 +145,8 @@ private:
         const Replay replay(subject_, 0, example);
         if (question.needsQueuedJob() && replay.isRefused()) return std::nullopt;
         if (property_.where) {
-            const evaluator::Value where = evaluator::evaluate(property_.where, replay.job(), replay.context(daemonAt(example.stage)));
+            const evaluator::Value where =
+                evaluator::evaluate(property_.where, replay.job(), replay.context(daemonAt(example.stage)));
             if (truthOf(where.view()) != evaluator::Truth::True) return std::nullopt;
         }
         const std::vector<RuleSteps> rules = question.explain(replay);
@@ -140,15 +155,21 @@ private:
                 const evaluator::Value& value = rule.condition.value;
                 const bool has = property_.outcome == Outcome::Error ? value.isError() : value.isUndefined();
                 if (isRuleMeant(rule.rule) && has != property_.isAlways)
-                    return PropertyResult{Verdict::Broken, fmt::format("`{}` is {}", rule.rule, print(value)), example, linesOf(rule.condition)};
+                    return PropertyResult{Verdict::Broken, fmt::format("`{}` is {}", rule.rule, print(value)), example,
+                                          linesOf(rule.condition)};
             }
             return std::nullopt;
         }
         const Treatment treatment = question.replay(replay);
         if ((treatment.action == action() && isRuleMeant(treatment.rule)) == property_.isAlways) return std::nullopt;
-        PropertyResult broken{Verdict::Broken, treatment.rule.empty() ? "no rule acts" : fmt::format("`{}` acts: {}", treatment.rule, treatment.describe()), example};
+        PropertyResult broken{Verdict::Broken,
+                              treatment.rule.empty()
+                                  ? "no rule acts"
+                                  : fmt::format("`{}` acts: {}", treatment.rule, treatment.describe()),
+                              example};
         for (const RuleSteps& rule : rules) {
-            const bool isTelling = treatment.rule.empty() ? isRuleMeant(rule.rule) && actionOf(rule.role) == action() : rule.rule == treatment.rule;
+            const bool isTelling = treatment.rule.empty() ? isRuleMeant(rule.rule) && actionOf(rule.role) == action()
+                                                          : rule.rule == treatment.rule;
             if (isTelling && broken.lines.empty()) broken.lines = linesOf(rule.condition);
         }
         return broken;
@@ -165,10 +186,13 @@ private:
 }  // namespace
 
 const std::vector<std::string_view>& outcomeNames() {
-    static const std::vector<std::string_view> names{"held", "released", "removed", "evicted", "requeued", "refused", "error", "undefined"};
+    static const std::vector<std::string_view> names{"held",     "released", "removed", "evicted",
+                                                     "requeued", "refused",  "error",   "undefined"};
     return names;
 }
 
-PropertyResult prove(const Property& property, const Subject& subject, Solver& solver) { return PropertyProof(property, subject, solver).run(); }
+PropertyResult prove(const Property& property, const Subject& subject, Solver& solver) {
+    return PropertyProof(property, subject, solver).run();
+}
 
 }  // namespace holdcheck::prover

@@ -23,7 +23,7 @@ constexpr int kRestartsFollowed = 20;
 /// A behaviour that changes what an attribute holds, not how a rule is read.
 struct Bookkeeping {
     Behaviour behaviour;
-    std::string_view words;  ///< A policy with none of these cannot tell.
+    std::string_view words;         ///< A policy with none of these cannot tell.
     std::string_view numbers = {};  ///< Nor can one with none of these, if there are any.
 };
 
@@ -44,7 +44,8 @@ constexpr std::array<Bookkeeping, 13> kBookkeeping{{
 }};
 
 Treatment treatmentIn(const Event& event) {
-    Treatment treatment{.rule = event.rule ? event.rule->name : "", .code = event.reason.code, .subcode = event.reason.subcode};
+    Treatment treatment{
+        .rule = event.rule ? event.rule->name : "", .code = event.reason.code, .subcode = event.reason.subcode};
     switch (event.kind) {
     case Event::Kind::Hold: treatment.action = Action::Hold; break;
     case Event::Kind::Vacate: treatment.action = Action::Vacate; break;
@@ -63,7 +64,8 @@ readers::Config withoutMemoryLimit(const Subject& subject) {
     return subject.config().reread(options);
 }
 
-std::optional<std::array<simulator::Run, 2>> runsOf(const Showing& showing, const std::vector<ExampleAttribute>& settings,
+std::optional<std::array<simulator::Run, 2>> runsOf(const Showing& showing,
+                                                    const std::vector<ExampleAttribute>& settings,
                                                     const std::array<const Subject*, 2>& subjects) {
     std::array<simulator::Run, 2> runs;
     try {
@@ -88,21 +90,26 @@ std::vector<std::string> workloadsLike(const Example& example) {
     const auto ageOf = [&](std::string_view date) {
         return static_cast<double>(example.now) - example.numberOf(date).value_or(static_cast<double>(example.now));
     };
-    const double age = std::max({ageOf("JobCurrentStartDate"), ageOf("JobCurrentStartExecutingDate"), ageOf("ShadowBday"),
-                                 example.stage == Stage::Running ? ageOf("EnteredCurrentStatus") : 0});
+    const double age =
+        std::max({ageOf("JobCurrentStartDate"), ageOf("JobCurrentStartExecutingDate"), ageOf("ShadowBday"),
+                  example.stage == Stage::Running ? ageOf("EnteredCurrentStatus") : 0});
     std::string usage;
     if (const auto memory = example.numberOf("MemoryUsage"); memory > 0) usage += fmt::format(",memory={}", *memory);
-    if (const auto disk = example.numberOf("DiskUsage"); disk > 1024) usage += fmt::format(",disk={}", std::ceil(*disk / 1024));
+    if (const auto disk = example.numberOf("DiskUsage"); disk > 1024)
+        usage += fmt::format(",disk={}", std::ceil(*disk / 1024));
     if (const auto cpu = example.numberOf("RemoteUserCpu"); cpu && age > 0)
         usage += fmt::format(",cores={:.3g}", (*cpu + example.numberOf("RemoteSysCpu").value_or(0)) / age);
     const auto hours = static_cast<Seconds>(std::ceil(age / base::kHour)) + 1;
     const std::string busy = fmt::format("busy:duration={}{}", base::formatDuration(hours * base::kHour), usage);
     std::vector<std::string> workloads;
     if (example.stage == Stage::Exit || example.stage == Stage::Idle) {
-        if (example.numberOf("ExitBySignal") > 0) workloads.push_back(fmt::format("killed:signal={}", example.numberOf("ExitSignal").value_or(9)));
-        if (const auto code = example.numberOf("ExitCode")) workloads.push_back(fmt::format("crashes:exit-code={}", *code));
+        if (example.numberOf("ExitBySignal") > 0)
+            workloads.push_back(fmt::format("killed:signal={}", example.numberOf("ExitSignal").value_or(9)));
+        if (const auto code = example.numberOf("ExitCode"))
+            workloads.push_back(fmt::format("crashes:exit-code={}", *code));
     }
-    if (const double wait = std::max(ageOf("QDate"), ageOf("EnteredCurrentStatus")); example.stage == Stage::Idle && wait > 0)
+    if (const double wait = std::max(ageOf("QDate"), ageOf("EnteredCurrentStatus"));
+        example.stage == Stage::Idle && wait > 0)
         workloads.push_back("busy:wait=" + base::formatDuration(static_cast<Seconds>(wait) + base::kHour));
     workloads.insert(workloads.end(), {busy, "memory-leak", "sleeping", "crashes"});
     return workloads;
@@ -113,7 +120,8 @@ std::vector<Showing> showingsLike(const Example& example, const Subject& subject
     std::vector<Showing> showings;
     for (const std::string& workload : workloadsLike(example)) {
         showings.push_back({workload});
-        if (pool.memoryLimitIsAssumed && example.numberOf("MemoryUsage") && workload.find("memory") != std::string::npos)
+        if (pool.memoryLimitIsAssumed && example.numberOf("MemoryUsage") &&
+            workload.find("memory") != std::string::npos)
             showings.push_back({.workload = workload, .liftsMemoryLimit = true});
     }
     return showings;
@@ -126,8 +134,10 @@ std::vector<ExampleAttribute> settingsFor(const Example& example, bool history) 
         const htcondor::AttributeInfo* info = htcondor::findAttribute(each.name);
         const bool isHistory = info != nullptr && each.holder == Holder::Job &&
                                (info->unit == htcondor::AttributeUnit::Count ||
-                                (example.stage == Stage::Held && (info->kind == htcondor::AttributeKind::HoldReason || info->name == "JobStatus")));
-        const bool isGiven = each.holder == Holder::Submission && !each.isPastDate && !base::sameName(each.name, "JobStatus");
+                                (example.stage == Stage::Held &&
+                                 (info->kind == htcondor::AttributeKind::HoldReason || info->name == "JobStatus")));
+        const bool isGiven =
+            each.holder == Holder::Submission && !each.isPastDate && !base::sameName(each.name, "JobStatus");
         if (!each.values[1].isUndefined() && (isGiven || (history && isHistory))) settings.push_back(each);
     }
     return settings;
@@ -146,7 +156,8 @@ std::optional<Divergence> divergenceOf(const simulator::Run& old, const simulato
         for (const std::size_t side : {0, 1}) {
             if (i < runs[side]->events.size()) made.times[side] = runs[side]->events[i].time;
         }
-        const Seconds first = std::min(made.times[0].value_or(simulator::kNever), made.times[1].value_or(simulator::kNever));
+        const Seconds first =
+            std::min(made.times[0].value_or(simulator::kNever), made.times[1].value_or(simulator::kNever));
         std::array<const Event*, 2> events{};
         for (const std::size_t side : {0, 1}) {
             if (!made.times[side] || *made.times[side] - first > tolerance * static_cast<Seconds>(i + 1)) continue;
@@ -155,7 +166,8 @@ std::optional<Divergence> divergenceOf(const simulator::Run& old, const simulato
             made.isOfMachine = made.isOfMachine || (events[side]->rule && isMachineRole(events[side]->rule->role));
         }
         const bool bothHappen = events[0] != nullptr && events[1] != nullptr;
-        if (!bothHappen || events[0]->kind != events[1]->kind || !made.treatments[0].actsLike(made.treatments[1])) return made;
+        if (!bothHappen || events[0]->kind != events[1]->kind || !made.treatments[0].actsLike(made.treatments[1]))
+            return made;
     }
     return std::nullopt;
 }
@@ -166,15 +178,19 @@ const Difference* differenceBehind(const Divergence& divergence, const std::vect
     for (const Difference* each : differences) {
         if (each->kind != Difference::Kind::Action && each->kind != Difference::Kind::Run) continue;
         const bool hasTheRules = std::ranges::equal(each->treatments, divergence.treatments, isAlikeButForSubcode);
-        if (hasTheRules && std::ranges::equal(each->treatments, divergence.treatments, &Treatment::actsLike)) return each;
+        if (hasTheRules && std::ranges::equal(each->treatments, divergence.treatments, &Treatment::actsLike))
+            return each;
         const bool isOfMachine = std::max(each->treatments[0].action, each->treatments[1].action) >= Action::Preempt;
-        if (near == nullptr && (hasTheRules || (isOfMachine && divergence.isOfMachine && each->direction() == direction))) near = each;
+        if (near == nullptr &&
+            (hasTheRules || (isOfMachine && divergence.isOfMachine && each->direction() == direction)))
+            near = each;
     }
     return near;
 }
 
 std::optional<Showing> showingOf(const Difference& difference, const Subject& old, const Subject& changed) {
-    if (difference.kind != Difference::Kind::Action || difference.example->stage == Stage::Submission) return std::nullopt;
+    if (difference.kind != Difference::Kind::Action || difference.example->stage == Stage::Submission)
+        return std::nullopt;
     const std::size_t plain = settingsFor(*difference.example, false).size();
     for (const bool history : {false, true}) {
         const std::vector<ExampleAttribute> settings = settingsFor(*difference.example, history);
@@ -183,7 +199,8 @@ std::optional<Showing> showingOf(const Difference& difference, const Subject& ol
             const auto runs = runsOf(showing, settings, {&old, &changed});
             const std::optional<Divergence> divergence = runs ? divergenceOf((*runs)[0], (*runs)[1]) : std::nullopt;
             if (!divergence || differenceBehind(*divergence, {&difference}) == nullptr) continue;
-            for (const ExampleAttribute& each : settings) showing.settings.emplace_back(each.name, print(each.values[1]));
+            for (const ExampleAttribute& each : settings)
+                showing.settings.emplace_back(each.name, print(each.values[1]));
             return showing;
         }
     }
@@ -194,12 +211,14 @@ void compareReleases(const Subject& old, const Subject& changed, Comparison& com
     for (const simulator::WorkloadInfo& workload : simulator::allWorkloads()) {
         const Showing showing{std::string(workload.name)};
         const auto runs = runsOf(showing, {}, {&old, &changed});
-        const std::optional<Divergence> divergence = runs ? divergenceOf((*runs)[0], (*runs)[1], kTimerSlack) : std::nullopt;
+        const std::optional<Divergence> divergence =
+            runs ? divergenceOf((*runs)[0], (*runs)[1], kTimerSlack) : std::nullopt;
         if (!divergence) continue;
         // Where only the releases' own doings differ, as a subcode may, what counts is whether the policy's do.
         std::array<simulator::Run, 2> ofPolicy;
         for (const std::size_t side : {0, 1})
-            std::ranges::copy_if((*runs)[side].events, std::back_inserter(ofPolicy[side].events), [](const Event& event) { return event.rule != nullptr; });
+            std::ranges::copy_if((*runs)[side].events, std::back_inserter(ofPolicy[side].events),
+                                 [](const Event& event) { return event.rule != nullptr; });
         const std::optional<Divergence> byRule = divergenceOf(ofPolicy[0], ofPolicy[1], kTimerSlack);
         if (!byRule) continue;
         std::vector<const Difference*> known;
@@ -222,7 +241,8 @@ void compareReleases(const Subject& old, const Subject& changed, Comparison& com
         base::Diagnostic detail(fmt::format("the policy reads `{}`, which the two releases do not keep alike", *name));
         detail.note(fmt::format("from {} on, {}", firstReleaseWith(behaviour), describe(behaviour).summary));
         detail.note("the rules are compared for any one value of it, and whole runs only for the standard workloads");
-        comparison.assumptions.add({.kind = "release-bookkeeping", .subject = std::string(*name), .detail = std::move(detail)});
+        comparison.assumptions.add(
+            {.kind = "release-bookkeeping", .subject = std::string(*name), .detail = std::move(detail)});
     }
 }
 

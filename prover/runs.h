@@ -14,7 +14,8 @@ struct Divergence {
 };
 
 /// Times within `tolerance` of each other count as one.
-std::optional<Divergence> divergenceOf(const simulator::Run& old, const simulator::Run& changed, base::Seconds tolerance = 0);
+std::optional<Divergence> divergenceOf(const simulator::Run& old, const simulator::Run& changed,
+                                       base::Seconds tolerance = 0);
 
 /// The difference that accounts for it; null if none does.
 const Difference* differenceBehind(const Divergence& divergence, const std::vector<const Difference*>& differences);

@@ -18,7 +18,8 @@ std::vector<double> valuesToTry(const Dial& dial, double present) {
         values.insert(values.end(), {std::ceil(present / step) * step, std::floor(present / step) * step});
     }
     std::erase_if(values, [&](double value) {
-        return value < dial.variable.low() || value > dial.variable.high() || (dial.variable.isWhole() && value != std::floor(value));
+        return value < dial.variable.low() || value > dial.variable.high() ||
+               (dial.variable.isWhole() && value != std::floor(value));
     });
     return values;
 }
@@ -29,7 +30,8 @@ Assignment rounded(World& world, Assignment assignment, const std::vector<Fact>&
     const std::vector<Dial>& dials = world.space.dials();
     // Twice, since one value may leave room for another.
     std::vector<Dial> turns;
-    for (int pass = 0; pass < 2; ++pass) std::ranges::remove_copy_if(dials, std::back_inserter(turns), &Dial::comesLast);
+    for (int pass = 0; pass < 2; ++pass)
+        std::ranges::remove_copy_if(dials, std::back_inserter(turns), &Dial::comesLast);
     std::ranges::copy_if(dials, std::back_inserter(turns), &Dial::comesLast);
     const std::vector<const TermNode*> nodes = nodesUnder(world.theory.formula(), kept);
     for (const Dial& dial : turns) {
@@ -41,7 +43,8 @@ Assignment rounded(World& world, Assignment assignment, const std::vector<Fact>&
             assignment.set(dial.variable, value);
             assignment.recompute(moved);
             if (value == present) break;
-            if (std::ranges::all_of(kept, [&](Fact fact) { return assignment.holds(fact); }) && accepts(assignment)) break;
+            if (std::ranges::all_of(kept, [&](Fact fact) { return assignment.holds(fact); }) && accepts(assignment))
+                break;
         }
     }
     assignment.recompute();
@@ -49,8 +52,8 @@ Assignment rounded(World& world, Assignment assignment, const std::vector<Fact>&
 }
 
 /// The example, rounded if the real evaluator agrees. Nothing if it does not even agree with the solver's own.
-std::optional<Example> confirmedExample(World& world, Fact goal, const Assignment& found, const std::vector<Wish>& wishes,
-                                        const Confirm& confirms) {
+std::optional<Example> confirmedExample(World& world, Fact goal, const Assignment& found,
+                                        const std::vector<Wish>& wishes, const Confirm& confirms) {
     std::vector<Fact> kept = world.theory.formula().requirements();
     kept.push_back(goal);
     for (const Wish& wish : wishes) {
@@ -110,7 +113,8 @@ Sought seek(World& world, Fact goal, Solver& solver, const Confirm& confirms) {
         if (solution.isImpossible && std::exchange(onSamples, true).isTrue()) break;
         if (solution.isImpossible) continue;
         if (!solution.assignment)
-            return {.whyUndecided = solver.isOutOfTime() ? "the solver's time ran out" : "the solver could not decide it"};
+            return {.whyUndecided =
+                        solver.isOutOfTime() ? "the solver's time ran out" : "the solver could not decide it"};
         if (std::optional<Example> example = confirmedExample(world, goal, *solution.assignment, wishes, confirms))
             return {.example = std::move(example)};
 
@@ -121,9 +125,10 @@ Sought seek(World& world, Fact goal, Solver& solver, const Confirm& confirms) {
             untried = untried && movesAway(world.space.dials(), *solution.assignment);
         }
     }
-    return {.whyUndecided = world.theory.hasOpaqueCalls()
-                                ? "it rests on a function or a step that has no formula, and no real job was found to show it"
-                                : "the jobs that show it in exact arithmetic do not show it once reals are rounded"};
+    return {.whyUndecided =
+                world.theory.hasOpaqueCalls()
+                    ? "it rests on a function or a step that has no formula, and no real job was found to show it"
+                    : "the jobs that show it in exact arithmetic do not show it once reals are rounded"};
 }
 
 }  // namespace holdcheck::prover

@@ -28,7 +28,12 @@ Value switchIn(const Pool& pool) {
     return Value::ofBoolean(pool.*member);
 }
 
-Value memoryLimitIn(const Pool& pool) { return Value::ofString(pool.memoryLimitIsCustom ? "custom" : pool.limitsMemory ? "hard" : pool.usesCgroups ? "soft" : "none"); }
+Value memoryLimitIn(const Pool& pool) {
+    return Value::ofString(pool.memoryLimitIsCustom ? "custom"
+                           : pool.limitsMemory      ? "hard"
+                           : pool.usesCgroups       ? "soft"
+                                                    : "none");
+}
 
 template <policy::Attr attr>
 Value roundingIn(const Pool& pool) {
@@ -70,12 +75,14 @@ std::vector<Difference> differentSettings(const Subject& old, const Subject& cha
         Difference made{.kind = Difference::Kind::Setting, .policy = std::string(setting.knob)};
         for (const std::size_t side : {0, 1}) {
             const Subject& subject = side == 0 ? old : changed;
-            made.treatments[side] = {.action = Action::Sets, .rule = made.policy, .value = setting.valueIn(subject.policy().pool())};
+            made.treatments[side] = {
+                .action = Action::Sets, .rule = made.policy, .value = setting.valueIn(subject.policy().pool())};
             const std::optional<base::MappedText> text = subject.config().lookup(setting.knob, setting.daemon);
             if (text && text->locateAll()) made.lines[side] = {{text->locateAll()}};
         }
         const auto saysTheSame = [&](const Difference& earlier) {
-            return earlier.policy == made.policy && std::ranges::equal(earlier.treatments, made.treatments, &Treatment::actsLike);
+            return earlier.policy == made.policy &&
+                   std::ranges::equal(earlier.treatments, made.treatments, &Treatment::actsLike);
         };
         if (!made.treatments[0].actsLike(made.treatments[1]) && std::ranges::none_of(differences, saysTheSame))
             differences.push_back(std::move(made));

@@ -80,7 +80,7 @@ base::Assumptions Subject::assumptions() const {
     return kept;
 }
 
-std::string refusingKnobOf(const policy::Policy& policy) { (void)policy; return ""; /*SHIM*/ }
+std::string refusingKnobOf(const policy::Policy& policy) { return policy.refusal() ? policy.refusal()->rule : ""; }
 
 std::string keyOf(const policy::Transform& transform) {
     std::string key = fmt::format("{} {}\n", transform.universe.value_or(0),

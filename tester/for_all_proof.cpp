@@ -17,7 +17,8 @@ using prover::PropertyResult;
 prover::Property propertyOf(const ForAll& forAll, const htcondor::Release& release) {
     const std::vector<std::string_view>& names = prover::outcomeNames();
     return {.where = forAll.where ? grammar::parseOrThrow(*forAll.where, release) : nullptr,
-            .outcome = static_cast<prover::Property::Outcome>(std::ranges::find(names, forAll.outcome.text) - names.begin()),
+            .outcome =
+                static_cast<prover::Property::Outcome>(std::ranges::find(names, forAll.outcome.text) - names.begin()),
             .isAlways = forAll.isAlways,
             .rule = forAll.rule};
 }
@@ -26,7 +27,8 @@ TestFailure failureOfProof(const ForAll& forAll, std::string actual) {
     const std::string expected = fmt::format("{} {}{}{}", forAll.isAlways ? "always" : "never", forAll.outcome.text,
                                              forAll.rule.empty() ? "" : fmt::format(", for the rule `{}`", forAll.rule),
                                              forAll.where ? ", where " + forAll.where->text() : "");
-    return {.mismatches = {{.place = forAll.outcome.place, .expected = expected, .actual = std::move(actual)}}, .hasRun = false};
+    return {.mismatches = {{.place = forAll.outcome.place, .expected = expected, .actual = std::move(actual)}},
+            .hasRun = false};
 }
 
 }  // namespace
@@ -36,13 +38,16 @@ TestVerdict proveTest(const TestCase& test, TestInputs& inputs) {
     // This refuses a policy that does not parse, as it does for any test.
     inputs.simulatorFor(test);
     policy::PolicyLoader loader = inputs.loaderFor(test);
-    const prover::Subject subject(loader.config(), inputs.optionsFor(test), test.submit ? std::optional(loader.job()) : std::nullopt);
+    const prover::Subject subject(loader.config(), inputs.optionsFor(test),
+                                  test.submit ? std::optional(loader.job()) : std::nullopt);
     prover::Solver solver;
     const PropertyResult result = prove(propertyOf(forAll, test.release), subject, solver);
     if (result.verdict == PropertyResult::Verdict::Empty)
-        throw base::InputError(Diagnostic("this property could never fail").label(forAll.outcome.place).note(result.why));
+        throw base::InputError(
+            Diagnostic("this property could never fail").label(forAll.outcome.place).note(result.why));
     if (result.verdict == PropertyResult::Verdict::Undecided)
-        throw base::InputError(Diagnostic("this property is neither proved nor broken").label(forAll.outcome.place).note(result.why));
+        throw base::InputError(
+            Diagnostic("this property is neither proved nor broken").label(forAll.outcome.place).note(result.why));
 
     TestVerdict verdict{.assumptions = subject.assumptions()};
     if (result.verdict == PropertyResult::Verdict::Broken) {
@@ -53,9 +58,11 @@ TestVerdict proveTest(const TestCase& test, TestInputs& inputs) {
         return verdict;
     }
     if (const base::Assumptions open = verdict.assumptions.blocking(test.accepted); !open.empty())
-        verdict.failure = failureOfProof(forAll, fmt::format("the proof rests on the assumption `{}`", open.begin()->name()));
+        verdict.failure =
+            failureOfProof(forAll, fmt::format("the proof rests on the assumption `{}`", open.begin()->name()));
     for (const bool isOfRounding : {true, false}) {
-        for (const std::string& sentence : describe(prover::Idealised{isOfRounding && result.idealised.rounding, !isOfRounding && result.idealised.overflow})) {
+        for (const std::string& sentence : describe(prover::Idealised{isOfRounding && result.idealised.rounding,
+                                                                      !isOfRounding && result.idealised.overflow})) {
             verdict.assumptions.add({.kind = "exact-arithmetic",
                                      .subject = isOfRounding ? "rounding" : "overflow",
                                      .weight = base::Assumption::Weight::Default,

@@ -11,7 +11,7 @@ struct TestFailure {
     simulator::Run run;
     std::string timing;                      ///< Which point of the sweep, as `simulate` flags; else empty.
     std::vector<base::Diagnostic> evidence;  ///< The values that decided what happened, and what did not.
-    bool hasRun = true;  ///< A property that is broken has none.
+    bool hasRun = true;                      ///< A property that is broken has none.
 };
 
 struct TestVerdict {

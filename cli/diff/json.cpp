@@ -16,9 +16,12 @@ Json exampleAdJson(const Difference& difference, bool ofMachine) {
     return ad;
 }
 
-Json differenceJson(const commands::DiffRequest& request, const commands::DiffResult& result, const Difference& difference) {
+Json differenceJson(const commands::DiffRequest& request, const commands::DiffResult& result,
+                    const Difference& difference) {
     const auto textOrNull = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
-    Json json{{"kind", nameOf(difference.kind)}, {"policy", difference.policy}, {"direction", nameOf(difference.direction())}};
+    Json json{{"kind", nameOf(difference.kind)},
+              {"policy", difference.policy},
+              {"direction", nameOf(difference.direction())}};
     for (const std::size_t side : {0, 1}) {
         const prover::Treatment& treatment = difference.treatments[side];
         Json lines = Json::array();
@@ -28,15 +31,16 @@ Json differenceJson(const commands::DiffRequest& request, const commands::DiffRe
             line["text"] = label.location.text();
             line["value"] = label.text;
         }
-        json[side == 0 ? "old" : "new"] = {{"action", nameOf(treatment.action)},
-                                           {"rule", textOrNull(treatment.rule)},
-                                           {"code", treatment.code},
-                                           {"subcode", treatment.subcode},
-                                           {"reason", textOrNull(treatment.reason)},
-                                           {"value", treatment.action == prover::Action::Sets ? Json(print(treatment.value)) : Json()},
-                                           {"time", orNull(difference.times[side])},
-                                           {"lines", std::move(lines)},
-                                           {"command", textOrNull(commandShowing(request, result, difference, side))}};
+        json[side == 0 ? "old" : "new"] = {
+            {"action", nameOf(treatment.action)},
+            {"rule", textOrNull(treatment.rule)},
+            {"code", treatment.code},
+            {"subcode", treatment.subcode},
+            {"reason", textOrNull(treatment.reason)},
+            {"value", treatment.action == prover::Action::Sets ? Json(print(treatment.value)) : Json()},
+            {"time", orNull(difference.times[side])},
+            {"lines", std::move(lines)},
+            {"command", textOrNull(commandShowing(request, result, difference, side))}};
     }
     json["stage"] = difference.example ? Json(nameOf(difference.example->stage)) : Json();
     json["now"] = difference.example ? difference.example->now : evaluator::kDefaultDate;
@@ -59,18 +63,22 @@ std::string renderDiffJson(const commands::DiffRequest& request, const commands:
     Json ignored = Json::array();
     if (comparison.idealised.rounding) ignored.push_back("rounding");
     if (comparison.idealised.overflow) ignored.push_back("overflow");
-    const auto comparedJson = [](const commands::DiffResult::Compared& each) { return Json{{"path", each.path}, {"htcondor", each.release.text()}}; };
-    return renderJson({{"verdict", nameOf(result.verdict)},
-                       {"direction", comparison.differences.empty() ? Json() : Json(nameOf(comparison.direction()))},
-                       {"old", comparedJson(result.compared[0])},
-                       {"new", comparedJson(result.compared[1])},
-                       {"differences", listOf(comparison.differences)},
-                       {"more", comparison.hasMore},
-                       {"wording", listOf(comparison.wordings)},
-                       {"undecided", comparison.undecided},
-                       {"ignored", std::move(ignored)},
-                       {"history", result.history ? Json{{"jobs", result.history->jobs}, {"changed", result.history->changed}} : Json()},
-                       {"assumptions", toJson(result.assumed)}});
+    const auto comparedJson = [](const commands::DiffResult::Compared& each) {
+        return Json{{"path", each.path}, {"htcondor", each.release.text()}};
+    };
+    return renderJson(
+        {{"verdict", nameOf(result.verdict)},
+         {"direction", comparison.differences.empty() ? Json() : Json(nameOf(comparison.direction()))},
+         {"old", comparedJson(result.compared[0])},
+         {"new", comparedJson(result.compared[1])},
+         {"differences", listOf(comparison.differences)},
+         {"more", comparison.hasMore},
+         {"wording", listOf(comparison.wordings)},
+         {"undecided", comparison.undecided},
+         {"ignored", std::move(ignored)},
+         {"history",
+          result.history ? Json{{"jobs", result.history->jobs}, {"changed", result.history->changed}} : Json()},
+         {"assumptions", toJson(result.assumed)}});
 }
 
 }  // namespace holdcheck::cli

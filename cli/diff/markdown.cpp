@@ -34,7 +34,8 @@ std::string codeCell(std::string_view raw) {
 }
 
 std::string codeBlock(const std::string& text) {
-    return fmt::format("\n{0}text\n{1}\n{0}\n", fenceAround(text, 3), text.substr(0, text.find_last_not_of('\n') + 1).substr(text.find_first_not_of('\n')));
+    return fmt::format("\n{0}text\n{1}\n{0}\n", fenceAround(text, 3),
+                       text.substr(0, text.find_last_not_of('\n') + 1).substr(text.find_first_not_of('\n')));
 }
 
 std::string_view changeIn(const Difference& difference) {
@@ -55,25 +56,30 @@ std::string renderDiffMarkdown(const commands::DiffRequest& request, const comma
     std::vector<Difference> all = result.comparison.differences;
     all.insert(all.end(), result.comparison.wordings.begin(), result.comparison.wordings.end());
     if (!all.empty()) {
-        text += fmt::format("\n| | Policy | Change | {} | {} |{}\n|---|---|---|---|---|{}\n", sideName(result, 0), sideName(result, 1),
-                            result.history ? " Real jobs |" : "", result.history ? "---:|" : "");
+        text += fmt::format("\n| | Policy | Change | {} | {} |{}\n|---|---|---|---|---|{}\n", sideName(result, 0),
+                            sideName(result, 1), result.history ? " Real jobs |" : "", result.history ? "---:|" : "");
     }
     std::string details;
     for (std::size_t i = 0; i < all.size(); ++i) {
         const Difference& each = all[i];
-        text += fmt::format("| {} | {} | {} | {} | {} |", i + 1, codeCell(each.policy), changeIn(each), codeCell(treatmentPhrase(each, 0)),
-                            codeCell(treatmentPhrase(each, 1)));
-        if (result.history) text += fmt::format(" {} |", each.realJobs ? base::withThousands(static_cast<std::int64_t>(*each.realJobs)) : "");
+        text += fmt::format("| {} | {} | {} | {} | {} |", i + 1, codeCell(each.policy), changeIn(each),
+                            codeCell(treatmentPhrase(each, 0)), codeCell(treatmentPhrase(each, 1)));
+        if (result.history)
+            text += fmt::format(" {} |",
+                                each.realJobs ? base::withThousands(static_cast<std::int64_t>(*each.realJobs)) : "");
         text += '\n';
         if (details.size() > kRoomForDetails) continue;
-        details += fmt::format("\n<details{}><summary>Example for row {}</summary>\n{}\n</details>\n", i == 0 ? " open" : "", i + 1,
-                               codeBlock(renderDifferenceBody(request, result, each, {})));
+        details +=
+            fmt::format("\n<details{}><summary>Example for row {}</summary>\n{}\n</details>\n", i == 0 ? " open" : "",
+                        i + 1, codeBlock(renderDifferenceBody(request, result, each, {})));
     }
     text += details;
-    if (details.size() > kRoomForDetails) text += "\nThere is no room for more examples; the text format has them all.\n";
+    if (details.size() > kRoomForDetails)
+        text += "\nThere is no room for more examples; the text format has them all.\n";
     for (const std::string& note : diffNotes(result)) text += fmt::format("\nNote: {}.\n", note);
     std::string open;
-    for (const std::string& each : result.comparison.undecided) open += fmt::format("undecided: {}\n", wrapped(printable(each), 11));
+    for (const std::string& each : result.comparison.undecided)
+        open += fmt::format("undecided: {}\n", wrapped(printable(each), 11));
     open += renderAssumptions(result.assumed, {});
     return open.empty() ? text : text + codeBlock(open);
 }

@@ -8,7 +8,8 @@
 
 namespace holdcheck::cli {
 
-std::string renderDiffText(const commands::DiffRequest& request, const commands::DiffResult& result, const Style& style);
+std::string renderDiffText(const commands::DiffRequest& request, const commands::DiffResult& result,
+                           const Style& style);
 std::string renderDiffJson(const commands::DiffRequest& request, const commands::DiffResult& result);
 /// A comment for a pull request.
 std::string renderDiffMarkdown(const commands::DiffRequest& request, const commands::DiffResult& result);

@@ -26,18 +26,24 @@ std::string renderExampleJob(const prover::Example& example, const Style& style)
         }
     }
     if (rows.empty() && absent.empty()) return fmt::format("Any job that is {}.\n", phraseFor(example.stage));
-    return fmt::format("A job that is {}, with\n{}{}", phraseFor(example.stage), renderTable(rows, style, "  "),
-                       absent.empty() ? "" : fmt::format("  {}\n", wrapped(printable("no " + base::listed(absent, "or")), 2)));
+    return fmt::format(
+        "A job that is {}, with\n{}{}", phraseFor(example.stage), renderTable(rows, style, "  "),
+        absent.empty() ? "" : fmt::format("  {}\n", wrapped(printable("no " + base::listed(absent, "or")), 2)));
 }
 
-std::string renderDifference(const DiffRequest& request, const DiffResult& result, const Difference& difference, const Style& style) {
-    std::string remark = difference.kind == Difference::Kind::Wording                ? "wording only"
-                         : difference.direction() != prover::Direction::Neither ? std::string(nameOf(difference.direction()))
-                                                                                : "changed";
+std::string renderDifference(const DiffRequest& request, const DiffResult& result, const Difference& difference,
+                             const Style& style) {
+    std::string remark = difference.kind == Difference::Kind::Wording ? "wording only"
+                         : difference.direction() != prover::Direction::Neither
+                             ? std::string(nameOf(difference.direction()))
+                             : "changed";
     if (difference.proc) remark += fmt::format(", for job {} of the file", *difference.proc);
-    if (difference.realJobs) remark += fmt::format("; touches {} of {}", base::withThousands(static_cast<std::int64_t>(*difference.realJobs)),
-                                                   base::counted(static_cast<long long>(result.history->jobs), "real job"));
-    return fmt::format("\n{}: {}\n{}", style(Ink::Bold, difference.policy), remark, renderDifferenceBody(request, result, difference, style));
+    if (difference.realJobs)
+        remark +=
+            fmt::format("; touches {} of {}", base::withThousands(static_cast<std::int64_t>(*difference.realJobs)),
+                        base::counted(static_cast<long long>(result.history->jobs), "real job"));
+    return fmt::format("\n{}: {}\n{}", style(Ink::Bold, difference.policy), remark,
+                       renderDifferenceBody(request, result, difference, style));
 }
 
 }  // namespace
@@ -50,14 +56,20 @@ std::string sideName(const DiffResult& result, std::size_t side) {
 
 std::string diffHeadline(const DiffResult& result) {
     const prover::Comparison& comparison = result.comparison;
-    if (result.verdict == DiffResult::Verdict::Unknown) return "no difference was found, but it is not proved that there is none";
+    if (result.verdict == DiffResult::Verdict::Unknown)
+        return "no difference was found, but it is not proved that there is none";
     if (result.verdict == DiffResult::Verdict::Same)
-        return comparison.wordings.empty() ? "every job is treated alike" : "every job is treated alike, and only the wording changes";
-    const std::string subject = sideName(result, 1) == "new" ? "the new policy" : fmt::format("on {} the policy", sideName(result, 1));
+        return comparison.wordings.empty() ? "every job is treated alike"
+                                           : "every job is treated alike, and only the wording changes";
+    const std::string subject =
+        sideName(result, 1) == "new" ? "the new policy" : fmt::format("on {} the policy", sideName(result, 1));
     const std::string count = fmt::format("{}{} of difference", comparison.hasMore ? "at least " : "",
                                           base::counted(std::ssize(comparison.differences), "kind"));
-    if (comparison.direction() != prover::Direction::Neither) return fmt::format("{} is {}; {}", subject, nameOf(comparison.direction()), count);
-    return comparison.undecided.empty() ? fmt::format("{} is neither stricter nor looser throughout; {}", subject, count) : count + " found";
+    if (comparison.direction() != prover::Direction::Neither)
+        return fmt::format("{} is {}; {}", subject, nameOf(comparison.direction()), count);
+    return comparison.undecided.empty()
+               ? fmt::format("{} is neither stricter nor looser throughout; {}", subject, count)
+               : count + " found";
 }
 
 std::string treatmentPhrase(const Difference& difference, std::size_t side) {
@@ -67,17 +79,22 @@ std::string treatmentPhrase(const Difference& difference, std::size_t side) {
     std::string phrase = treatment.describe();
     if (!treatment.rule.empty() && treatment.rule != difference.policy) phrase += ", by " + treatment.rule;
     if (const auto time = difference.times[side]) {
-        phrase += fmt::format("{} {}", treatment.action == prover::Action::None ? " until" : ", at", base::formatClock(*time));
+        phrase += fmt::format("{} {}", treatment.action == prover::Action::None ? " until" : ", at",
+                              base::formatClock(*time));
     }
     return phrase;
 }
 
-std::string commandShowing(const DiffRequest& request, const DiffResult& result, const Difference& difference, std::size_t side) {
+std::string commandShowing(const DiffRequest& request, const DiffResult& result, const Difference& difference,
+                           std::size_t side) {
     if (!difference.showing) return "";
     const DiffResult::Compared& compared = result.compared[side];
     std::string command = "holdcheck simulate";
-    const auto add = [&](std::string_view flag, const std::string& value) { command += fmt::format(" {} {}", flag, base::shellWord(value)); };
-    if (compared.isSubmitFile) command += ' ' + base::shellWord(compared.path.starts_with('-') ? "./" + compared.path : compared.path);
+    const auto add = [&](std::string_view flag, const std::string& value) {
+        command += fmt::format(" {} {}", flag, base::shellWord(value));
+    };
+    if (compared.isSubmitFile)
+        command += ' ' + base::shellWord(compared.path.starts_with('-') ? "./" + compared.path : compared.path);
     for (const std::string& path : request.pool.configPaths) add("--config", path);
     if (!compared.isSubmitFile) add("--config", compared.path);
     if (!request.pool.releases.empty()) add("--htcondor", compared.release.text());
@@ -89,15 +106,17 @@ std::string commandShowing(const DiffRequest& request, const DiffResult& result,
     return command;
 }
 
-std::string renderDifferenceBody(const DiffRequest& request, const DiffResult& result, const Difference& difference, const Style& style) {
+std::string renderDifferenceBody(const DiffRequest& request, const DiffResult& result, const Difference& difference,
+                                 const Style& style) {
     std::string text;
     if (difference.example) text = renderExampleJob(*difference.example, style);
-    if (difference.kind == Difference::Kind::Run) text = fmt::format("A job that runs as the workload `{}` does.\n", difference.showing->workload);
+    if (difference.kind == Difference::Kind::Run)
+        text = fmt::format("A job that runs as the workload `{}` does.\n", difference.showing->workload);
     for (const std::size_t side : {0, 1}) {
         base::Diagnostic lines;
         lines.as(base::Severity::Note).labels = difference.lines[side];
-        text += fmt::format("{}: {}\n{}", style(Ink::Bold, sideName(result, side)), printable(shortened(treatmentPhrase(difference, side), 300)),
-                            renderExcerpts(lines, style));
+        text += fmt::format("{}: {}\n{}", style(Ink::Bold, sideName(result, side)),
+                            printable(shortened(treatmentPhrase(difference, side), 300)), renderExcerpts(lines, style));
     }
     if (difference.showing) {
         text += fmt::format("To see it:\n  {}\n  {}\n", printable(commandShowing(request, result, difference, 0)),
@@ -112,17 +131,22 @@ std::vector<std::string> diffNotes(const DiffResult& result) {
     if (result.verdict == DiffResult::Verdict::Same) notes = describe(comparison.idealised);
     const auto liftsLimit = [](const Difference& each) { return each.showing && each.showing->liftsMemoryLimit; };
     if (std::ranges::any_of(comparison.differences, liftsLimit))
-        notes.emplace_back("where a command lifts the memory limit, a machine that has one stops the job before the rule does");
+        notes.emplace_back(
+            "where a command lifts the memory limit, a machine that has one stops the job before the rule does");
     if (result.history) {
-        notes.push_back(fmt::format("{} of the {} in the history would be treated differently; usage between a record's figures is interpolated",
-                                    base::withThousands(static_cast<std::int64_t>(result.history->changed)),
-                                    base::counted(static_cast<long long>(result.history->jobs), "job")));
+        notes.push_back(
+            fmt::format("{} of the {} in the history would be treated differently; usage between a record's figures is "
+                        "interpolated",
+                        base::withThousands(static_cast<std::int64_t>(result.history->changed)),
+                        base::counted(static_cast<long long>(result.history->jobs), "job")));
     }
     return notes;
 }
 
 std::string renderDiffText(const DiffRequest& request, const DiffResult& result, const Style& style) {
-    const Ink ink = result.verdict == DiffResult::Verdict::Same ? Ink::Green : result.verdict == DiffResult::Verdict::Different ? Ink::Red : Ink::Yellow;
+    const Ink ink = result.verdict == DiffResult::Verdict::Same        ? Ink::Green
+                    : result.verdict == DiffResult::Verdict::Different ? Ink::Red
+                                                                       : Ink::Yellow;
     std::string text = fmt::format("{}: {}\n", style(ink, nameOf(result.verdict)), diffHeadline(result));
     for (const auto* list : {&result.comparison.differences, &result.comparison.wordings}) {
         for (const Difference& difference : *list) text += renderDifference(request, result, difference, style);

@@ -106,7 +106,8 @@ std::string renderExcerpts(const base::Diagnostic& diagnostic, const Style& styl
         text += fmt::format("{:{}}{} {}\n", "", gutter, style(Ink::Blue, &excerpt == &excerpts.front() ? "-->" : ":::"),
                             printable(placeOf(excerpt.first)));
         for (const auto& [line, underlines] : excerpt.lines)
-            text += renderSourceLine(*excerpt.first.source, line, underlines, gutter, severityInk(diagnostic.severity), style);
+            text += renderSourceLine(*excerpt.first.source, line, underlines, gutter, severityInk(diagnostic.severity),
+                                     style);
     }
     return text;
 }

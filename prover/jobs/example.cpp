@@ -16,7 +16,8 @@ readers::Job jobAsSubmitted(const Subject& subject, std::size_t side, const Exam
         if (attribute.holder != Holder::Submission) continue;
         // What one submit file says and the other leaves open stays as it is said.
         if (subject.hasOneJob() && job.find(attribute.name) != nullptr) continue;
-        std::erase_if(job.attributes, [&](const readers::JobAttribute& own) { return base::sameName(own.name, attribute.name); });
+        std::erase_if(job.attributes,
+                      [&](const readers::JobAttribute& own) { return base::sameName(own.name, attribute.name); });
         if (!attribute.values[side].isUndefined()) job.set({attribute.name, expressionFor(attribute.values[side])});
     }
     return job;

@@ -32,15 +32,19 @@ std::vector<Phase> phasesAt(Stage stage) {
                                                           : statusIn(phase) == statusAt(stage);
         if (isAtStage) phases.push_back(phase);
     }
-    std::ranges::stable_partition(phases, [](Phase phase) { return phase != Phase::Starting && phase != Phase::Rerunning; });
+    std::ranges::stable_partition(phases,
+                                  [](Phase phase) { return phase != Phase::Starting && phase != Phase::Rerunning; });
     return phases;
 }
 
 TypeSet typesIn(const Bounds& bounds) {
     TypeSet types;
-    for (const auto& [type, isThere] : {std::pair(Type::Undefined, bounds.undefined), {Type::Boolean, bounds.isTrue || bounds.isFalse},
-                                        {Type::Integer, bounds.integers.has_value()}, {Type::Real, bounds.reals.has_value()},
-                                        {Type::String, bounds.anyString || bounds.string}, {Type::List, bounds.other}}) {
+    for (const auto& [type, isThere] : {std::pair(Type::Undefined, bounds.undefined),
+                                        {Type::Boolean, bounds.isTrue || bounds.isFalse},
+                                        {Type::Integer, bounds.integers.has_value()},
+                                        {Type::Real, bounds.reals.has_value()},
+                                        {Type::String, bounds.anyString || bounds.string},
+                                        {Type::List, bounds.other}}) {
         if (isThere) types = types | type;
     }
     return types;
@@ -60,11 +64,13 @@ Fact liesWithin(const Symbolic& value, const Bounds& bounds, bool isPastDate) {
     const auto [low, high] = numbersIn(bounds);
     const auto isInRange = [&, low = low, high = high](Number number) {
         if (isPastDate) return (Fact(low == 0) || less(0, number)) && (Fact(high > 0) || equal(number, 0));
-        return atMost(static_cast<std::int64_t>(std::floor(low)), number) && atMost(number, static_cast<std::int64_t>(std::ceil(high)));
+        return atMost(static_cast<std::int64_t>(std::floor(low)), number) &&
+               atMost(number, static_cast<std::int64_t>(std::ceil(high)));
     };
     const TypeSet types = typesIn(bounds);
     Fact lies = (value.isUndefined && bounds.undefined) || (value.isString && types.has(Type::String)) ||
-                (value.isOther && bounds.other) || (value.isBoolean && choose(value.boolean, Fact(bounds.isTrue), Fact(bounds.isFalse)));
+                (value.isOther && bounds.other) ||
+                (value.isBoolean && choose(value.boolean, Fact(bounds.isTrue), Fact(bounds.isFalse)));
     if (bounds.integers) lies = lies || (value.isInteger && isInRange(value.integer));
     if (bounds.reals) lies = lies || (value.isReal && isInRange(value.real.numerator));
     return lies;
@@ -120,7 +126,8 @@ Contents JobSpace::attribute(Holder holder, std::string_view name, std::size_t s
     if (holder == Holder::Machine) return contentsOf(addMachineAttribute(name), side);
     const AttributeInfo* info = htcondor::findAttribute(name);
     const bool isDescribed = info != nullptr && info->isDescribed() && info->type != htcondor::AttributeType::Any;
-    return contentsOf(isDescribed ? addJobAttribute(holder, *info, name) : addUnknown(holder, name, kPlainValues), side);
+    return contentsOf(isDescribed ? addJobAttribute(holder, *info, name) : addUnknown(holder, name, kPlainValues),
+                      side);
 }
 
 Contents JobSpace::anyOf(Holder holder, std::string_view name, TypeSet types) {
@@ -193,7 +200,8 @@ JobSpace::Input& JobSpace::addJobAttribute(Holder holder, const AttributeInfo& i
     input.isPastDate = isDate(info) && bounds.integers && bounds.integers->high == kAskedAt;
     Symbolic shared;
     if (input.isPastDate && isAtSubmission) {
-        shared = choose(bounds.undefined ? theory_.formula().newFact() : Fact(false), Symbolic::undefined(), Symbolic::ofInteger(submitted_));
+        shared = choose(bounds.undefined ? theory_.formula().newFact() : Fact(false), Symbolic::undefined(),
+                        Symbolic::ofInteger(submitted_));
     } else {
         shared = input.isPastDate ? pastDate(bounds, name) : anyWithin(bounds, info, !isAtSubmission);
     }
@@ -289,11 +297,13 @@ Example JobSpace::exampleFor(const Assignment& assignment) const {
         }
         const AttributeInfo* info = htcondor::findAttribute(input.name);
         const bool isAd = !input.fields.empty() || (info != nullptr && info->type == htcondor::AttributeType::Ad);
-        ExampleAttribute& attribute = example.attributes.emplace_back(ExampleAttribute{input.name, input.holder, {}, input.isPastDate});
+        ExampleAttribute& attribute =
+            example.attributes.emplace_back(ExampleAttribute{input.name, input.holder, {}, input.isPastDate});
         for (const std::size_t side : {0, 1}) {
-            attribute.values[side] = isAd && assignment.holds(input.values[side].isOther)
-                                         ? evaluator::makeAggregate(Type::Ad, ad)
-                                         : theory_.valueOf(input.values[side], assignment).value_or(evaluator::writtenList({}));
+            attribute.values[side] =
+                isAd && assignment.holds(input.values[side].isOther)
+                    ? evaluator::makeAggregate(Type::Ad, ad)
+                    : theory_.valueOf(input.values[side], assignment).value_or(evaluator::writtenList({}));
         }
     }
     return example;

@@ -21,7 +21,8 @@ bool writesUnnamed(const TransformStep& step) { return step.isPattern || (copies
 std::vector<std::string> attributesWrittenBy(const TransformStep& step) {
     if (writesUnnamed(step)) return {};
     std::vector<std::string> names;
-    if (step.setsAttribute() || step.kind == StepKind::Rename || step.kind == StepKind::Delete) names.push_back(step.name);
+    if (step.setsAttribute() || step.kind == StepKind::Rename || step.kind == StepKind::Delete)
+        names.push_back(step.name);
     if (copiesAttribute(step)) names.push_back(step.target);
     return names;
 }
@@ -31,8 +32,9 @@ bool holesAreBracketed(const grammar::Node& node, const base::NameMap<Contents>&
     if (!node.hasHole) return true;
     if (node.kind == grammar::Kind::Parentheses && node.operands[0].kind == grammar::Kind::Name)
         return pasted.contains(node.operands[0].name);
-    return !node.isHole && !node.operands.empty() &&
-           std::ranges::all_of(node.operands, [&](const grammar::Node& each) { return holesAreBracketed(each, pasted); });
+    return !node.isHole && !node.operands.empty() && std::ranges::all_of(node.operands, [&](const grammar::Node& each) {
+        return holesAreBracketed(each, pasted);
+    });
 }
 
 class Queueing {
@@ -42,24 +44,29 @@ public:
 
     /// Gives where it fails.
     Fact apply(const policy::Transform& transform) {
-        const Fact applies = transform.requirements ? valueNow({.expression = transform.requirements}).isTrue() : Fact(true);
+        const Fact applies =
+            transform.requirements ? valueNow({.expression = transform.requirements}).isTrue() : Fact(true);
         Fact fails;
         for (const TransformStep& step : transform.steps) {
-            const bool mayFail = step.kind == StepKind::Invalid || step.kind == StepKind::Condition || step.dependsOnJob ||
-                                 (step.syntax() == grammar::Syntax::New && !step.expression);
+            const bool mayFail = step.kind == StepKind::Invalid || step.kind == StepKind::Condition ||
+                                 step.dependsOnJob || (step.syntax() == grammar::Syntax::New && !step.expression);
             if (step.kind == StepKind::Invalid && !step.isConditional) return applies;
             if (step.kind == StepKind::Macro || (!step.isConditional && applyExactly(step, applies))) continue;
             if (mayFail) fails = fails || (applies && unknownFact(transform.name));
-            for (const std::string& name : attributesWrittenBy(step)) job_.set(name, blurred(theory_, key(), name, job_.at(name)));
-            if (writesUnnamed(step)) job_.blur([&theory = theory_, key = key()](std::string_view name, const Contents& old) {
-                return blurred(theory, key, name, old);
-            });
+            for (const std::string& name : attributesWrittenBy(step))
+                job_.set(name, blurred(theory_, key(), name, job_.at(name)));
+            if (writesUnnamed(step))
+                job_.blur([&theory = theory_, key = key()](std::string_view name, const Contents& old) {
+                    return blurred(theory, key, name, old);
+                });
         }
         return fails;
     }
 
 private:
-    std::string key() const { return fmt::format("{}\n{}\n{}", release_.text(), surroundings_.adsKey, surroundings_.mapsKey()); }
+    std::string key() const {
+        return fmt::format("{}\n{}\n{}", release_.text(), surroundings_.adsKey, surroundings_.mapsKey());
+    }
 
     static Fact unknownFact(Theory& theory, const std::string& key) {
         const Fact fact = theory.call({key, evaluator::Type::Boolean}, {}).boolean;
@@ -71,7 +78,8 @@ private:
     static Contents blurred(Theory& theory, const std::string& key, std::string_view name, const Contents& old) {
         const std::string about = fmt::format("{} {}", base::lower(name), key);
         const Symbolic value = theory.call({"value of " + about, kAnyType}, {});
-        return choose(unknownFact(theory, "writes " + about), {{.applies = unknownFact(theory, "has " + about), .value = value}}, old);
+        return choose(unknownFact(theory, "writes " + about),
+                      {{.applies = unknownFact(theory, "has " + about), .value = value}}, old);
     }
 
     Symbolic valueNow(const Content& content) {
@@ -99,13 +107,15 @@ private:
                 // With nothing pasted the line does not parse, and is skipped.
                 content.applies = content.applies && isPresent(old);
             } else {
-                const auto fallback = grammar::parse(base::MappedText::generated(inside.substr(name.size() + 1)), release_);
+                const auto fallback =
+                    grammar::parse(base::MappedText::generated(inside.substr(name.size() + 1)), release_);
                 if (!fallback.expression) return std::nullopt;
                 old.push_back({.applies = !isPresent(old), .expression = fallback.expression});
             }
             pasted->emplace(hole, std::move(old));
         }
-        return step.expression && holesAreBracketed(step.expression->root, *pasted) ? std::optional(content) : std::nullopt;
+        return step.expression && holesAreBracketed(step.expression->root, *pasted) ? std::optional(content)
+                                                                                    : std::nullopt;
     }
 
     bool applyExactly(const TransformStep& step, Fact applies) {
@@ -118,8 +128,10 @@ private:
             write(step.name, true, {});
         if (!step.setsAttribute()) return step.kind != StepKind::EvalMacro || (step.expression && !step.dependsOnJob);
 
-        std::optional<Content> content = step.dependsOnJob ? withPastedPolicies(step) : Content{.expression = step.expression};
-        if (!content || (step.kind == StepKind::EvalSet && !(content->expression && content->applies.isTrue()))) return false;
+        std::optional<Content> content =
+            step.dependsOnJob ? withPastedPolicies(step) : Content{.expression = step.expression};
+        if (!content || (step.kind == StepKind::EvalSet && !(content->expression && content->applies.isTrue())))
+            return false;
         if (!content->expression) return true;
         Fact where = std::exchange(content->applies, true);
         if (step.kind == StepKind::Default) where = where && !isPresent(job_.at(step.name));
@@ -150,7 +162,8 @@ std::vector<FailingTransform> applyTransforms(Theory& theory, const Surroundings
 std::vector<std::string> attributesTransformed(const Subject& subject) {
     std::vector<std::string> names;
     for (const policy::Transform* transform : subject.transforms()) {
-        for (const TransformStep& step : transform->steps) std::ranges::copy(attributesWrittenBy(step), std::back_inserter(names));
+        for (const TransformStep& step : transform->steps)
+            std::ranges::copy(attributesWrittenBy(step), std::back_inserter(names));
     }
     return names;
 }

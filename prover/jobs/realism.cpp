@@ -37,7 +37,9 @@ std::vector<double> scaled(std::vector<double> values, double factor) {
     return values;
 }
 
-std::vector<double> roundCounts() { return {1, 0, 2, 3, 4, 5, 6, 8, 10, 11, 12, 13, 16, 20, 50, 100, 1000, 3600, 86400}; }
+std::vector<double> roundCounts() {
+    return {1, 0, 2, 3, 4, 5, 6, 8, 10, 11, 12, 13, 16, 20, 50, 100, 1000, 3600, 86400};
+}
 
 std::vector<double> roundValuesFor(const htcondor::AttributeInfo& info) {
     std::vector<double> mebibytes{1024, 512, 100, 2048, 3072, 4096, 5120, 6144, 8192, 16384, 32768, 65536, 0};
@@ -49,15 +51,25 @@ std::vector<double> roundValuesFor(const htcondor::AttributeInfo& info) {
     case AttributeUnit::MB: return mebibytes;
     case AttributeUnit::KiB: return scaled(mebibytes, 1024);
     case AttributeUnit::Bytes: return {0, 1e6, 1e9, 1e10};
-    default: return info.type == htcondor::AttributeType::Real ? std::vector<double>{1, 0, 0.5, 0.1, 0.01, 2} : roundCounts();
+    default:
+        return info.type == htcondor::AttributeType::Real ? std::vector<double>{1, 0, 0.5, 0.1, 0.01, 2}
+                                                          : roundCounts();
     }
 }
 
 std::optional<Value> typicalValueOf(const htcondor::AttributeInfo& info) {
-    static const base::NameMap<std::int64_t> kTypical{
-        {"RequestCpus", 1},      {"RequestMemory", 2048}, {"RequestDisk", 1024 * 1024}, {"CpusProvisioned", 1},
-        {"MemoryProvisioned", 2048}, {"DiskProvisioned", 1024 * 1024}, {"JobUniverse", 5}, {"JobPrio", 0},
-        {"HoldReasonCode", 26},  {"HoldReasonSubCode", 0}, {"ExitCode", 1},            {"ExitSignal", 9}};
+    static const base::NameMap<std::int64_t> kTypical{{"RequestCpus", 1},
+                                                      {"RequestMemory", 2048},
+                                                      {"RequestDisk", 1024 * 1024},
+                                                      {"CpusProvisioned", 1},
+                                                      {"MemoryProvisioned", 2048},
+                                                      {"DiskProvisioned", 1024 * 1024},
+                                                      {"JobUniverse", 5},
+                                                      {"JobPrio", 0},
+                                                      {"HoldReasonCode", 26},
+                                                      {"HoldReasonSubCode", 0},
+                                                      {"ExitCode", 1},
+                                                      {"ExitSignal", 9}};
     if (const auto found = kTypical.find(info.name); found != kTypical.end()) return Value::ofInteger(found->second);
     if (info.type == htcondor::AttributeType::String) return Value::ofString(info.name == "Owner" ? "alice" : "other");
     return info.type == htcondor::AttributeType::Boolean ? std::optional(Value::ofBoolean(false)) : std::nullopt;
@@ -87,7 +99,8 @@ void wishForUsualValue(Theory& theory, const htcondor::AttributeInfo& info, cons
                        std::vector<Wish>& wishes, std::vector<Dial>& dials) {
     std::vector<double> round = roundValuesFor(info);
     const auto modest = static_cast<std::int64_t>(isDuration(info) || isSize(info) ? std::ranges::max(round) : 100);
-    if (info.definedFrom == htcondor::DefinedFrom::NeverGuaranteed) wishes.push_back({value.isUndefined, Weight::Typical});
+    if (info.definedFrom == htcondor::DefinedFrom::NeverGuaranteed)
+        wishes.push_back({value.isUndefined, Weight::Typical});
     if (const std::optional<Value> typical = typicalValueOf(info)) {
         wishes.push_back({value.isUndefined || identical(value, theory.constant(*typical)), Weight::Typical});
         if (typical->isNumber()) round.insert(round.begin(), typical->number());
@@ -105,7 +118,8 @@ void wishForPlainValue(Theory& theory, std::string_view name, const Symbolic& va
     wishes.push_back({!value.isReal, Weight::Modest});
     wishes.push_back({value.isUndefined || (isSwitch ? value.isBoolean : value.isInteger), Weight::Modest});
     wishes.push_back({value.isUndefined, Weight::Typical});
-    wishes.push_back({implies(value.isString, identical(value, theory.constant(Value::ofString("other")))), Weight::Typical});
+    wishes.push_back(
+        {implies(value.isString, identical(value, theory.constant(Value::ofString("other")))), Weight::Typical});
     const bool isTime = base::lower(name).find("time") != std::string::npos;
     addDials(value, isTime ? roundDurations() : roundCounts(), 1'000'000, wishes, dials);
 }
@@ -121,7 +135,8 @@ void wishForOneHistory(const std::function<Symbolic(std::string_view)>& valueOf,
         const Symbolic start = valueOf(name);
         for (const Symbolic& cpu : {valueOf("RemoteUserCpu"), valueOf("RemoteSysCpu")}) {
             // A job can use more cores than it asked for, but not many more.
-            const Fact isPossible = !less(Real::of((now - start.integer) * (cores.isInteger.isFalse() ? 1 : 8)), cpu.asReal());
+            const Fact isPossible =
+                !less(Real::of((now - start.integer) * (cores.isInteger.isFalse() ? 1 : 8)), cpu.asReal());
             wishes.push_back({implies(start.isInteger && cpu.isNumber(), isPossible), Weight::Modest});
         }
     }

@@ -17,7 +17,8 @@ using readers::Daemon;
 bool isKeptByHtcondor(std::string_view name) {
     const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
     if (info == nullptr || !info->isDescribed() || policy::kindOfJobAttribute(name)) return false;
-    const bool isGiven = info->definedFrom == htcondor::DefinedFrom::Submit || info->definedFrom == htcondor::DefinedFrom::NeverGuaranteed;
+    const bool isGiven = info->definedFrom == htcondor::DefinedFrom::Submit ||
+                         info->definedFrom == htcondor::DefinedFrom::NeverGuaranteed;
     return !isGiven || info->lifetime != htcondor::Lifetime::Constant || info->name == "QDate";
 }
 
@@ -30,14 +31,16 @@ bool mayComputeRequest(const Subject& subject, std::string_view name) {
     if (subject.hasOneJob() && own != nullptr && readsAttributes(own->expression)) return true;
     return std::ranges::any_of(subject.transforms(), [&](const policy::Transform* transform) {
         return std::ranges::any_of(transform->steps, [&](const policy::TransformStep& step) {
-            return base::sameName(step.name, name) && step.kind != policy::TransformStep::Kind::EvalSet && readsAttributes(step.expression);
+            return base::sameName(step.name, name) && step.kind != policy::TransformStep::Kind::EvalSet &&
+                   readsAttributes(step.expression);
         });
     });
 }
 
 }  // namespace
 
-Side::Side(Theory& theory, JobSpace& space, Stage stage, std::size_t index, const Subject& subject, const Subject& other)
+Side::Side(Theory& theory, JobSpace& space, Stage stage, std::size_t index, const Subject& subject,
+           const Subject& other)
     : theory_(theory),
       space_(space),
       stage_(stage),
@@ -62,7 +65,8 @@ Translator Side::translator(Daemon daemon, SymbolicAd& my, SymbolicAd* target) {
     made.adsKey += &my == &job_ ? "job" : "machine";
     if (target != nullptr) {
         for (const policy::PolicyExpression& knob : subject_.pool()) {
-            if (knob.daemon == Daemon::Startd) made.adsKey += fmt::format("\n{}={}", knob.attribute, knob.expression->text.text());
+            if (knob.daemon == Daemon::Startd)
+                made.adsKey += fmt::format("\n{}={}", knob.attribute, knob.expression->text.text());
         }
     }
     return {theory_, std::move(made), my, target};
@@ -83,7 +87,8 @@ Contents Side::asSubmitted(std::string_view name) {
     if (own != nullptr && (subject_.hasOneJob() || isOwnPolicy)) return {{.expression = own->expression}};
     const bool isStatedByOther = other_.hasOneJob() && other_.job().find(name) != nullptr;
     const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
-    if (isOwnPolicy || (isStatedByOther && (info == nullptr || info->definedFrom != htcondor::DefinedFrom::Submit))) return {};
+    if (isOwnPolicy || (isStatedByOther && (info == nullptr || info->definedFrom != htcondor::DefinedFrom::Submit)))
+        return {};
     return space_.attribute(Holder::Submission, name, index_);
 }
 
@@ -108,8 +113,11 @@ Contents Side::ofMachine(std::string_view name) {
     if (evaluator::specialMeaning(name) != evaluator::Special::None) return {};
     if (const policy::PolicyExpression* knob = subject_.pool().findKnob(name, Daemon::Startd))
         return {{.expression = knob->expression}};
-    const bool isOfJob = subject_.hasOneJob() && subject_.job().find(name) != nullptr && htcondor::findAttribute(name) == nullptr;
-    return isOfJob || other_.pool().findKnob(name, Daemon::Startd) != nullptr ? Contents() : space_.attribute(Holder::Machine, name, index_);
+    const bool isOfJob =
+        subject_.hasOneJob() && subject_.job().find(name) != nullptr && htcondor::findAttribute(name) == nullptr;
+    return isOfJob || other_.pool().findKnob(name, Daemon::Startd) != nullptr
+               ? Contents()
+               : space_.attribute(Holder::Machine, name, index_);
 }
 
 std::vector<std::pair<const policy::PolicyExpression*, Symbolic>> Side::submitRequirements(policy::Part part) {

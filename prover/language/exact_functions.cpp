@@ -21,7 +21,9 @@ struct ExactCall {
     const htcondor::Release& release;
 
     const Symbolic& operator[](std::size_t index) const { return arguments[index]; }
-    Symbolic apply(Op op, const Symbolic& left, const Symbolic& right) const { return applyBinary(theory, op, left, right); }
+    Symbolic apply(Op op, const Symbolic& left, const Symbolic& right) const {
+        return applyBinary(theory, op, left, right);
+    }
 };
 
 template <Fact Symbolic::*type>
@@ -47,7 +49,8 @@ PartialResult toWhole(const ExactCall& call) {
     if (number.isReal.isFalse()) return {number.isNumber(), Symbolic::ofInteger(number.asWhole())};
     const Number ofReal = choose(number.real.isFinite(), checkedForOverflow(call.theory, rounding(number.real)),
                                  Number(std::numeric_limits<std::int64_t>::min()));
-    return {number.isNumber(), Symbolic::ofInteger(number.isWhole().isFalse() ? ofReal : choose(number.isReal, ofReal, number.asWhole()))};
+    return {number.isNumber(),
+            Symbolic::ofInteger(number.isWhole().isFalse() ? ofReal : choose(number.isReal, ofReal, number.asWhole()))};
 }
 
 PartialResult toReal(const ExactCall& call) { return {call[0].isNumber(), Symbolic::ofReal(call[0].asReal())}; }
@@ -60,7 +63,9 @@ PartialResult lowerText(const ExactCall& call) { return {call[0].isString, Symbo
 
 PartialResult upperText(const ExactCall& call) {
     const Symbolic lower = Symbolic::ofText({call[0].text.rank, 0});
-    const auto apply = [](const std::vector<Value>& values) { return Value::ofString(values[0].isString() ? base::upper(values[0].string()) : ""); };
+    const auto apply = [](const std::vector<Value>& values) {
+        return Value::ofString(values[0].isString() ? base::upper(values[0].string()) : "");
+    };
     const Symbolic upper = call.theory.call({"upper case", evaluator::Type::String, apply}, {lower});
     call.theory.formula().require(equal(upper.text.rank, lower.text.rank));
     return {call[0].isString, upper};
@@ -69,7 +74,8 @@ PartialResult upperText(const ExactCall& call) {
 /// A constant to a small whole power, as a back-off has it, or a small power of a whole number.
 PartialResult power(const ExactCall& call) {
     if (call[1].known && call[1].isInteger.isTrue() && call[1].integer.constant == 2) {
-        return {call[0].isInteger, Symbolic::ofInteger(checkedForOverflow(call.theory, call[0].integer * call[0].integer))};
+        return {call[0].isInteger,
+                Symbolic::ofInteger(checkedForOverflow(call.theory, call[0].integer * call[0].integer))};
     }
     if (!call[0].known || !call[0].isInteger.isTrue() || call[0].integer.constant < 2) return {};
     const double base = call[0].known->number();
@@ -77,19 +83,23 @@ PartialResult power(const ExactCall& call) {
     std::int64_t exponent = 1;
     for (; std::pow(base, exponent) < Formula::kLargestVariable; ++exponent)
         result = choose(equal(call[1].integer, exponent), Number(std::llround(std::pow(base, exponent))), result);
-    return {call[1].isInteger && atMost(0, call[1].integer) && less(call[1].integer, exponent), Symbolic::ofInteger(result)};
+    return {call[1].isInteger && atMost(0, call[1].integer) && less(call[1].integer, exponent),
+            Symbolic::ofInteger(result)};
 }
 
 PartialResult quantized(const ExactCall& call) {
     const std::vector<Symbolic> steps = call[1].members ? *call[1].members : std::vector{call[1]};
-    const auto isPlain = [](const Symbolic& step) { return step.known && step.isInteger.isTrue() && step.integer.constant > 0; };
+    const auto isPlain = [](const Symbolic& step) {
+        return step.known && step.isInteger.isTrue() && step.integer.constant > 0;
+    };
     if (steps.empty() || !std::ranges::all_of(steps, isPlain)) return {};
     const Number size = steps.back().integer;
     const Real number = call[0].asReal();
     Real multiple = Real::of(ceiledReal({number.numerator, number.denominator * size}) * size);
     multiple.hasMinusSign = number.hasMinusSign;
-    Symbolic result = choose(call[0].isInteger, Symbolic::ofInteger(truncatedQuotient(call[0].integer + size - 1, size) * size),
-                             Symbolic::ofReal(multiple));
+    Symbolic result =
+        choose(call[0].isInteger, Symbolic::ofInteger(truncatedQuotient(call[0].integer + size - 1, size) * size),
+               Symbolic::ofReal(multiple));
     if (call[1].members) {
         for (auto step = steps.rbegin(); step != steps.rend(); ++step)
             result = choose(less(step->asReal(), number), result, *step);
@@ -117,7 +127,8 @@ PartialResult folded(const ExactCall& call, const Symbolic& ofNone, const Combin
         const Fact isTaken = member.isInteger || member.isReal ||
                              (member.isBoolean && Fact(call.release.has(Behaviour::AggregatesTakeBooleans)));
         isRefused = isRefused || (!isSkipped && !isTaken);
-        result = choose(isSkipped, result, isFirst.isTrue() ? member : choose(isFirst, member, combine(result, member)));
+        result =
+            choose(isSkipped, result, isFirst.isTrue() ? member : choose(isFirst, member, combine(result, member)));
         isFirst = isFirst && isSkipped;
     }
     return {true, choose(isRefused, Symbolic::error(), result)};
@@ -146,7 +157,8 @@ PartialResult listedItem(const ExactCall& call) {
         const Text text = call.theory.constant(Value::ofString(std::string(item))).text;
         found = found || (ignoresCase ? equal(call[0].text.rank, text.rank) : equal(call[0].text, text));
     }
-    const Fact isTaken = call[0].isString || (call[0].isUndefined && Fact(call.release.has(Behaviour::StringListsTakeUndefined)));
+    const Fact isTaken =
+        call[0].isString || (call[0].isUndefined && Fact(call.release.has(Behaviour::StringListsTakeUndefined)));
     return {true, choose(isTaken, Symbolic::ofBoolean(call[0].isString && found), Symbolic::error())};
 }
 

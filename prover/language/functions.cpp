@@ -74,9 +74,12 @@ std::string dialectOf(std::string_view function, const Surroundings& surrounding
     if (isOneOf(function, {"regexp", "size", "substr", "split", "splitUserName", "splitSlotName", "stringListSize"}) ||
         (takesScalars && isOneOf(function, {"strcat", "string", "toLower", "toUpper", "strcmp", "stricmp"})))
         return "";
-    if (isOneOf(function, {"stringListMember", "stringListIMember"})) return dependsOn(Behaviour::StringListsTakeUndefined);
+    if (isOneOf(function, {"stringListMember", "stringListIMember"}))
+        return dependsOn(Behaviour::StringListsTakeUndefined);
     if (takesScalars && isOneOf(function, {"int", "real", "floor", "ceiling", "ceil", "round", "pow", "quantize"}))
-        return std::ranges::all_of(arguments, &Fact::isFalse, &Symbolic::isString) ? "" : dependsOn(Behaviour::NoSizeSuffixes);
+        return std::ranges::all_of(arguments, &Fact::isFalse, &Symbolic::isString)
+                   ? ""
+                   : dependsOn(Behaviour::NoSizeSuffixes);
     return release.text();
 }
 
@@ -91,7 +94,8 @@ TypeSet resultsOf(const evaluator::Builtin& builtin, const grammar::Node& call, 
         return evaluateWith(call, onNothing, context).type();
     }
     if (builtin.name == "quantize" && std::ranges::none_of(arguments, &Symbolic::mayBeTime) &&
-        (arguments[1].isOther.isFalse() || (arguments[1].members && std::ranges::all_of(*arguments[1].members, &Fact::isFalse, &Symbolic::isOther))))
+        (arguments[1].isOther.isFalse() ||
+         (arguments[1].members && std::ranges::all_of(*arguments[1].members, &Fact::isFalse, &Symbolic::isOther))))
         return evaluator::kNumbers | Type::String | Type::Error;
     // It gives a string, or its default.
     if (builtin.name == "userMap" && (arguments.size() < 4 || arguments[3].isString.isTrue()))
@@ -101,12 +105,15 @@ TypeSet resultsOf(const evaluator::Builtin& builtin, const grammar::Node& call, 
 
 Fact hasTypeIn(const Symbolic& value, TypeSet types) {
     // Whether a function takes a given list, ad or time is left to the opaque call.
-    const bool takesOthers = types.has(Type::List) || types.has(Type::Ad) || types.has(Type::AbsoluteTime) ||
-                             types.has(Type::RelativeTime);
+    const bool takesOthers =
+        types.has(Type::List) || types.has(Type::Ad) || types.has(Type::AbsoluteTime) || types.has(Type::RelativeTime);
     Fact has = Fact(takesOthers) && value.isOther;
-    for (const auto& [type, is] : {std::pair(Type::Undefined, value.isUndefined), {Type::Error, value.isError},
-                                   {Type::Boolean, value.isBoolean}, {Type::Integer, value.isInteger},
-                                   {Type::Real, value.isReal}, {Type::String, value.isString}})
+    for (const auto& [type, is] : {std::pair(Type::Undefined, value.isUndefined),
+                                   {Type::Error, value.isError},
+                                   {Type::Boolean, value.isBoolean},
+                                   {Type::Integer, value.isInteger},
+                                   {Type::Real, value.isReal},
+                                   {Type::String, value.isString}})
         has = has || (Fact(types.has(type)) && is);
     return has;
 }
@@ -115,7 +122,8 @@ Fact hasTypeIn(const Symbolic& value, TypeSet types) {
 Symbolic screened(const evaluator::Builtin& builtin, const std::vector<Symbolic>& arguments, Symbolic result) {
     if (builtin.name == "strcat") {
         for (auto argument = arguments.rbegin(); argument != arguments.rend(); ++argument)
-            result = choose(argument->isUndefined, Symbolic::undefined(), choose(argument->isError, Symbolic::error(), result));
+            result = choose(argument->isUndefined, Symbolic::undefined(),
+                            choose(argument->isError, Symbolic::error(), result));
     }
     if (builtin.strictness == Strictness::Own) return result;
     Fact anyUndefined;
@@ -136,7 +144,8 @@ Symbolic opaqueCall(Theory& theory, const Surroundings& surroundings, const eval
                     const grammar::Node& call, std::vector<Symbolic> arguments) {
     const bool readsClock = builtin.needs == evaluator::Needs::Clock;
     TypeSet results = resultsOf(builtin, call, arguments, surroundings.context);
-    if (std::ranges::any_of(arguments, &Symbolic::mayBeTime) || (builtin.name == "size" && !arguments[0].isOther.isFalse()))
+    if (std::ranges::any_of(arguments, &Symbolic::mayBeTime) ||
+        (builtin.name == "size" && !arguments[0].isOther.isFalse()))
         results = results | Type::Error;
     const std::string key = fmt::format("{} {}", builtin.exactCase ? call.name : builtin.name,
                                         dialectOf(builtin.name, surroundings, arguments));
@@ -158,7 +167,8 @@ Symbolic opaqueCall(Theory& theory, const Surroundings& surroundings, const eval
 using Cases = std::vector<std::pair<Fact, Value>>;
 
 /// All that matters of the argument to a user map that has only plain keys: which of them it is, if any.
-std::optional<Cases> keysOfMap(Theory& theory, const Surroundings& surroundings, const Symbolic& map, const Symbolic& key) {
+std::optional<Cases> keysOfMap(Theory& theory, const Surroundings& surroundings, const Symbolic& map,
+                               const Symbolic& key) {
     constexpr std::size_t kMostKeys = 1000;
     if (surroundings.maps == nullptr || !map.known) return std::nullopt;
     Cases cases{{true, Value::undefined()}, {key.isError, Value::error()}};
@@ -217,7 +227,8 @@ std::string Surroundings::mapsKey(std::string_view name) const {
 Symbolic applyFunction(Theory& theory, const Surroundings& surroundings, const evaluator::Builtin& builtin,
                        const grammar::Node& call, const std::vector<Symbolic>& arguments) {
     if (builtin.name == "time") return Symbolic::ofInteger(surroundings.now);
-    if (std::optional<Symbolic> result = caseByCase(theory, surroundings, builtin, call, arguments)) return std::move(*result);
+    if (std::optional<Symbolic> result = caseByCase(theory, surroundings, builtin, call, arguments))
+        return std::move(*result);
 
     const PartialResult exact = exactResult(theory, builtin, arguments, surroundings.context);
     Symbolic result = exact.value;
@@ -237,11 +248,13 @@ Symbolic applySubscript(Theory& theory, const Surroundings& surroundings, const 
         const bool isSmall = index.integer.low() >= 0 && index.integer.high() < kWrap;
         const Number position = isSmall ? index.integer : index.integer - floorDivide(index.integer, kWrap) * kWrap;
         for (std::size_t i = 0; i < list.members->size(); ++i)
-            result = choose(index.isInteger && equal(position, static_cast<std::int64_t>(i)), (*list.members)[i], result);
+            result =
+                choose(index.isInteger && equal(position, static_cast<std::int64_t>(i)), (*list.members)[i], result);
     } else if (!list.isOther.isFalse()) {
         const auto apply = [shape = grammar::Node{.kind = subscript.kind}, context = surroundings.context](
                                const std::vector<Value>& values) { return evaluateWith(shape, values, context); };
-        const std::string key = fmt::format("subscript {}", surroundings.context.release.has(Behaviour::MissingSubscriptIsUndefined));
+        const std::string key =
+            fmt::format("subscript {}", surroundings.context.release.has(Behaviour::MissingSubscriptIsUndefined));
         result = choose(list.isOther, theory.call({key, kAnyType, apply}, {list, index}), result);
     }
     return choose(list.isError || index.isError, Symbolic::error(),

@@ -30,7 +30,8 @@ Real sumOf(const Real& left, const Real& right) {
                 (left.isInfinite && right.isInfinite && !iff(left.hasMinusSign, right.hasMinusSign));
     sum.isInfinite = !sum.isNaN && (left.isInfinite || right.isInfinite);
     const Fact ofFinite = less(sum.numerator, 0) || (left.hasMinusSign && right.hasMinusSign);
-    sum.hasMinusSign = choose(left.isInfinite, left.hasMinusSign, choose(right.isInfinite, right.hasMinusSign, ofFinite));
+    sum.hasMinusSign =
+        choose(left.isInfinite, left.hasMinusSign, choose(right.isInfinite, right.hasMinusSign, ofFinite));
     return sum;
 }
 
@@ -104,7 +105,8 @@ Symbolic logical(Op op, const Symbolic& left, const Symbolic& right) {
 
 Symbolic identity(Theory& theory, Op op, const Symbolic& left, const Symbolic& right) {
     const Fact bothReal = left.isReal && right.isReal;
-    const Fact same = choose(bothReal, bothReal.isFalse() ? false : equal(left.real, right.real), identical(left, right));
+    const Fact same =
+        choose(bothReal, bothReal.isFalse() ? false : equal(left.real, right.real), identical(left, right));
     Symbolic result = Symbolic::ofBoolean(op == Op::Is ? same : !same);
     const Fact bothOther = left.isOther && right.isOther;
     if (bothOther.isFalse()) return result;
@@ -138,8 +140,9 @@ Symbolic strictResult(Theory& theory, Op op, const Symbolic& left, const Symboli
     });
     where(Fact(compares) && left.isString && right.isString,
           [&] { return Symbolic::ofBoolean(compared(op, left.text.rank, right.text.rank)); });
-    where((Fact(left.mayBeTime) && left.isOther) || (Fact(right.mayBeTime) && right.isOther),
-          [&] { return opaqueOperator(theory, op, kAnyType, {left, right}); });
+    where((Fact(left.mayBeTime) && left.isOther) || (Fact(right.mayBeTime) && right.isOther), [&] {
+        return opaqueOperator(theory, op, kAnyType, {left, right});
+    });
     return result;
 }
 
@@ -161,8 +164,10 @@ Symbolic applyUnary(Theory& theory, Op op, const Symbolic& operand) {
         const Number whole = op == Op::Plus ? operand.integer : -operand.integer - (op == Op::Complement ? 1 : 0);
         result = choose(operand.isInteger, Symbolic::ofInteger(whole), result);
         if (op != Op::Complement)
-            result = choose(operand.isReal, Symbolic::ofReal(op == Op::Plus ? operand.real : negated(operand.real)), result);
-        if (operand.mayBeTime) result = choose(operand.isOther, opaqueOperator(theory, op, kAnyType, {operand}), result);
+            result =
+                choose(operand.isReal, Symbolic::ofReal(op == Op::Plus ? operand.real : negated(operand.real)), result);
+        if (operand.mayBeTime)
+            result = choose(operand.isOther, opaqueOperator(theory, op, kAnyType, {operand}), result);
     }
     return choose(operand.isUndefined, Symbolic::undefined(), result);
 }
@@ -173,8 +178,9 @@ Symbolic applyBinary(Theory& theory, Op op, const Symbolic& left, const Symbolic
         return theory.constant(Value(evaluator::applyBinary(op, left.known->view(), right.known->view())));
     if (evaluator::isLogical(op)) return logical(op, left, right);
     if (evaluator::isIdentity(op)) return identity(theory, op, left, right);
-    return choose(left.isError || right.isError, Symbolic::error(),
-                  choose(left.isUndefined || right.isUndefined, Symbolic::undefined(), strictResult(theory, op, left, right)));
+    return choose(
+        left.isError || right.isError, Symbolic::error(),
+        choose(left.isUndefined || right.isUndefined, Symbolic::undefined(), strictResult(theory, op, left, right)));
 }
 
 Symbolic applyConditional(const Symbolic& condition, const Symbolic& then, const Symbolic& otherwise) {

@@ -15,6 +15,7 @@ Symbolic applyConditional(const Symbolic& condition, const Symbolic& then, const
 /// Notes in `theory` if the number could be too large for 64 bits.
 Number checkedForOverflow(Theory& theory, Number number);
 
-inline constexpr evaluator::TypeSet kAnyType = evaluator::kAnyValue | evaluator::Type::Undefined | evaluator::Type::Error;
+inline constexpr evaluator::TypeSet kAnyType =
+    evaluator::kAnyValue | evaluator::Type::Undefined | evaluator::Type::Error;
 
 }  // namespace holdcheck::prover

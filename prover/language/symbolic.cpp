@@ -76,8 +76,8 @@ Symbolic choose(Fact condition, const Symbolic& then, const Symbolic& otherwise)
 Fact less(const Real& left, const Real& right) {
     const Fact leftIsLeast = left.isInfinite && left.hasMinusSign;
     const Fact rightIsGreatest = right.isInfinite && !right.hasMinusSign;
-    const Fact byInfinity = choose(left.isInfinite && right.isInfinite, leftIsLeast && rightIsGreatest,
-                                   leftIsLeast || rightIsGreatest);
+    const Fact byInfinity =
+        choose(left.isInfinite && right.isInfinite, leftIsLeast && rightIsGreatest, leftIsLeast || rightIsGreatest);
     const Fact byValue = left.denominator == right.denominator
                              ? less(left.numerator, right.numerator)
                              : less(left.numerator * right.denominator, right.numerator * left.denominator);

@@ -40,7 +40,8 @@ std::string freshSpelling(const std::string& lower, const std::vector<std::strin
 std::vector<Value> sampleDates() {
     constexpr std::int64_t kFirst = evaluator::kDefaultDate + 102 * base::kDay;
     std::vector<Value> dates;
-    for (std::int64_t hour = 0; hour < 24 * 8LL; hour += hour < 36 ? 1 : 24) dates.push_back(Value::ofInteger(kFirst + hour * base::kHour));
+    for (std::int64_t hour = 0; hour < 24 * 8LL; hour += hour < 36 ? 1 : 24)
+        dates.push_back(Value::ofInteger(kFirst + hour * base::kHour));
     return dates;
 }
 
@@ -49,8 +50,8 @@ double doubleOf(const Real& real, const Assignment& assignment) {
     const double size = assignment.holds(real.isInfinite)
                             ? HUGE_VAL
                             : std::abs(assignment.valueOf(real.numerator) / assignment.valueOf(real.denominator));
-    const bool isNegative = std::isinf(size) || size == 0 ? assignment.holds(real.hasMinusSign)
-                                                          : assignment.valueOf(real.numerator) < 0;
+    const bool isNegative =
+        std::isinf(size) || size == 0 ? assignment.holds(real.hasMinusSign) : assignment.valueOf(real.numerator) < 0;
     return isNegative ? -size : size;
 }
 
@@ -59,7 +60,8 @@ double doubleOf(const Real& real, const Assignment& assignment) {
 void Theory::idealise(bool Idealised::*how, grammar::Op op, std::initializer_list<Term> operands) {
     idealised_.*how = true;
     std::string step = std::to_string(static_cast<int>(op));
-    for (const Term& term : operands) step += term.isConstant() ? fmt::format(" {}", term.constant) : fmt::format(" t{}", term.node->id);
+    for (const Term& term : operands)
+        step += term.isConstant() ? fmt::format(" {}", term.constant) : fmt::format(" t{}", term.node->id);
     idealisedSteps_.insert(std::move(step));
 }
 
@@ -71,7 +73,8 @@ Text Theory::textFor(const std::string& text) {
         spellings.push_back(lower);
         if (std::ranges::none_of(text, base::isLetter)) {
             caselessRanks_.push_back(rank);
-            for (const Text& free : freeTexts_) formula_.require(implies(equal(free.rank, rank), equal(free.spelling, 0)));
+            for (const Text& free : freeTexts_)
+                formula_.require(implies(equal(free.rank, rank), equal(free.spelling, 0)));
         }
     }
     if (std::ranges::count(spellings, text) == 0) spellings.push_back(text);
@@ -105,7 +108,8 @@ Symbolic Theory::variable(TypeSet types, double low, double high) {
     if (types.has(Type::String)) {
         const Text text{formula_.newNumber(Sort::Integer, 0, Formula::kLargestVariable),
                         formula_.newNumber(Sort::Integer, 0, kMostSpellings)};
-        for (const Number& rank : caselessRanks_) formula_.require(implies(equal(text.rank, rank), equal(text.spelling, 0)));
+        for (const Number& rank : caselessRanks_)
+            formula_.require(implies(equal(text.rank, rank), equal(text.spelling, 0)));
         freeTexts_.push_back(text);
         choices.push_back(Symbolic::ofText(text));
     }
@@ -129,7 +133,8 @@ Symbolic Theory::call(const OpaqueFunction& function, const std::vector<Symbolic
     for (const Symbolic& argument : arguments) key += argument.known ? '\n' + print(*argument.known) : "\n?";
     std::vector<std::size_t>& kin = callsByKey_[key];
     for (const std::size_t earlier : kin) {
-        if (std::ranges::equal(calls_[earlier].arguments, arguments, &Symbolic::isSameAs)) return calls_[earlier].result;
+        if (std::ranges::equal(calls_[earlier].arguments, arguments, &Symbolic::isSameAs))
+            return calls_[earlier].result;
     }
 
     Symbolic result = variable(function.results, -kAnyResult, kAnyResult);
@@ -221,8 +226,9 @@ std::vector<Value> Theory::samplesFor(const Symbolic& argument, std::vector<Valu
         for (const auto& [arguments, result] : inner.learnt) samples.push_back(result);
     }
     std::erase_if(samples, [&](const Value& sample) {
-        return (sample.isUndefined() && argument.isUndefined.isFalse()) || (sample.isError() && argument.isError.isFalse()) ||
- (sample.isString() && argument.isString.isFalse()) || (sample.isNumber() && argument.isInteger.isFalse());
+        return (sample.isUndefined() && argument.isUndefined.isFalse()) ||
+               (sample.isError() && argument.isError.isFalse()) || (sample.isString() && argument.isString.isFalse()) ||
+               (sample.isNumber() && argument.isInteger.isFalse());
     });
     return samples;
 }
@@ -237,7 +243,8 @@ Samples Theory::learnFromSamples() {
         }
     }
     literals.insert(literals.end(), suggestions_.begin(), suggestions_.end());
-    for (const auto& [lower, spellings] : spellings_) literals.insert(literals.end(), spellings.begin(), spellings.end());
+    for (const auto& [lower, spellings] : spellings_)
+        literals.insert(literals.end(), spellings.begin(), spellings.end());
     Samples made{sampleStrings(literals, kMostLessons / std::max<std::size_t>(calls_.size(), 30))};
 
     std::vector<Value> samples{Value::undefined()};
@@ -248,7 +255,8 @@ Samples Theory::learnFromSamples() {
         const auto isOpen = [](const Symbolic& argument) { return !argument.known; };
         const auto open = std::ranges::find_if(call.arguments, isOpen);
         const auto isAnother = [&](const Symbolic& argument) { return isOpen(argument) && !argument.isSameAs(*open); };
-        if (open == call.arguments.end() || std::ranges::any_of(call.arguments, isAnother) || lessons > kMostLessons) continue;
+        if (open == call.arguments.end() || std::ranges::any_of(call.arguments, isAnother) || lessons > kMostLessons)
+            continue;
         const bool isDate = open->isInteger.isTrue() && open->integer.low() >= kEarliestSampledDate;
         Fact isSampled = !isDate;
         for (const Value& sample : isDate ? sampleDates() : samplesFor(*open, samples)) {

@@ -32,7 +32,8 @@ bool isPartOfMatch(std::string_view name) {
 
 bool isWrittenOut(const Node& list) {
     bool isPlain = true;
-    grammar::forEachNode(list, [&](const Node& node) { isPlain = isPlain && !node.isReference() && node.kind != Kind::Call; });
+    grammar::forEachNode(
+        list, [&](const Node& node) { isPlain = isPlain && !node.isReference() && node.kind != Kind::Call; });
     return isPlain;
 }
 
@@ -56,7 +57,8 @@ Symbolic Translator::translate(const Content& content) {
 
 Symbolic Translator::attribute(std::string_view name) {
     Symbolic value = Symbolic::undefined();
-    for (const Content& content : Contents(ads_[0]->at(name))) value = choose(content.applies, translate(content), value);
+    for (const Content& content : Contents(ads_[0]->at(name)))
+        value = choose(content.applies, translate(content), value);
     return value;
 }
 
@@ -125,7 +127,8 @@ Symbolic Translator::lookUp(std::string_view name, std::size_t side) {
     const bool wasPartial = std::exchange(isPartial_, false);
     const std::size_t draws = draws_;
     const bool isClock = evaluator::specialMeaning(name) == Special::CurrentTime;
-    Symbolic value = valueOf(ads_[side]->at(name), side, isClock ? Symbolic::ofInteger(surroundings_.now) : Symbolic::undefined());
+    Symbolic value =
+        valueOf(ads_[side]->at(name), side, isClock ? Symbolic::ofInteger(surroundings_.now) : Symbolic::undefined());
     // Each use of an attribute that calls `random()` would draw anew.
     translated = {value, isPartial_ || draws_ != draws};
     isPartial_ = wasPartial || translated.isPartial;
@@ -162,7 +165,8 @@ Symbolic Translator::selection(const Node& node, const Place& place) {
     if (!ad.isOther.isFalse()) {
         const bool isOwn = ads_[1] == nullptr || !ads_[place.side]->at(owner.name).empty();
         const Contents contents = ads_[isOwn ? place.side : 1 - place.side]->at(owner.name);
-        if (contents.size() != 1 || !contents[0].field || contents[0].value.other != ad.other) return withoutFormula(node);
+        if (contents.size() != 1 || !contents[0].field || contents[0].value.other != ad.other)
+            return withoutFormula(node);
         field = choose(ad.isOther, contents[0].field(node.name), field);
     }
     return choose(ad.isUndefined, Symbolic::undefined(), field);
@@ -172,12 +176,14 @@ Symbolic Translator::binary(const Node& node, const Place& place) {
     // A policy is a long chain of `||`, which leans left; this walks it without going deeper.
     std::vector<const Node*> chain{&node};
     while (chain.back()->operands[0].kind == Kind::Binary) chain.push_back(&chain.back()->operands[0]);
-    if (depth_ + chain.size() > kDeepestNode && surroundings_.context.release.has(htcondor::Behaviour::OperatorsCountAsDepth))
+    if (depth_ + chain.size() > kDeepestNode &&
+        surroundings_.context.release.has(htcondor::Behaviour::OperatorsCountAsDepth))
         isPartial_ = true;
     Symbolic left = valueOf(chain.back()->operands[0], place);
     for (auto link = chain.rbegin(); link != chain.rend(); ++link) {
         const grammar::Op op = (*link)->op;
-        const bool skipsRight = evaluator::isLogical(op) && (op == grammar::Op::And ? left.isFalse() : left.isTrue()).isTrue();
+        const bool skipsRight =
+            evaluator::isLogical(op) && (op == grammar::Op::And ? left.isFalse() : left.isTrue()).isTrue();
         left = skipsRight ? Symbolic::ofBoolean(op == grammar::Op::Or)
                           : applyBinary(theory_, op, left, valueOf((*link)->operands[1], place));
     }
@@ -195,7 +201,8 @@ Symbolic Translator::conditional(const Node& node, const Place& place) {
 Symbolic Translator::call(const Node& node, const Place& place) {
     const evaluator::Builtin* const builtin = evaluator::findBuiltin(node.name, surroundings_.context.release);
     if (builtin == nullptr) return Symbolic::error();
-    if (!builtin->takes(node.operands.size())) return builtin->wrongCountAbandons ? withoutFormula(node) : Symbolic::error();
+    if (!builtin->takes(node.operands.size()))
+        return builtin->wrongCountAbandons ? withoutFormula(node) : Symbolic::error();
     if (builtin->name == "ifThenElse") return conditional(node, place);
     if (builtin->needs == evaluator::Needs::Chance) return draw(node, place);
     std::vector<Symbolic> arguments;
@@ -207,7 +214,8 @@ Symbolic Translator::call(const Node& node, const Place& place) {
 
 Symbolic Translator::draw(const Node& node, const Place& place) {
     constexpr std::int64_t kLargestBound = std::int64_t{1} << 30;
-    const Symbolic bound = node.operands.empty() ? theory_.constant(evaluator::Value::ofReal(1)) : valueOf(node.operands[0], place);
+    const Symbolic bound =
+        node.operands.empty() ? theory_.constant(evaluator::Value::ofReal(1)) : valueOf(node.operands[0], place);
     if (!bound.known || !(bound.isInteger || bound.isReal).isTrue() || !(bound.known->number() > 0) ||
         bound.known->number() > kLargestBound)
         return withoutFormula(node);
@@ -224,9 +232,10 @@ Symbolic Translator::list(const Node& node, const Place& place) {
     members->reserve(node.operands.size());
     for (const Node& operand : node.operands) members->push_back(valueOf(operand, place));
     // A list prints its members unevaluated, so its text is part of what it is.
-    Symbolic whole = isWrittenOut(node)
-                         ? theory_.constant(evaluator::evaluate(place.content.expression, node, {}, surroundings_.context))
-                         : theory_.call({"list " + grammar::print(node), Type::List}, *members);
+    Symbolic whole =
+        isWrittenOut(node)
+            ? theory_.constant(evaluator::evaluate(place.content.expression, node, {}, surroundings_.context))
+            : theory_.call({"list " + grammar::print(node), Type::List}, *members);
     whole.members = std::move(members);
     return whole;
 }

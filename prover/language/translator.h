@@ -20,7 +20,9 @@ public:
 
     /// Throws LimitError.
     Symbolic translate(const Content& content);
-    Symbolic translate(const grammar::ExpressionPtr& expression) { return translate(Content{.expression = expression}); }
+    Symbolic translate(const grammar::ExpressionPtr& expression) {
+        return translate(Content{.expression = expression});
+    }
     /// The value of one of `my` attributes.
     Symbolic attribute(std::string_view name);
 

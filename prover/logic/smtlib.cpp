@@ -19,7 +19,8 @@ std::string numeral(std::int64_t value, Sort sort) {
 
 /// `term` where one of `sort` is wanted.
 std::string mention(Term term, Sort sort) {
-    if (term.isConstant()) return sort != Sort::Truth ? numeral(term.constant, sort) : term.constant != 0 ? "true" : "false";
+    if (term.isConstant())
+        return sort != Sort::Truth ? numeral(term.constant, sort) : term.constant != 0 ? "true" : "false";
     return term.node->sort == sort ? fmt::format("t{}", term.node->id) : fmt::format("(to_real t{})", term.node->id);
 }
 
@@ -51,11 +52,14 @@ std::string definitionOf(const TermNode& node, const Assignment& ranks) {
 
 std::string declarationOf(const TermNode& variable) {
     if (variable.sort == Sort::Truth) return fmt::format("(declare-const t{} Bool)\n", variable.id);
-    std::string text = fmt::format("(declare-const t{} {})\n", variable.id, variable.sort == Sort::Real ? "Real" : "Int");
+    std::string text =
+        fmt::format("(declare-const t{} {})\n", variable.id, variable.sort == Sort::Real ? "Real" : "Int");
     const auto isBound = [](double bound) { return std::abs(bound) <= Formula::kLargestVariable; };
     const auto bound = [&](double value) { return numeral(static_cast<std::int64_t>(value), variable.sort); };
-    if (isBound(variable.low)) text += fmt::format("(assert (>= t{} {}))\n", variable.id, bound(std::floor(variable.low)));
-    if (isBound(variable.high)) text += fmt::format("(assert (<= t{} {}))\n", variable.id, bound(std::ceil(variable.high)));
+    if (isBound(variable.low))
+        text += fmt::format("(assert (>= t{} {}))\n", variable.id, bound(std::floor(variable.low)));
+    if (isBound(variable.high))
+        text += fmt::format("(assert (<= t{} {}))\n", variable.id, bound(std::ceil(variable.high)));
     return text;
 }
 

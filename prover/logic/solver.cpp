@@ -64,8 +64,8 @@ std::optional<Assignment> Solver::readAssignment(const Formula& formula, const S
     if (!script.variables.empty()) {
         std::string names;
         for (const TermNode* variable : script.variables) names += fmt::format(" t{}", variable->id);
-        const std::optional<std::vector<double>> values = readValues(
-            ask(fmt::format("(get-value ({}))", names), allowance_).value_or(""), script.variables.size());
+        const std::optional<std::vector<double>> values =
+            readValues(ask(fmt::format("(get-value ({}))", names), allowance_).value_or(""), script.variables.size());
         if (!values) return std::nullopt;
         for (std::size_t i = 0; i < values->size(); ++i) assignment.set({script.variables[i]}, (*values)[i]);
     }
@@ -100,7 +100,8 @@ Solution Solver::solve(const Formula& formula, Fact goal, const std::vector<Fact
     if ((process_ || load(script)) && grantWishes(wishes.size())) {
         if (std::optional<Assignment> wished = readAssignment(formula, script)) solution.assignment = std::move(wished);
     }
-    for (const std::string_view method : {"(check-sat-using qfnra-nlsat)", "(check-sat-using (then simplify propagate-values solve-eqs smt))"}) {
+    for (const std::string_view method :
+         {"(check-sat-using qfnra-nlsat)", "(check-sat-using (then simplify propagate-values solve-eqs smt))"}) {
         if (solution.assignment || (!process_ && !load(script))) break;
         answer = check(method, allowance_ / kLongShare);
         if (answer == Answer::Impossible) return {.isImpossible = true};

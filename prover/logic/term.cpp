@@ -219,22 +219,22 @@ void Assignment::recompute(const std::vector<const TermNode*>& nodes) {
 
 void Assignment::recompute(const TermNode& node) {
     if (node.id >= values_.size()) return;
-        const double first = valueOf(node.operands[0]);
-        const double second = valueOf(node.operands[1]);
-        double& value = values_[node.id];
-        switch (node.operation) {
-        case Operation::Variable:
-        case Operation::Rank: break;
-        case Operation::Not: value = first == 0 ? 1 : 0; break;
-        case Operation::And: value = std::min(first, second); break;
-        case Operation::Less: value = first < second ? 1 : 0; break;
-        case Operation::Equal: value = first == second ? 1 : 0; break;
-        case Operation::Add: value = first + second; break;
-        case Operation::Subtract: value = first - second; break;
-        case Operation::Multiply: value = first * second; break;
-        case Operation::FloorDivide: value = second > 0 ? std::floor(first / second) : 0; break;
-        case Operation::Choose: value = first != 0 ? second : valueOf(node.operands[2]); break;
-        }
+    const double first = valueOf(node.operands[0]);
+    const double second = valueOf(node.operands[1]);
+    double& value = values_[node.id];
+    switch (node.operation) {
+    case Operation::Variable:
+    case Operation::Rank: break;
+    case Operation::Not: value = first == 0 ? 1 : 0; break;
+    case Operation::And: value = std::min(first, second); break;
+    case Operation::Less: value = first < second ? 1 : 0; break;
+    case Operation::Equal: value = first == second ? 1 : 0; break;
+    case Operation::Add: value = first + second; break;
+    case Operation::Subtract: value = first - second; break;
+    case Operation::Multiply: value = first * second; break;
+    case Operation::FloorDivide: value = second > 0 ? std::floor(first / second) : 0; break;
+    case Operation::Choose: value = first != 0 ? second : valueOf(node.operands[2]); break;
+    }
 }
 
 std::size_t Formula::KeyHash::operator()(const Key& key) const {

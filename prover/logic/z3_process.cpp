@@ -39,8 +39,7 @@ Z3Process::Z3Process() {
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    std::array<std::string, 4> words{"z3", "-smt2", "-in",
-                                     fmt::format("-memory:{}", kSolverMiB)};
+    std::array<std::string, 4> words{"z3", "-smt2", "-in", fmt::format("-memory:{}", kSolverMiB)};
     std::array<char*, 5> arguments{words[0].data(), words[1].data(), words[2].data(), words[3].data(), nullptr};
     const int error = posix_spawnp(&process_, arguments[0], &actions, nullptr, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
@@ -60,7 +59,8 @@ Z3Process::~Z3Process() {
 }
 
 std::optional<std::string> Z3Process::ask(std::string_view commands, Deadline deadline) const {
-    const std::string request = fmt::format("{}\n(echo \"{}\")\n", commands, kEndOfReply.substr(0, kEndOfReply.size() - 1));
+    const std::string request =
+        fmt::format("{}\n(echo \"{}\")\n", commands, kEndOfReply.substr(0, kEndOfReply.size() - 1));
     std::string_view unsent = request;
     std::string reply;
     std::array<char, 16384> buffer{};

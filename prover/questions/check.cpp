@@ -71,12 +71,15 @@ private:
         for (const policy::JobRuleInfo& info : policy::jobRuleTable()) {
             const evaluator::Slot slot = slotOf(info.condition);
             for (const Content& content : side_.job().at(std::string(ad_.name(slot)))) {
-                const grammar::ExpressionPtr standIn = content.expression ? content.expression : expressionFor(Value::ofInteger(1));
+                const grammar::ExpressionPtr standIn =
+                    content.expression ? content.expression : expressionFor(Value::ofInteger(1));
                 ad_.set(slot, evaluator::Compiled::compile(standIn, ad_, policy_.release()));
-                if (const policy::RulePtr rule = makeJobRule(info, ad_, policy_.release())) rules.push_back({rule, content});
+                if (const policy::RulePtr rule = makeJobRule(info, ad_, policy_.release()))
+                    rules.push_back({rule, content});
             }
             for (const policy::RulePtr& rule : rulesAt(side_.stage(), policy_)) {
-                if (rule->system && rule->role == info.role) rules.push_back({rule, {.expression = rule->expression()}});
+                if (rule->system && rule->role == info.role)
+                    rules.push_back({rule, {.expression = rule->expression()}});
             }
         }
         return rules;
@@ -124,7 +127,8 @@ private:
         const Symbolic start = translator_.attribute("JobCurrentStartExecutingDate");
         const bool skipsInstantStart = policy_.release().has(Behaviour::ExecuteLimitSkipsInstantStart) &&
                                        !policy_.release().has(Behaviour::ExecuteLimitCoversInstantStart);
-        const Fact executes = start.isInteger && (skipsInstantStart ? less(shadowStart, start.integer) : atMost(shadowStart, start.integer));
+        const Fact executes = start.isInteger && (skipsInstantStart ? less(shadowStart, start.integer)
+                                                                    : atMost(shadowStart, start.integer));
         return executes && less(limit, now - start.integer) && less(limit, now - numberOr("TransferOutFinished", 0));
     }
 
@@ -136,7 +140,8 @@ private:
     void record(Answer& answer, Fact fires, const policy::RulePtr& rule) {
         const policy::JobRuleInfo& info = policy::jobRuleInfo(rule->role);
         const Action action = actionOf(rule->role);
-        const Symbolic subcode = recordsCodes(action) ? partOf(*rule, rule->subcode, info.subcode) : Symbolic::undefined();
+        const Symbolic subcode =
+            recordsCodes(action) ? partOf(*rule, rule->subcode, info.subcode) : Symbolic::undefined();
         answer.overrule(fires, rule->name, action, reasonFor({rule}, check_).code, subcodeFrom(subcode),
                         reasonFrom(side_.theory(), partOf(*rule, rule->reason, info.reason)));
     }
@@ -164,7 +169,8 @@ public:
         const policy::Reason reason = reasonFor(*firing, check);
         const Action action = firing->notANumber ? Action::Hold : actionOf(rule.role);
         const bool isWritten = rule.isCondition() && !reason.text.starts_with(rule.description);
-        return {action, rule.name, reason.code, recordsCodes(action) ? reason.subcode : 0, isWritten ? reason.text : ""};
+        return {action, rule.name, reason.code, recordsCodes(action) ? reason.subcode : 0,
+                isWritten ? reason.text : ""};
     }
 
     std::vector<RuleSteps> explain(const Replay& replay) const override {

@@ -28,7 +28,8 @@ struct Answer {
 
     /// Makes the answer that of this rule wherever `fires` holds.
     void overrule(Fact fires, std::string_view byRule, Action to, int withCode = 0,
-                  const Symbolic& withDetail = Symbolic::ofInteger(0), const Symbolic& withReason = Symbolic::undefined());
+                  const Symbolic& withDetail = Symbolic::ofInteger(0),
+                  const Symbolic& withReason = Symbolic::undefined());
     Fact does(Action wanted) const { return equal(action, static_cast<std::int64_t>(wanted)); }
 };
 

@@ -26,11 +26,12 @@ public:
                 for (const auto& [knob, text] : reasons) {
                     if (knob->tag == requirement->tag) reason = reasonFrom(side.theory(), text);
                 }
-                answer.overrule(action == Action::Warn ? warns : !value.isTrue() && !warns, requirement->attribute, action, 0,
-                                Symbolic::ofInteger(0), reason);
+                answer.overrule(action == Action::Warn ? warns : !value.isTrue() && !warns, requirement->attribute,
+                                action, 0, Symbolic::ofInteger(0), reason);
             }
         }
-        for (const auto& [requirement, value] : requirements) answer.values.push_back({requirement->attribute, true, value});
+        for (const auto& [requirement, value] : requirements)
+            answer.values.push_back({requirement->attribute, true, value});
         for (auto each = side.failingTransforms().rbegin(); each != side.failingTransforms().rend(); ++each)
             answer.overrule(each->fails, each->knob, Action::Refuse);
         return answer;
@@ -51,13 +52,17 @@ public:
 
     std::vector<RuleSteps> explain(const Replay& replay) const override {
         const evaluator::Context context = replay.context(Daemon::Schedd, &replay.job());
-        const auto stepOf = [&](const PolicyExpression& knob) { return evaluator::explain(withJobAsTarget(*knob.expression), {}, context); };
+        const auto stepOf = [&](const PolicyExpression& knob) {
+            return evaluator::explain(withJobAsTarget(*knob.expression), {}, context);
+        };
         const policy::PolicySet& pool = replay.subject().pool();
         std::vector<RuleSteps> all;
         for (const PolicyExpression& each : pool) {
-            if (each.role != policy::Role::SubmitRequirement || each.part != Part::Condition || !each.isInForce) continue;
+            if (each.role != policy::Role::SubmitRequirement || each.part != Part::Condition || !each.isInForce)
+                continue;
             all.push_back({each.attribute, each.role, stepOf(each)});
-            if (const PolicyExpression* reason = pool.partOf(each, Part::Reason, Daemon::Schedd)) all.back().reason = stepOf(*reason);
+            if (const PolicyExpression* reason = pool.partOf(each, Part::Reason, Daemon::Schedd))
+                all.back().reason = stepOf(*reason);
         }
         return all;
     }

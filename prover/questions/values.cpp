@@ -44,7 +44,8 @@ public:
         // The last line that comes to the attribute's value is taken for the one that gave it.
         const std::string value = print(this->replay(replay).value);
         for (auto each = written.rbegin(); each != written.rend(); ++each) {
-            evaluator::Step step = evaluator::explain(*each, replay.job(), replay.context(Daemon::Schedd, &replay.machine()));
+            evaluator::Step step =
+                evaluator::explain(*each, replay.job(), replay.context(Daemon::Schedd, &replay.machine()));
             if (print(step.value) == value) return {{name_, Role::Request, std::move(step)}};
         }
         return {};
@@ -56,7 +57,8 @@ private:
 
 class KnobQuestion : public Question {
 public:
-    explicit KnobQuestion(const PolicyExpression& knob) : name_(knob.attribute), role_(knob.role), daemon_(knob.daemon) {}
+    explicit KnobQuestion(const PolicyExpression& knob)
+        : name_(knob.attribute), role_(knob.role), daemon_(knob.daemon) {}
 
     std::vector<Stage> stages() const override {
         if (role_ == Role::SlotSize || role_ == Role::CoolDown) return {Stage::Idle};
@@ -66,8 +68,9 @@ public:
     std::string topic() const override { return fmt::format("`{}`", name_); }
 
     Answer ask(Side& side) const override {
-        Translator translator = isOnJob() ? side.translator(daemon_, side.job(), role_ == Role::SlotSize ? &side.machine() : nullptr)
-                                          : side.translator(daemon_, side.machine(), &side.job());
+        Translator translator =
+            isOnJob() ? side.translator(daemon_, side.job(), role_ == Role::SlotSize ? &side.machine() : nullptr)
+                      : side.translator(daemon_, side.machine(), &side.job());
         const auto valueOf = [&](const PolicyExpression* knob) {
             return knob != nullptr ? translator.translate(knob->expression) : Symbolic::undefined();
         };
@@ -87,14 +90,17 @@ public:
     }
 
     Treatment replay(const Replay& replay) const override {
-        const auto valueOf = [&](const PolicyExpression* knob) { return knob != nullptr ? stepOf(knob, replay)->value : Value(); };
+        const auto valueOf = [&](const PolicyExpression* knob) {
+            return knob != nullptr ? stepOf(knob, replay)->value : Value();
+        };
         const Subject& subject = replay.subject();
         Value value = valueOf(knobOf(subject));
         if (!isCondition(role_)) return {.action = Action::Sets, .rule = name_, .value = value};
         if (!value.isNumber()) value = valueOf(plainTwinOf(subject));
         if (readCondition(role_, value) != policy::Reading::Fires) return {};
         const Value reason = valueOf(partOf(subject, Part::Reason));
-        return {actionOf(role_), name_, 0, static_cast<int>(policy::wholeNumber(valueOf(partOf(subject, Part::Subcode))).value_or(0)),
+        return {actionOf(role_), name_, 0,
+                static_cast<int>(policy::wholeNumber(valueOf(partOf(subject, Part::Subcode))).value_or(0)),
                 reason.isString() ? reason.string() : ""};
     }
 
@@ -127,7 +133,8 @@ private:
 
     std::optional<evaluator::Step> stepOf(const PolicyExpression* knob, const Replay& replay) const {
         if (knob == nullptr) return std::nullopt;
-        if (!isOnJob()) return evaluator::explain(knob->expression, replay.machine(), replay.context(daemon_, &replay.job()));
+        if (!isOnJob())
+            return evaluator::explain(knob->expression, replay.machine(), replay.context(daemon_, &replay.job()));
         return evaluator::explain(knob->expression, replay.job(),
                                   replay.context(daemon_, role_ == Role::SlotSize ? &replay.machine() : nullptr));
     }

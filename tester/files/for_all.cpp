@@ -16,10 +16,12 @@ ForAll readForAll(const YamlNode& node) {
     }
     const YamlEntry* const never = node.find("never");
     const YamlEntry* const always = node.find("always");
-    if ((never == nullptr) == (always == nullptr)) throw base::InputError("`for-all` takes one of `never` and `always`", node.place);
+    if ((never == nullptr) == (always == nullptr))
+        throw base::InputError("`for-all` takes one of `never` and `always`", node.place);
     const YamlNode& outcome = *(never != nullptr ? never : always)->value;
     const std::vector<std::string_view>& names = prover::outcomeNames();
-    if (std::ranges::count(names, outcome.text) == 0) throw yaml::mismatch(outcome, base::listed({names.begin(), names.end()}, "or"));
+    if (std::ranges::count(names, outcome.text) == 0)
+        throw yaml::mismatch(outcome, base::listed({names.begin(), names.end()}, "or"));
 
     ForAll forAll{.outcome = yaml::text(outcome), .isAlways = always != nullptr};
     if (const YamlEntry* where = node.find("where")) forAll.where = yaml::expressionText(*where->value);

@@ -29,7 +29,8 @@ TEST_CASE("diff gives its verdict as JSON, with commands that show the differenc
     const auto& difference = json["differences"].at(0);
     CHECK(difference["old"]["action"] == "none");
     CHECK(difference["new"]["code"] == 26);
-    CHECK(difference["now"].get<long>() - std::stol(difference["ad"]["JobCurrentStartDate"].get<std::string>()) == 3600);
+    CHECK(difference["now"].get<long>() - std::stol(difference["ad"]["JobCurrentStartDate"].get<std::string>()) ==
+          3600);
     CHECK_CONTAINS(workspace.run(difference["new"]["command"].get<std::string>()).out, "0:50:");
     CHECK(workspace.run("holdcheck diff old.conf old.conf").status == 0);
 }
@@ -39,9 +40,12 @@ TEST_CASE("diff counts the real jobs that a difference touches") {
     std::string history;
     for (const int seconds : {600, 5000, 6000})
         history += fmt::format(
-            "ClusterId = {0}\nProcId = 0\nJobStatus = 4\nQDate = 1700000000\nNumJobStarts = 1\nRemoteWallClockTime = {0}.0\n\n", seconds);
+            "ClusterId = {0}\nProcId = 0\nJobStatus = 4\nQDate = 1700000000\nNumJobStarts = 1\nRemoteWallClockTime = "
+            "{0}.0\n\n",
+            seconds);
     workspace.write("history", history);
-    const auto json = nlohmann::json::parse(workspace.run("holdcheck diff old.conf new.conf --history history --format json").out);
+    const auto json =
+        nlohmann::json::parse(workspace.run("holdcheck diff old.conf new.conf --history history --format json").out);
     CHECK(json["differences"].at(0)["jobs"] == 2);
     CHECK(json["history"] == nlohmann::json{{"jobs", 3}, {"changed", 2}});
 }
@@ -60,9 +64,11 @@ TEST_CASE("diff is undecided, never the same, when the solver is missing, fails 
     const Finished missing = workspace.run("h=$(command -v holdcheck); PATH=/nonexistent $h diff old.conf new.conf");
     CHECK(missing.status == 2);
     CHECK_CONTAINS(missing.err, "apt install z3");
-    for (const std::string script : {"exit 1", "while read -r line; do echo '(error \"no\")'; echo end-of-reply; done", "exec sleep 60"}) {
+    for (const std::string script :
+         {"exit 1", "while read -r line; do echo '(error \"no\")'; echo end-of-reply; done", "exec sleep 60"}) {
         workspace.write("bin/z3", "#!/bin/sh\n" + script + "\n");
-        const Finished broken = workspace.run("chmod +x bin/z3; PATH=$PWD/bin:$PATH holdcheck diff old.conf new.conf --timeout 1");
+        const Finished broken =
+            workspace.run("chmod +x bin/z3; PATH=$PWD/bin:$PATH holdcheck diff old.conf new.conf --timeout 1");
         CHECK(broken.status == 2);
         CHECK(broken.out.starts_with("unknown: "));
     }
@@ -75,19 +81,26 @@ TEST_CASE("diff refuses what cannot be compared, and finds the job of a file tha
     CHECK_CONTAINS(workspace.run("holdcheck diff old.conf jobs/a.sub").err, "is a submit file and `old.conf` is not");
     CHECK_CONTAINS(workspace.run("holdcheck diff old.conf").err, "--htcondor 23.0,25");
     CHECK_CONTAINS(workspace.run("holdcheck diff jobs jobs").err, "holds the submit file `a.sub`");
-    CHECK_CONTAINS(workspace.run("holdcheck diff jobs/a.sub jobs/b.sub").out, "RequestMemory: changed, for job 2 of the file");
+    CHECK_CONTAINS(workspace.run("holdcheck diff jobs/a.sub jobs/b.sub").out,
+                   "RequestMemory: changed, for job 2 of the file");
 }
 
 TEST_CASE("the GitHub action compares with the base commit and writes the summary") {
     const DiffWorkspace workspace;
     const std::string commit = "git add -A . && git -c user.name=a -c user.email=a@example.org commit -qm a";
-    REQUIRE(workspace.run("mkdir -p repo/config.d temp/holdcheck && ln -s \"$(command -v holdcheck)\" temp/holdcheck/ && cd repo && git init -q && "
-                          "cp ../old.conf config.d/10.conf && " + commit + " && cp ../new.conf config.d/10.conf && cp ../old.conf added.conf").status == 0);
+    REQUIRE(workspace
+                .run("mkdir -p repo/config.d temp/holdcheck && ln -s \"$(command -v holdcheck)\" temp/holdcheck/ && cd "
+                     "repo && git init -q && "
+                     "cp ../old.conf config.d/10.conf && " +
+                     commit + " && cp ../new.conf config.d/10.conf && cp ../old.conf added.conf")
+                .status == 0);
     const auto action = [&](const std::string& failOn) {
-        return workspace.run(fmt::format(
-            "export RUNNER_TEMP=$PWD/temp GITHUB_STEP_SUMMARY=$PWD/summary GITHUB_OUTPUT=$PWD/outputs GITHUB_ACTION_PATH='{0}' INPUT_COMMAND=diff "
-            "INPUT_PATHS='config.d\nadded.conf' INPUT_ARGS= INPUT_BASE=HEAD INPUT_FAIL_ON={1}; cd repo && '{0}/packaging/action.sh' run",
-            projectPath("").string(), failOn));
+        return workspace.run(
+            fmt::format("export RUNNER_TEMP=$PWD/temp GITHUB_STEP_SUMMARY=$PWD/summary GITHUB_OUTPUT=$PWD/outputs "
+                        "GITHUB_ACTION_PATH='{0}' INPUT_COMMAND=diff "
+                        "INPUT_PATHS='config.d\nadded.conf' INPUT_ARGS= INPUT_BASE=HEAD INPUT_FAIL_ON={1}; cd repo && "
+                        "'{0}/packaging/action.sh' run",
+                        projectPath("").string(), failOn));
     };
     CHECK(action("unknown").status == 0);
     CHECK_CONTAINS(workspace.read("summary"), "### `config.d`: different");

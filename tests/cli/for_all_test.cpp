@@ -11,15 +11,19 @@ Finished proveOfPool(const std::string& property, const std::string& more = "") 
     const Workspace workspace;
     workspace.write("pool.conf",
                     "SYSTEM_PERIODIC_HOLD = JobStatus == 2 && RemoteUserCpu / (time() - JobCurrentStartDate) > 8\n"
-                    "SYSTEM_PERIODIC_REMOVE = JobStatus == 5 && AcctGroup =!= \"ops\"\n" + more);
-    workspace.write("a.test.yaml", "version: 1\nconfig: pool.conf\njob: {AcctGroup: ops}\nworkload: busy\nexpect: {held: never}\n"
-                                   "tests:\n  - name: t\n    for-all: " + property + "\n");
+                    "SYSTEM_PERIODIC_REMOVE = JobStatus == 5 && AcctGroup =!= \"ops\"\n" +
+                        more);
+    workspace.write("a.test.yaml",
+                    "version: 1\nconfig: pool.conf\njob: {AcctGroup: ops}\nworkload: busy\nexpect: {held: never}\n"
+                    "tests:\n  - name: t\n    for-all: " +
+                        property + "\n");
     return workspace.run("holdcheck test 2>&1");
 }
 
 TEST_CASE("a for-all test is proved, or fails with the job that breaks it") {
     CHECK(proveOfPool("{where: 'AcctGroup =?= \"ops\"', never: removed}").status == 0);
-    CHECK(proveOfPool("{where: 'JobStatus == 5 && HoldReasonCode != 16 && isUndefined(AcctGroup)', always: removed}").status == 0);
+    CHECK(proveOfPool("{where: 'JobStatus == 5 && HoldReasonCode != 16 && isUndefined(AcctGroup)', always: removed}")
+              .status == 0);
     CHECK(proveOfPool("{rule: SYSTEM_PERIODIC_REMOVE, never: error}").status == 0);
 
     const Finished caseBlind = proveOfPool("{where: 'AcctGroup == \"ops\"', never: removed}");
@@ -41,7 +45,8 @@ TEST_CASE("a for-all test that cannot fail, or cannot be decided, is an error") 
     for (const auto& [property, complaint] : std::vector<std::pair<std::string, std::string>>{
              {"{where: JobStatus == 9, never: held}", "`where` is true of no job"},
              {"{rule: periodic_hld, never: held}", "no rule `periodic_hld`"},
-             {"{where: 'regexp(\"^ops$\", AcctGroup) && size(AcctGroup) == 3', never: removed}", "neither proved nor broken"},
+             {"{where: 'regexp(\"^ops$\", AcctGroup) && size(AcctGroup) == 3', never: removed}",
+              "neither proved nor broken"},
              {"{never: hold}", "held, released"},
              {"{where: true}", "one of `never` and `always`"},
              {"{never: held}\n    workload: busy", "takes no `workload`"}}) {

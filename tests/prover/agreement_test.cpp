@@ -34,7 +34,9 @@ public:
 private:
     using Forms = std::vector<std::string>;
 
-    std::string pick(const Forms& forms) { return forms[random_() % 3 == 0 ? random_() % forms.size() : random_() % 2]; }
+    std::string pick(const Forms& forms) {
+        return forms[random_() % 3 == 0 ? random_() % forms.size() : random_() % 2];
+    }
 
     const std::vector<Forms> kClauses{
         {"$(age) >= 600", "$(age) / 60 >= 10", "$(age) / 60 > 10", "time() - EnteredCurrentStatus >= 600"},
@@ -45,8 +47,9 @@ private:
         {"HoldReasonCode =?= 3", "(HoldReasonCode ?: 0) == 3", "HoldReasonCode == 3"},
         {"RemoteUserCpu / $(age) < 0.5", "0.5 > RemoteUserCpu / $(age)", "2 * RemoteUserCpu < $(age)"},
         {"RemoteWallClockTime > 0", "0 < RemoteWallClockTime", "CommittedTime > 0", "JobRunCount > 1"}};
-    const std::vector<Forms> kJoints{{"({0}) && ({1})", "!(!({0}) || !({1}))", "({1}) && ({0})", "({0}) ? ({1}) : false"},
-                                     {"({0}) || ({1})", "({0}) || ({1}) || false", "({1}) || ({0})", "({0}) ? true : ({1})"}};
+    const std::vector<Forms> kJoints{
+        {"({0}) && ({1})", "!(!({0}) || !({1}))", "({1}) && ({0})", "({0}) ? ({1}) : false"},
+        {"({0}) || ({1})", "({0}) || ({1}) || false", "({1}) || ({0})", "({0}) ? true : ({1})"}};
     std::mt19937_64 random_;
 };
 
@@ -61,7 +64,8 @@ TEST_CASE("agreement: the simulator never tells apart a pair that is called the 
         ++verdicts[verdict];
         if (verdict != "same") continue;
         std::array simulators{simulator::Simulator(subjects[0].policy()), simulator::Simulator(subjects[1].policy())};
-        for (const char* workload : {"busy:duration=15m", "sleeping:duration=15m", "memory-leak:duration=15m", "short", "crashes", "killed"}) {
+        for (const char* workload :
+             {"busy:duration=15m", "sleeping:duration=15m", "memory-leak:duration=15m", "short", "crashes", "killed"}) {
             const readers::Trace trace = simulator::makeWorkload(workload, subjects[0].policy());
             const simulator::Conditions conditions{.until = base::kHour, .outcomeOnly = true};
             INFO(fmt::format("{} on {}:\n{}against\n{}", workload, release, old, changed));

@@ -23,7 +23,8 @@ Comparison compareJobs(const std::string& old, const std::string& changed) {
 
 Comparison compareHolds(const std::string& old, const std::string& changed) {
     const auto holding = [](const std::string& condition) {
-        return fmt::format("AGE = (time() - JobCurrentStartDate)\nSYSTEM_PERIODIC_HOLD = JobStatus == 2 && ({})\n", condition);
+        return fmt::format("AGE = (time() - JobCurrentStartDate)\nSYSTEM_PERIODIC_HOLD = JobStatus == 2 && ({})\n",
+                           condition);
     };
     return comparePools(holding(old), holding(changed));
 }
@@ -33,7 +34,8 @@ std::vector<std::string> kindsIn(const std::vector<Difference>& differences) {
     std::vector<std::string> kinds;
     kinds.reserve(differences.size());
     for (const Difference& each : differences)
-        kinds.push_back(fmt::format("{}: {} -> {}", each.policy, each.treatments[0].describe(), each.treatments[1].describe()));
+        kinds.push_back(
+            fmt::format("{}: {} -> {}", each.policy, each.treatments[0].describe(), each.treatments[1].describe()));
     std::ranges::sort(kinds);
     return kinds;
 }
@@ -54,9 +56,11 @@ TEST_CASE("diff: pairs of policies get their known verdicts") {
 TEST_CASE("diff: rewritings that keep the meaning are proved the same") {
     for (const auto& [old, changed] : std::vector<std::pair<std::string, std::string>>{
              {"MemoryUsage / RequestMemory >= 2", "MemoryUsage >= 2 * RequestMemory"},
-             {"$(AGE) > 60 && RemoteUserCpu / RequestCpus / $(AGE) < 0.25", "$(AGE) > 60 && 4 * RemoteUserCpu < $(AGE) * RequestCpus"},
+             {"$(AGE) > 60 && RemoteUserCpu / RequestCpus / $(AGE) < 0.25",
+              "$(AGE) > 60 && 4 * RemoteUserCpu < $(AGE) * RequestCpus"},
              {"toUpper(Owner) =?= \"BOB\"", "Owner == \"Bob\""},
-             {"regexp(\"^a\", AcctGroup) || regexp(\"^b\", AcctGroup)", "regexp(\"^b\", AcctGroup) || regexp(\"^a\", AcctGroup)"},
+             {"regexp(\"^a\", AcctGroup) || regexp(\"^b\", AcctGroup)",
+              "regexp(\"^b\", AcctGroup) || regexp(\"^a\", AcctGroup)"},
              {"MemoryUsage > max({RequestMemory, 1024})", "MemoryUsage > RequestMemory && MemoryUsage > 1024"},
              {"NumHoldsByReason.JobPolicy < 3", "NumHoldsByReason.JobPolicy <= 2"}}) {
         INFO(old);
@@ -92,14 +96,17 @@ TEST_CASE("diff: what has no formula is unknown, unless it is the same text") {
 }
 
 TEST_CASE("diff: a proof says what it takes for granted") {
-    const Idealised ofReals = compareHolds("MemoryUsage > 1.1 * RequestMemory", "10 * MemoryUsage > 11 * RequestMemory").idealised;
+    const Idealised ofReals =
+        compareHolds("MemoryUsage > 1.1 * RequestMemory", "10 * MemoryUsage > 11 * RequestMemory").idealised;
     CHECK((ofReals.rounding && !ofReals.overflow));
     CHECK(compareHolds("RequestMemory * 9007199254740993 > 0", "RequestMemory > 0").idealised.overflow);
-    CHECK_FALSE(compareHolds("MemoryUsage > 1.1 * RequestMemory", "(MemoryUsage > (1.1*RequestMemory))").idealised.rounding);
+    CHECK_FALSE(
+        compareHolds("MemoryUsage > 1.1 * RequestMemory", "(MemoryUsage > (1.1*RequestMemory))").idealised.rounding);
 }
 
 TEST_CASE("diff: an example is small and round, and a workload shows it") {
-    const Comparison comparison = compareHolds("MemoryUsage > 2.0 * RequestMemory", "MemoryUsage > 1.2 * RequestMemory");
+    const Comparison comparison =
+        compareHolds("MemoryUsage > 2.0 * RequestMemory", "MemoryUsage > 1.2 * RequestMemory");
     REQUIRE(comparison.differences.size() == 1);
     CHECK(comparison.direction() == Direction::Stricter);
     CHECK(describe(*comparison.differences[0].example) ==
@@ -110,10 +117,13 @@ TEST_CASE("diff: an example is small and round, and a workload shows it") {
 
 TEST_CASE("diff: the order of named rules decides the subcode, and a reason is only wording") {
     const std::string rules =
-        "SYSTEM_PERIODIC_HOLD_A = NumJobStarts > 3\nSYSTEM_PERIODIC_HOLD_A_SUBCODE = 1\nSYSTEM_PERIODIC_HOLD_B = JobPrio > 5\n"
-        "SYSTEM_PERIODIC_HOLD_B_SUBCODE = 2\nSYSTEM_PERIODIC_HOLD_A_REASON = \"often\"\nSYSTEM_PERIODIC_HOLD_NAMES = A B\n";
+        "SYSTEM_PERIODIC_HOLD_A = NumJobStarts > 3\nSYSTEM_PERIODIC_HOLD_A_SUBCODE = 1\nSYSTEM_PERIODIC_HOLD_B = "
+        "JobPrio > 5\n"
+        "SYSTEM_PERIODIC_HOLD_B_SUBCODE = 2\nSYSTEM_PERIODIC_HOLD_A_REASON = \"often\"\nSYSTEM_PERIODIC_HOLD_NAMES = A "
+        "B\n";
     const Comparison reordered = comparePools(rules, rules + "SYSTEM_PERIODIC_HOLD_NAMES = B A\n");
-    CHECK(kindsIn(reordered.differences) == Kinds{"SYSTEM_PERIODIC_HOLD_B: hold, code 26, subcode 1 -> hold, code 26, subcode 2"});
+    CHECK(kindsIn(reordered.differences) ==
+          Kinds{"SYSTEM_PERIODIC_HOLD_B: hold, code 26, subcode 1 -> hold, code 26, subcode 2"});
     CHECK(reordered.direction() == Direction::Neither);
 
     const std::string reworded = "SYSTEM_PERIODIC_HOLD_A_REASON = \"too often\"\n";
@@ -126,12 +136,16 @@ TEST_CASE("diff: the order of named rules decides the subcode, and a reason is o
 }
 
 TEST_CASE("diff: a submit file's requests, limits and exit rules count, and its arguments do not") {
-    CHECK(verdictOf(compareJobs("arguments = a\nrequest_memory = 2G", "arguments = b\nrequest_memory = 2048")) == "same");
-    CHECK(kindsIn(compareJobs("request_memory = 2G", "request_memory = 4G").differences) == Kinds{"RequestMemory: 2048 -> 4096"});
+    CHECK(verdictOf(compareJobs("arguments = a\nrequest_memory = 2G", "arguments = b\nrequest_memory = 2048")) ==
+          "same");
+    CHECK(kindsIn(compareJobs("request_memory = 2G", "request_memory = 4G").differences) ==
+          Kinds{"RequestMemory: 2048 -> 4096"});
     CHECK(kindsIn(compareJobs("allowed_job_duration = 7200", "allowed_job_duration = 3600").differences) ==
           Kinds{"allowed_job_duration: no action -> hold, code 46"});
-    CHECK(kindsIn(compareJobs("max_retries = 3", "max_retries = 2").differences) == Kinds{"on_exit_remove: run again -> no action"});
-    CHECK(verdictOf(compareJobs("+Limit = 5\nperiodic_hold = NumJobStarts > Limit", "periodic_hold = NumJobStarts >= 6")) == "same");
+    CHECK(kindsIn(compareJobs("max_retries = 3", "max_retries = 2").differences) ==
+          Kinds{"on_exit_remove: run again -> no action"});
+    CHECK(verdictOf(compareJobs("+Limit = 5\nperiodic_hold = NumJobStarts > Limit",
+                                "periodic_hold = NumJobStarts >= 6")) == "same");
 }
 
 TEST_CASE("diff: the machine, the timers and the cap on releases count") {
@@ -139,16 +153,22 @@ TEST_CASE("diff: the machine, the timers and the cap on releases count") {
     CHECK(verdictOf(comparePools(machine, machine + "PREEMPT = MY.Disk < TARGET.DiskUsage\n")) == "same");
     CHECK(kindsIn(comparePools(machine, machine + "WANT_HOLD = DiskUsage > 2 * Disk\n").differences) ==
           Kinds{"WANT_HOLD: hold if preempted -> no action"});
-    CHECK(kindsIn(comparePools("", "PERIODIC_EXPR_INTERVAL = 300\n").differences) == Kinds{"PERIODIC_EXPR_INTERVAL: 60 -> 300"});
-    CHECK(kindsIn(comparePools("SYSTEM_PERIODIC_RELEASE = true\n", "SYSTEM_PERIODIC_RELEASE = true\nSYSTEM_MAX_RELEASES = 3\n").differences) ==
-          Kinds{"SYSTEM_PERIODIC_RELEASE: release -> no action"});
+    CHECK(kindsIn(comparePools("", "PERIODIC_EXPR_INTERVAL = 300\n").differences) ==
+          Kinds{"PERIODIC_EXPR_INTERVAL: 60 -> 300"});
+    CHECK(kindsIn(comparePools("SYSTEM_PERIODIC_RELEASE = true\n",
+                               "SYSTEM_PERIODIC_RELEASE = true\nSYSTEM_MAX_RELEASES = 3\n")
+                      .differences) == Kinds{"SYSTEM_PERIODIC_RELEASE: release -> no action"});
 }
 
 TEST_CASE("diff: an upgrade shows only what changes this policy") {
-    const auto upgrade = [](const std::string& lines) { return compare(jobSubject(lines, "8.8"), jobSubject(lines, "25"), sharedSolver()); };
+    const auto upgrade = [](const std::string& lines) {
+        return compare(jobSubject(lines, "8.8"), jobSubject(lines, "25"), sharedSolver());
+    };
     CHECK(verdictOf(upgrade("request_memory = 2G\nperiodic_remove = NumJobStarts > 3")) == "same");
-    CHECK(kindsIn(upgrade("periodic_hold = MemoryUsage > 99999").differences) == Kinds{"periodic_hold: hold, code 3 -> no action", "periodic_hold: hold, code 5 -> no action"});
-    CHECK(kindsIn(upgrade("periodic_remove = (NumHolds ?: 0) > 3").differences) == Kinds{"periodic_remove: no action -> remove"});
+    CHECK(kindsIn(upgrade("periodic_hold = MemoryUsage > 99999").differences) ==
+          Kinds{"periodic_hold: hold, code 3 -> no action", "periodic_hold: hold, code 5 -> no action"});
+    CHECK(kindsIn(upgrade("periodic_remove = (NumHolds ?: 0) > 3").differences) ==
+          Kinds{"periodic_remove: no action -> remove"});
 }
 
 TEST_CASE("diff: a user map is compared by what it maps") {

@@ -34,22 +34,67 @@ public:
     std::string ad() {
         std::string text;
         for (const char* name : {"a", "b", "c"}) text += fmt::format("{} = {}; ", name, pick(kValues));
-        return fmt::format("[{}i = {}; x = {}]", text, static_cast<int>(random_() % 9) - 4, pick({"0.0", "0.5", "-2.0", "4.0"}));
+        return fmt::format("[{}i = {}; x = {}]", text, static_cast<int>(random_() % 9) - 4,
+                           pick({"0.0", "0.5", "-2.0", "4.0"}));
     }
 
 private:
     std::string pick(const std::vector<std::string>& words) { return words[random_() % words.size()]; }
 
     const std::vector<std::string> kNames{"a", "b", "c", "i", "x", "MY.a", "i", "x", "TARGET.a"};
-    const std::vector<std::string> kValues{"0",   "1",    "2",     "-1",        "-4",    "8",      "0.0",    "0.5",   "2.5", "-1.5",
-                                           "4.0", "true", "false", "undefined", "error", "\"ab\"", "\"AB\"", "\"b\"", "\"\""};
-    const std::vector<std::string> kForms{
-        "# + #", "# - #", "# * #", "# / #", "# / #", "# / x", "# / i", "# % #", "-#", "+#", "~#", "!#", "# < #", "# <= #",
-        "# > #", "# >= #", "# == #", "# != #", "# =?= #", "# =!= #", "# && #", "# || #", "# ?: #", "# ? # : #", "# / i >= 2",
-        "ifThenElse(#, #, #)", "isUndefined(#)", "isError(#)", "isReal(#)", "isInteger(#)", "isString(#)", "isBoolean(#)",
-        "int(x * #)", "floor(i / x)", "ceiling(x * #)", "round(x + #)", "real(i * #)", "bool(i + #)", "min({#, #})", "max({#, #, #})",
-        "sum({#, #})", "member(#, {#, #})", "identicalMember(#, {#, 1})", "{#, #}[#]", "quantize(i * 3, 4)", "quantize(x, {1, 3})",
-        "stringListMember(#, \"ab, b\")", "stringListIMember(#, \"AB\")", "pow(2, i * i)", "nosuch(#)"};
+    const std::vector<std::string> kValues{"0",     "1",      "2",      "-1",    "-4",   "8",     "0.0",
+                                           "0.5",   "2.5",    "-1.5",   "4.0",   "true", "false", "undefined",
+                                           "error", "\"ab\"", "\"AB\"", "\"b\"", "\"\""};
+    const std::vector<std::string> kForms{"# + #",
+                                          "# - #",
+                                          "# * #",
+                                          "# / #",
+                                          "# / #",
+                                          "# / x",
+                                          "# / i",
+                                          "# % #",
+                                          "-#",
+                                          "+#",
+                                          "~#",
+                                          "!#",
+                                          "# < #",
+                                          "# <= #",
+                                          "# > #",
+                                          "# >= #",
+                                          "# == #",
+                                          "# != #",
+                                          "# =?= #",
+                                          "# =!= #",
+                                          "# && #",
+                                          "# || #",
+                                          "# ?: #",
+                                          "# ? # : #",
+                                          "# / i >= 2",
+                                          "ifThenElse(#, #, #)",
+                                          "isUndefined(#)",
+                                          "isError(#)",
+                                          "isReal(#)",
+                                          "isInteger(#)",
+                                          "isString(#)",
+                                          "isBoolean(#)",
+                                          "int(x * #)",
+                                          "floor(i / x)",
+                                          "ceiling(x * #)",
+                                          "round(x + #)",
+                                          "real(i * #)",
+                                          "bool(i + #)",
+                                          "min({#, #})",
+                                          "max({#, #, #})",
+                                          "sum({#, #})",
+                                          "member(#, {#, #})",
+                                          "identicalMember(#, {#, 1})",
+                                          "{#, #}[#]",
+                                          "quantize(i * 3, 4)",
+                                          "quantize(x, {1, 3})",
+                                          "stringListMember(#, \"ab, b\")",
+                                          "stringListIMember(#, \"AB\")",
+                                          "pow(2, i * i)",
+                                          "nosuch(#)"};
     std::mt19937_64 random_;
 };
 
@@ -67,7 +112,8 @@ struct PinnedCase {
             const Value value = attribute->expression ? evaluate(attribute->expression, {}, context) : attribute->value;
             const bool isPlain = !attribute->expression || attribute->expression->root.kind == grammar::Kind::Unary;
             if (!isPlain) return {{.expression = attribute->expression}};
-            if (evaluator::kTimes.has(value.type()) || (value.isNumber() && (!(std::abs(value.number()) < 1e6) || print(value) == "-0.0")))
+            if (evaluator::kTimes.has(value.type()) ||
+                (value.isNumber() && (!(std::abs(value.number()) < 1e6) || print(value) == "-0.0")))
                 return {{.value = theory.constant(value)}};
             const Symbolic variable =
                 theory.variable(evaluator::kNumbers | Type::String | Type::Undefined | Type::Error, -1e6, 1e6);

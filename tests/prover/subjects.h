@@ -24,7 +24,8 @@ inline Subject poolSubject(const std::string& config, const std::string& release
     return {readers::Config::read({base::makeSource("pool.conf", config)}, options), options};
 }
 
-inline Subject jobSubject(const std::string& lines, const std::string& release = "25.7.2", const std::string& config = "") {
+inline Subject jobSubject(const std::string& lines, const std::string& release = "25.7.2",
+                          const std::string& config = "") {
     const Subject pool = poolSubject(config, release);
     std::optional<readers::Job> job;
     readers::readSubmitFile(base::makeSource("job.sub", "executable = x\n" + lines + "\nqueue\n"), pool.config(),

@@ -1,0 +1,58 @@
+#include <fmt/core.h>
+
+#include "prover/describe.h"
+#include "tests/prover/subjects.h"
+#include "tests/support/catch.h"
+
+namespace holdcheck::prover {
+namespace {
+
+Comparison compareTransforms(const std::string& old, const std::string& changed, const std::string& rest = "") {
+    const auto pool = [&](const std::string& steps) {
+        return poolSubject(fmt::format("JOB_TRANSFORM_NAMES = T\nJOB_TRANSFORM_T @=end\n{}\n@end\n{}", steps, rest));
+    };
+    return compare(pool(old), pool(changed), sharedSolver());
+}
+
+TEST_CASE("queueing: transforms are compared by what they make of a job") {
+    for (const auto& [old, changed, verdict] : std::vector<std::array<std::string, 3>>{
+             {"DEFAULT Limit 60", "REQUIREMENTS isUndefined(Limit)\nSET Limit 60", "same"},
+             {"RENAME A B", "COPY A B\nDELETE A", "same"},
+             {"DEFAULT Limit 60", "SET Limit 60", "different"},
+             {"REQUIREMENTS RequestCpus > 4\nSET Big true", "REQUIREMENTS RequestCpus >= 4\nSET Big true", "different"},
+             {"EVALSET Used ImageSize", "SET Used ImageSize", "different"},
+             {"SET A 1", "SET A 1\nnonsense", "different"},
+             {"DEFAULT PeriodicHold NumJobStarts > 3", "SET PeriodicHold NumJobStarts > 3", "different"},
+             {"SET PeriodicRemove ($(MY.PeriodicRemove:false)) || NumJobStarts > 3",
+              "SET PeriodicRemove ($(MY.PeriodicRemove:false)) || NumJobStarts >= 4", "same"},
+             {"SET PeriodicRemove ($(MY.PeriodicRemove:false)) || NumJobStarts > 3",
+              "SET PeriodicRemove ($(MY.PeriodicRemove)) || NumJobStarts > 3", "different"},
+             {"SET Home \"/home/$(MY.Owner)\"", "SET  Home  \"/home/$(MY.Owner)\"", "same"},
+             {"SET Home \"/home/$(MY.Owner)\"", "SET Home \"/users/$(MY.Owner)\"", "different"},
+             {"DELETE /^Old/", "DELETE /^Older/", "unknown"}}) {
+        INFO(old << "\nagainst\n" << changed);
+        CHECK(verdictOf(compareTransforms(old, changed)) == verdict);
+    }
+}
+
+TEST_CASE("queueing: rules are compared for jobs as the schedd queues them") {
+    const std::string site =
+        "JOB_TRANSFORM_NAMES = T\nJOB_TRANSFORM_T = DEFAULT Limit 3\nSUBMIT_REQUIREMENT_NAMES = Cpus\n"
+        "SUBMIT_REQUIREMENT_Cpus = JOB.RequestCpus <= 8\n";
+    const auto against = [&](const std::string& more) {
+        const std::string old = site + "SYSTEM_PERIODIC_HOLD = NumJobStarts > Limit\n";
+        return compare(poolSubject(old), poolSubject(old + more), sharedSolver());
+    };
+    CHECK(verdictOf(against("SYSTEM_PERIODIC_HOLD = NumJobStarts > (Limit ?: 0) || RequestCpus > 8\n")) == "same");
+
+    const Comparison looser = against("SUBMIT_REQUIREMENT_Cpus = RequestCpus <= 16\n");
+    REQUIRE(looser.differences.size() == 1);
+    CHECK(looser.differences[0].treatments[0].action == Action::Refuse);
+    CHECK(looser.direction() == Direction::Looser);
+    CHECK_CONTAINS(describe(*looser.differences[0].example), "RequestCpus = 10");
+    CHECK(against("SUBMIT_REQUIREMENT_Cpus_IS_WARNING = true\n").differences.at(0).treatments[1].action ==
+          Action::Warn);
+}
+
+}  // namespace
+}  // namespace holdcheck::prover
