@@ -1,10 +1,10 @@
 # The plain hooks build holdcheck on first use; the -system ones run the holdcheck on PATH. See docs/ci.md.
 - id: holdcheck-lint
   name: holdcheck lint
-  description: Find faults in HTCondor submit files, pool configuration and DAGs
+  description: Find faults in HTCondor policies, wherever they are written
   language: script
-  entry: dev run lint
-  files: &policy_files '\.(sub|submit|dag)$|(^|/)condor_config[^/]*$|(^|/)(condor|config\.d)/[^/]+\.(conf|config)$'
+  entry: dev run lint --detect
+  types: [text]
   require_serial: true
 
 - id: holdcheck-test
@@ -17,10 +17,10 @@
 
 - id: holdcheck-lint-system
   name: holdcheck lint
-  description: Find faults in HTCondor submit files, pool configuration and DAGs, with an installed holdcheck
+  description: Find faults in HTCondor policies, wherever they are written, with an installed holdcheck
   language: system
-  entry: holdcheck lint
-  files: *policy_files
+  entry: holdcheck lint --detect
+  types: [text]
   require_serial: true
 
 - id: holdcheck-test-system

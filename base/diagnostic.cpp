@@ -1,5 +1,7 @@
 #include "base/diagnostic.h"
 
+#include "base/mapped_text.h"
+
 namespace holdcheck::base {
 
 std::string_view nameOf(Severity severity) {
@@ -13,6 +15,10 @@ Diagnostic& Diagnostic::as(Severity level, std::string ruleName) {
 }
 
 Diagnostic& Diagnostic::label(Location location, std::string text) {
+    if (const MappedText* assembly = location ? location.source->assembly() : nullptr) {
+        const Location written = assembly->locate(location.span);
+        location = written ? written : fileLocation(location.source->name());
+    }
     if (location) labels.push_back({std::move(location), std::move(text)});
     return *this;
 }
@@ -33,7 +39,8 @@ Diagnostic& Diagnostic::hint(std::string purpose, std::string option, std::strin
 }
 
 Diagnostic& Diagnostic::fix(Location location, std::string replacement, FixSafety safety) {
-    if (location) fixes.push_back({std::move(location), std::move(replacement), safety});
+    if (location && location.source->assembly() == nullptr)
+        fixes.push_back({std::move(location), std::move(replacement), safety});
     return *this;
 }
 

@@ -40,12 +40,12 @@ bool liesUnder(const std::filesystem::path& path, const std::filesystem::path& r
 }
 
 /// Stops once it has more than `most` bytes.
-std::string readBytes(const std::string& path, std::size_t most) {
+std::string readBytes(const std::string& path, std::size_t most, bool isInput) {
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(
         path == "-" ? stdin : std::fopen(path.c_str(), "rb"),
         [](std::FILE* stream) { return stream == stdin ? 0 : std::fclose(stream); });
     if (!file) refuseToRead(path, std::generic_category().message(errno));
-    noteInput(fileno(file.get()));
+    if (isInput) noteInput(fileno(file.get()));
 
     std::string text;
     std::array<char, 16384> block{};
@@ -60,7 +60,7 @@ std::string readBytes(const std::string& path, std::size_t most) {
 SourcePtr readWhole(const std::string& path) {
     const std::string name = path == "-" ? "<stdin>" : path;
     const Limit& limit = path.ends_with(".dag") ? kDagSize : kFileSize;
-    std::string text = readBytes(path, limit.value);
+    std::string text = readBytes(path, limit.value, true);
     limit.check(text.size(), fileLocation(name));
     return makeSource(name, std::move(text));
 }
@@ -132,7 +132,7 @@ bool DiskFiles::isLink(const std::string& path) const {
 }
 
 std::string DiskFiles::readStart(const std::string& path, std::size_t size) const {
-    std::string text = readBytes(path == "-" ? "./-" : path, size);
+    std::string text = readBytes(path == "-" ? "./-" : path, size, false);
     text.resize(std::min(text.size(), size));
     return text;
 }

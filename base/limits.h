@@ -47,6 +47,10 @@ inline constexpr Limit kIncludeDepth{"include depth", 20, "files inside each oth
 inline constexpr Limit kIncludeCount{"include count", 1000, "included files"};
 inline constexpr Limit kDefinitions{"definitions", 200'000, "settings in one submit file or configuration"};
 inline constexpr Limit kProblemsPerFile{"problems", 1000, "problems in one submit file or configuration"};
+inline constexpr Limit kHostFileSize{"host file size", 2 * kMiB, "bytes in a program or template that embeds a policy"};
+inline constexpr Limit kEmbeddedWork{"embedded work", 2'000'000, "steps to put together what one file embeds"};
+inline constexpr Limit kDraftBranches{"branches", 16, "ways through the conditions of one template or description"};
+inline constexpr Limit kDraftsPerFile{"embedded descriptions", 200, "descriptions in one file"};
 inline constexpr Limit kQueueItems{"queue items", 1'000'000, "items in one `queue` line"};
 inline constexpr Limit kMatchingWork{"matching work", 150'000,
                                      "names that `queue matching` finds; a folder searched counts 20"};
@@ -75,12 +79,12 @@ inline constexpr Limit kTestCases{"test cases", 10'000, "cases in one file, work
 inline constexpr Limit kTestCaseBytes{"test case size", 64 * kMiB, "bytes in the cases of one file"};
 
 inline constexpr std::array kAllLimits{
-    &kFileSize,        &kLineSize,       &kRecordSize,     &kExpressionSize,  &kNesting,         &kTreeDepth,
-    &kMacroSize,       &kMacroDepth,     &kMacroWork,      &kIncludeDepth,    &kIncludeCount,    &kDefinitions,
-    &kProblemsPerFile, &kQueueItems,     &kMatchingWork,   &kEvaluationSteps, &kEvaluationDepth, &kStringSize,
-    &kListSize,        &kRegexWork,      &kJobsPerFile,    &kJobsPerReport,   &kTraceSize,       &kTraceColumns,
-    &kSimulatedEvents, &kSimulationWork, &kAnalysisEffort, &kSearchWork,      &kPolicySets,      &kMapPatterns,
-    &kDagSize,         &kTransformWork,  &kYamlNodes,      &kYamlFileSize,    &kYamlNesting,     &kYamlKeys,
-    &kTestCases,       &kTestCaseBytes};
+    &kFileSize,        &kLineSize,        &kRecordSize,      &kExpressionSize, &kNesting,         &kTreeDepth,
+    &kMacroSize,       &kMacroDepth,      &kMacroWork,       &kIncludeDepth,   &kIncludeCount,    &kDefinitions,
+    &kProblemsPerFile, &kHostFileSize,    &kEmbeddedWork,    &kDraftBranches,  &kDraftsPerFile,   &kQueueItems,
+    &kMatchingWork,    &kEvaluationSteps, &kEvaluationDepth, &kStringSize,     &kListSize,        &kRegexWork,
+    &kJobsPerFile,     &kJobsPerReport,   &kTraceSize,       &kTraceColumns,   &kSimulatedEvents, &kSimulationWork,
+    &kAnalysisEffort,  &kSearchWork,      &kPolicySets,      &kMapPatterns,    &kDagSize,         &kTransformWork,
+    &kYamlNodes,       &kYamlFileSize,    &kYamlNesting,     &kYamlKeys,       &kTestCases,       &kTestCaseBytes};
 
 }  // namespace holdcheck::base

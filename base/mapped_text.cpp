@@ -18,6 +18,7 @@ MappedText MappedText::generated(std::string_view text) {
 }
 
 void MappedText::append(const Location& location) {
+    if (const MappedText* assembly = location.source->assembly()) return append(*assembly, location.span);
     pieces_.push_back({static_cast<std::uint32_t>(text_.size()), location});
     text_ += location.text();
 }

@@ -2,12 +2,19 @@
 
 #include <algorithm>
 
+#include "base/mapped_text.h"
+
 namespace holdcheck::base {
 
 Source::Source(std::string name, std::string text, std::size_t firstLine)
     : name_(std::move(name)), text_(std::move(text)), firstLine_(firstLine), lineStarts_{0} {
     for (std::size_t at = text_.find('\n'); at != std::string::npos; at = text_.find('\n', at + 1))
         lineStarts_.push_back(static_cast<std::uint32_t>(at + 1));
+}
+
+Source::Source(std::string name, std::shared_ptr<const MappedText> assembly)
+    : Source(std::move(name), assembly->text()) {
+    assembly_ = std::move(assembly);
 }
 
 std::size_t Source::lineOf(std::uint32_t offset) const {
@@ -30,6 +37,10 @@ Span Source::lineSpan(std::size_t line) const {
 
 SourcePtr makeSource(std::string name, std::string text, std::size_t firstLine) {
     return std::make_shared<const Source>(std::move(name), std::move(text), firstLine);
+}
+
+SourcePtr assembledSource(std::string name, const MappedText& text) {
+    return std::make_shared<const Source>(std::move(name), std::make_shared<const MappedText>(text));
 }
 
 Location lineLocation(std::string fileName, std::size_t line, std::string_view text) {

@@ -22,13 +22,20 @@ struct Span {
     bool operator==(const Span&) const = default;
 };
 
+class MappedText;
+
 /// A file as it was read, or an excerpt of a large one that starts at `firstLine`.
 class Source {
 public:
     Source(std::string name, std::string text, std::size_t firstLine = 1);
+    /// Text that was put together from parts of the file called `name`.
+    Source(std::string name, std::shared_ptr<const MappedText> assembly);
 
     const std::string& name() const { return name_; }
     const std::string& text() const { return text_; }
+    /// Where each byte was written, if the text was put together; else null. Mapped text and diagnostics look through
+    /// such a source, so that they point at the file itself.
+    const MappedText* assembly() const { return assembly_.get(); }
     std::size_t lineOf(std::uint32_t offset) const;
     /// Counted in characters, from 1.
     std::size_t columnOf(std::uint32_t offset) const;
@@ -42,11 +49,13 @@ private:
     std::string text_;
     std::size_t firstLine_;
     std::vector<std::uint32_t> lineStarts_;
+    std::shared_ptr<const MappedText> assembly_;
 };
 
 using SourcePtr = std::shared_ptr<const Source>;
 
 SourcePtr makeSource(std::string name, std::string text, std::size_t firstLine = 1);
+SourcePtr assembledSource(std::string name, const MappedText& text);
 
 /// A place in a source. Text that holdcheck or HTCondor generated has none.
 struct Location {

@@ -50,3 +50,22 @@ function(holdcheck_embed target)
     target_include_directories(${target} SYSTEM PRIVATE ${folder})
     target_compile_options(${target} PRIVATE -Wno-overlength-strings)
 endfunction()
+
+# Adds the code that ANTLR generates from GRAMMAR to TARGET. USER is the one source file that includes it.
+function(holdcheck_grammar target grammar user)
+    get_filename_component(name ${grammar} NAME_WE)
+    get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR}/${grammar} DIRECTORY)
+    set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+    add_custom_command(
+        OUTPUT ${generated}/${name}.cpp ${generated}/${name}.h
+        COMMAND ${ANTLR4_TOOL} -Dlanguage=Cpp -Werror -no-listener -package holdcheck::generated -o ${generated} ${name}.g4
+        WORKING_DIRECTORY ${folder}
+        DEPENDS ${grammar}
+        COMMENT "Generating ${name}.cpp")
+    target_sources(${target} PRIVATE ${generated}/${name}.cpp ${generated}/${name}.h)
+    target_include_directories(${target} SYSTEM PRIVATE ${generated})
+
+    # ANTLR 4.7 writes u8"" literals as C++17 understood them, and its headers undefine EOF.
+    set_source_files_properties(${generated}/${name}.cpp PROPERTIES COMPILE_OPTIONS "-w;-fno-char8_t")
+    set_source_files_properties(${generated}/${name}.cpp ${user} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()

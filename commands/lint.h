@@ -21,6 +21,12 @@ struct LintRequest {
     bool findsSettings = true;  ///< Without that, whether each file gets the nearest.
     /// The least that fails; if nothing, no finding does.
     std::optional<base::Severity> failOn = base::Severity::Warning;
+    /// Whether files in `paths` must look like HTCondor's, as those in a folder must.
+    bool detects = false;
+
+    enum class BaselineUse { Read, Write, Prune };
+    std::string baselinePath;  ///< Its findings are not reported.
+    BaselineUse baselineUse = BaselineUse::Read;
 };
 
 struct LintResult {
@@ -30,6 +36,11 @@ struct LintResult {
     /// What the findings rest on. They never fail a run by themselves, since the findings do that.
     Assumed assumed{false};
     bool fails = false;
+
+    std::size_t baselined = 0;  ///< How many findings the baseline took out of the report.
+    std::size_t stale = 0;      ///< How many of its entries were not found again.
+    /// For the caller to store at the baseline's path, if it was to be written or pruned.
+    std::optional<std::string> newBaseline;
 };
 
 /// Throws InputError for a path or settings that cannot be read.

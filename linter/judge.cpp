@@ -69,30 +69,30 @@ Finding variantsLeftOut(const base::Location& place) {
                 .help("to have another checked, give it a `queue` line of its own")};
 }
 
-bool leftSomethingUnread(const std::vector<base::Diagnostic>& problems) {
-    return std::ranges::any_of(problems, [](const base::Diagnostic& problem) {
-        return problem.rule == "skipped-input" || problem.rule == "missing-file" || problem.rule == "outside-root";
-    });
-}
+/// A path as an argument that no command takes for a flag.
+std::string pathArgument(const std::string& path) { return shellWord(path.starts_with('-') ? "./" + path : path); }
 
 }  // namespace
 
 /// One unit on one release.
 struct Judge::Reading {
     const LintTarget& unit;
+    const Rendering* rendering;  ///< Null if the target is judged as it stands.
     readers::ReadOptions options;
     std::vector<std::string> configPaths;
     readers::Problems problems{true};
     std::vector<Finding> findings;
     std::vector<base::Location> texts;
 
+    bool isSubmitFile() const { return rendering != nullptr ? rendering->isSubmitFile : unit.isSubmitFile; }
+
     std::string simulateCommand() const {
-        if (unit.path.empty()) return {};
+        if (unit.path.empty() || rendering != nullptr) return {};
         std::string command = "holdcheck simulate";
-        if (unit.isSubmitFile) command += " " + shellWord(unit.path);
-        for (const std::string& path : configPaths) command += " --config " + shellWord(path);
+        if (unit.isSubmitFile) command += " " + pathArgument(unit.path);
+        for (const std::string& path : configPaths) command += " --config " + pathArgument(path);
         if (!unit.isSubmitFile && std::ranges::find(configPaths, unit.path) == configPaths.end())
-            command += " --config " + shellWord(unit.path);
+            command += " --config " + pathArgument(unit.path);
         for (const auto& [name, value] : options.defines)
             command += " -D " + shellWord(fmt::format("{}={}", name, value));
         return options.release == htcondor::Release() ? command : command + " --htcondor " + options.release.text();
@@ -100,13 +100,13 @@ struct Judge::Reading {
 
     Subject subject(const readers::Config& config, readers::MacroExpander& macros,
                     const policy::PolicySet& pool) const {
-        Subject result{.isSubmitFile = unit.isSubmitFile,
+        Subject result{.isSubmitFile = isSubmitFile(),
                        .release = options.release,
                        .config = config,
                        .pool = &pool,
                        .siteAttributes = unit.settings->siteAttributes,
                        .macros = &macros,
-                       .isIncomplete = leftSomethingUnread(problems.all()),
+                       .isIncomplete = problems.leftSettingsUnread(),
                        .simulateCommand = simulateCommand()};
         for (const auto& dag : unit.dags) std::ranges::copy(dag->attributes, std::back_inserter(result.siteAttributes));
         for (const auto& dag : unit.dags) {
@@ -125,7 +125,7 @@ struct Judge::Reading {
     }
 
     void addProblems() {
-        const bool isIncomplete = leftSomethingUnread(problems.all());
+        const bool isIncomplete = problems.leftSettingsUnread();
         for (base::Diagnostic problem : problems.all()) {
             if (isIncomplete && problem.rule == "unknown-macro" && problem.fixes.empty())
                 problem.as(base::Severity::Note, problem.rule).note("it may be set in the input that was not read");
@@ -140,25 +140,15 @@ LintReport Judge::judge(const LintTarget& unit) {
     LintReport result;
     std::vector<base::Location> texts;
     for (const htcondor::Release& release : releases) {
-        Reading reading{unit, options_.read,
-                        options_.configPaths.empty() ? unit.settings->configPaths : options_.configPaths};
-        reading.options.release = release;
-        reading.options.tolerant = true;
-        reading.options.isSupplied = [&unit](std::string_view name) {
-            return std::ranges::any_of(unit.dags, [&](const auto& dag) { return dag->macros.contains(name); });
-        };
-        try {
-            unit.isSubmitFile ? judgeSubmitFile(reading) : judgeConfig(reading);
-        } catch (const base::LimitError& error) {
-            base::Diagnostic diagnostic = error.diagnostic();
-            if (diagnostic.labels.empty())
-                diagnostic.label(base::fileLocation(unit.text ? unit.text.source->name() : unit.path));
-            reading.findings.push_back({diagnostic.note("the rest of the file was not checked")});
-        }
-        reading.addProblems();
-        for (Finding& finding : reading.findings) finding.releases = {release.text()};
-        std::ranges::move(reading.findings, std::back_inserter(result.findings));
-        texts = std::move(reading.texts);
+        if (unit.originals.empty()) texts = judgeOnce(unit, nullptr, release, result.findings);
+        for (const Rendering& rendering : unit.renderings) judgeOnce(unit, &rendering, release, result.findings);
+        for (const base::Diagnostic& note : unit.notes)
+            result.findings.push_back({.diagnostic = note, .releases = {release.text()}});
+    }
+    std::ranges::transform(unit.originals, std::back_inserter(texts), readers::wholeFile);
+    // A fix is written for HTCondor's syntax, and could break the strings of another.
+    for (Finding& finding : result.findings) {
+        if (unit.isEmbedded) finding.diagnostic.fixes.clear();
     }
     mergeFindings(result.findings);
     noteReleases(result.findings, releases.size());
@@ -172,8 +162,35 @@ LintReport Judge::judge(const LintTarget& unit) {
     return result;
 }
 
+std::vector<base::Location> Judge::judgeOnce(const LintTarget& unit, const Rendering* rendering,
+                                             const htcondor::Release& release, std::vector<Finding>& findings) {
+    Reading reading{unit, rendering, options_.read,
+                    options_.configPaths.empty() ? unit.settings->configPaths : options_.configPaths};
+    reading.options.release = release;
+    reading.options.tolerant = true;
+    reading.options.isSupplied = [&unit, rendering](std::string_view name) {
+        if (unit.supplied.contains(name) || (rendering != nullptr && rendering->supplied.contains(name))) return true;
+        return std::ranges::any_of(unit.dags, [&](const auto& dag) { return dag->macros.contains(name); });
+    };
+    try {
+        reading.isSubmitFile() ? judgeSubmitFile(reading) : judgeConfig(reading);
+    } catch (const base::LimitError& error) {
+        base::Diagnostic diagnostic = error.diagnostic();
+        if (diagnostic.labels.empty())
+            diagnostic.label(base::fileLocation(unit.isEmbedded ? unit.originals.front()->name()
+                                                : unit.text     ? unit.text.source->name()
+                                                                : unit.path));
+        reading.findings.push_back({diagnostic.note("the rest of the file was not checked")});
+    }
+    reading.addProblems();
+    for (Finding& finding : reading.findings) finding.releases = {release.text()};
+    std::ranges::move(reading.findings, std::back_inserter(findings));
+    return std::move(reading.texts);
+}
+
 void Judge::judgeSubmitFile(Reading& reading) {
-    reading.texts = {reading.unit.text};
+    reading.texts = {reading.rendering != nullptr ? readers::wholeFile(reading.rendering->texts.front())
+                                                  : reading.unit.text};
     const SitePool& pool = poolFor(reading.configPaths, reading.options);
     for (const base::Diagnostic& problem : pool.problems) {
         if (problem.severity == base::Severity::Error) reading.problems.add(problem);
@@ -186,7 +203,7 @@ void Judge::judgeSubmitFile(Reading& reading) {
     std::size_t queueLine = 0;
     std::size_t read = 0;
     std::size_t judged = 0;
-    reader.read(reading.unit.text, [&](readers::Job job) {
+    reader.read(reading.texts.front(), [&](readers::Job job) {
         if (std::exchange(queueLine, reader.queuedAt().size()) != reader.queuedAt().size()) read = judged = 0;
         std::vector<PolicyExpression> policies = policy::PolicySet::ofJob(job, reading.options.release).expressions;
         Variant variant(job, policies);
@@ -218,6 +235,8 @@ void Judge::judgeConfig(Reading& reading) {
     const LintTarget& unit = reading.unit;
     std::vector<std::string> paths = reading.configPaths;
     const auto readWithPool = [&] {
+        if (reading.rendering != nullptr)
+            return poolFor(paths, reading.options).config.reread(reading.options, reading.rendering->texts);
         if (unit.path.empty())
             return poolFor(paths, reading.options).config.reread(reading.options, {unit.text.source});
         paths.push_back(unit.path);

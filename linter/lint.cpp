@@ -39,7 +39,7 @@ std::vector<LintReport> judgeAll(const std::vector<LintTarget>& targets, const L
 }
 
 LintReport lintTargets(const LintTargets& found, const LintOptions& options) {
-    LintReport all;
+    LintReport all{.passedOver = found.passedOver};
     for (const auto& [settings, problems] : found.problems) {
         std::vector<Finding> findings = problems;
         applySuppressions(findings, {});
@@ -54,6 +54,9 @@ LintReport lintTargets(const LintTargets& found, const LintOptions& options) {
     foldRepeatedCharacters(all.findings);
     std::ranges::sort(all.files);
     all.files.erase(std::unique(all.files.begin(), all.files.end()), all.files.end());
+    // A DAG may have led to a file that the search did not know.
+    std::erase_if(all.passedOver,
+                  [&](const PassedOver& each) { return std::ranges::binary_search(all.files, each.path); });
     return all;
 }
 

@@ -19,11 +19,20 @@ struct LintOptions {
     /// If null, each file has the nearest settings file above it.
     std::shared_ptr<const Settings> settings;
     std::span<const LintRule> rules = allRules();  ///< In any order.
+    /// Whether files that are named must look like HTCondor's, as those in a folder must.
+    bool detects = false;
+};
+
+/// A file or folder that a search met and did not check.
+struct PassedOver {
+    std::string path;
+    std::string_view reason;
 };
 
 struct LintReport {
     std::vector<Finding> findings;   ///< In order of file and place, each cause once.
     std::vector<std::string> files;  ///< Those that were judged.
+    std::vector<PassedOver> passedOver;
 };
 
 /// Lints files, folders, and standard input for `-`. Throws InputError for a path or settings that cannot be read.

@@ -3,11 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <memory>
 #include <utility>
 
 #include "base/text.h"
 #include "linter/rule.h"
+#include "readers/embedded/statement_extent.h"
+#include "readers/file_kind.h"
 #include "readers/macros/statement.h"
 
 namespace holdcheck::linter {
@@ -28,12 +32,36 @@ std::string_view trimmedLine(const base::Source& source, std::size_t line) {
     return base::trim(readers::partOf(source.text(), source.lineSpan(line)));
 }
 
-/// The statement that starts at the first line of code after `line`, with its continuations or its block.
-base::Span statementAfter(const base::Source& source, std::size_t line) {
+/// Those of HTCondor, of the languages that embed it, and of templates.
+constexpr std::array<std::string_view, 8> kCommentMarks{"<!--", "<%#", "{#", "//", "/*", "..", "#", ";"};
+
+std::size_t firstCodeFrom(const base::Source& source, std::size_t line) {
     const auto isCode = [&] {
-        return !trimmedLine(source, line).empty() && !trimmedLine(source, line).starts_with('#');
+        const std::string_view text = trimmedLine(source, line);
+        const auto isComment = [&](std::string_view mark) { return text.starts_with(mark); };
+        return !text.empty() && (text.starts_with(".. code") || std::ranges::none_of(kCommentMarks, isComment));
     };
     while (line < source.lastLine() && !isCode()) ++line;
+    return line;
+}
+
+/// The comment that the mark at `at` is the first word of; empty if there is none. In HTCondor's own files it must have
+/// its line to itself.
+std::string_view commentAround(const base::Source& source, std::size_t at, bool mayTrail) {
+    const base::Span line = source.lineSpan(source.lineOf(static_cast<std::uint32_t>(at)));
+    std::string_view before = std::string_view(source.text()).substr(line.begin, at - line.begin);
+    before = before.substr(0, before.find_last_not_of(" \t") + 1);
+    for (const std::string_view mark : kCommentMarks) {
+        if (!before.ends_with(mark)) continue;
+        while (before.ends_with(mark)) before.remove_suffix(mark.size());
+        if (mayTrail || base::trim(before).empty())
+            return base::trim(readers::partOf(source.text(), base::Span::of(line.begin + before.size(), line.end)));
+    }
+    return {};
+}
+
+/// The statement that starts at `line`, with its continuations or its block.
+base::Span statementAt(const base::Source& source, std::size_t line) {
     const std::uint32_t begin = source.lineSpan(line).begin;
     const std::string_view first = trimmedLine(source, line);
     const readers::Statement statement = readers::classifyLine(first, readers::Language::Config);
@@ -63,14 +91,13 @@ bool takeDirectiveWord(std::string_view& text, std::string_view word) {
 
 /// Also reads the spellings that people bring from other linters, such as `# holdcheck: disable=rule - reason`.
 std::optional<Directive> directiveIn(std::string_view line) {
-    if (!line.starts_with('#')) return std::nullopt;
-    line.remove_prefix(std::min(line.find_first_not_of("# \t"), line.size()));
+    line.remove_prefix(std::min(line.find(kSuppressionMark), line.size()));
     if (!takeDirectiveWord(line, kSuppressionMark)) return std::nullopt;
     if (!takeDirectiveWord(line, "ignore") && !takeDirectiveWord(line, "disable")) return std::nullopt;
     Directive directive{takeDirectiveWord(line, "-file")};
     bool hasStranger = false;
     for (const std::string_view word : base::splitWords(line.substr(0, line.find("--")), ", \t\\")) {
-        if (word.find_first_of("-_#(") == 0) break;
+        if (word.find_first_of("-_#(%*\"'") == 0) break;
         // One note is enough for a reason that was not set apart.
         if (findRule(word) != nullptr || !std::exchange(hasStranger, true)) directive.rules.push_back(word);
     }
@@ -80,13 +107,21 @@ std::optional<Directive> directiveIn(std::string_view line) {
 std::vector<Suppression> suppressionsIn(const base::SourcePtr& source) {
     std::vector<Suppression> found;
     const std::string_view text = source->text();
+    if (text.find(kSuppressionMark) == std::string_view::npos) return found;
+    const std::optional<readers::Host> host = readers::recognise(source->name(), text).host;
+    const auto extents = host ? std::make_unique<readers::StatementExtents>(source, *host) : nullptr;
     base::Span statement;
     for (std::size_t at = text.find(kSuppressionMark); at != std::string_view::npos;
          at = text.find(kSuppressionMark, at)) {
         const std::size_t line = source->lineOf(static_cast<std::uint32_t>(at));
-        const std::string_view comment = trimmedLine(*source, line);
+        const std::string_view comment = commentAround(*source, at, host.has_value());
         const std::optional<Directive> directive = directiveIn(comment);
-        if (directive && statement.begin <= at) statement = statementAfter(*source, line);
+        if (directive && statement.begin <= at) {
+            const bool trails = comment.size() < trimmedLine(*source, line).size();
+            const std::size_t first = trails ? line : firstCodeFrom(*source, line);
+            statement = statementAt(*source, first);
+            if (extents) statement.end = std::max(statement.end, extents->from(first).end);
+        }
         at = source->lineSpan(line).end;
         if (!directive) continue;
 
@@ -101,7 +136,7 @@ std::vector<Suppression> suppressionsIn(const base::SourcePtr& source) {
 Finding unusedSuppression(const Suppression& suppression) {
     const std::string_view rule = suppression.rule.text();
     base::Diagnostic diagnostic = noSuchRule(rule);
-    if (rule.starts_with('#')) {
+    if (rule.find(kSuppressionMark) != std::string_view::npos) {
         diagnostic =
             base::Diagnostic("this comment ignores nothing").help("write `# holdcheck ignore: rule-name -- reason`");
     } else if (rule == kNeverSuppressed) {

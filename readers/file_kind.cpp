@@ -5,6 +5,10 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "htcondor/submit_commands.h"
+#include "readers/embedded/drafts.h"
+#include "readers/embedded/policy_words.h"
+#include "readers/embedded/token_run.h"
+#include "readers/macros/holes.h"
 #include "readers/macros/statement.h"
 
 namespace holdcheck::readers {
@@ -16,23 +20,94 @@ bool startsLineOf(FileKind kind, std::string_view line) {
     if (kind == FileKind::Dag)
         return (base::sameName(word, "JOB") || base::sameName(word, "SUBMIT-DESCRIPTION")) && !rest.starts_with('=');
     if (kind == FileKind::Submit) {
-        const htcondor::SubmitCommand* command = htcondor::findSubmitCommand(word);
+        const htcondor::SubmitCommand* command = rest.starts_with('=') ? htcondor::findSubmitCommand(word) : nullptr;
         const bool isPolicy =
             command != nullptr && (command->name.starts_with("periodic_") || command->name.starts_with("on_exit_"));
-        return base::sameName(word, "queue") || (rest.starts_with('=') && (isPolicy || word == "executable"));
+        const bool describesJob = base::sameName(word, "executable") || base::sameName(word, "universe");
+        return rest.starts_with('=') ? isPolicy || describesJob : base::sameName(word, "queue");
     }
-    const auto holds = [&](std::string_view part) { return base::upper(word).find(part) != std::string::npos; };
-    return holds("SYSTEM_PERIODIC_") || holds("JOB_TRANSFORM_") || holds("JOB_ROUTER_") || holds("WANT_HOLD") ||
-           word == "PREEMPT" || (base::sameName(word, "use") && base::startsWithName(rest, "POLICY"));
+    return languageOfPolicy(word) == Language::Config || base::startsWithName(word, "SYSTEM_ON_VACATE_") ||
+           (base::sameName(word, "use") && base::startsWithName(rest, "POLICY"));
 }
+
+std::string withoutTemplateEnding(std::string_view path) {
+    std::string name = base::lower(base::fileNameOf(path));
+    for (const std::string_view ending :
+         {".j2", ".jinja", ".jinja2", ".erb", ".epp", ".template", ".tmpl", ".tpl", ".in"}) {
+        if (name.ends_with(ending)) name.resize(name.size() - ending.size());
+    }
+    return name;
+}
+
+/// What the lines of a file are, with their continuations and blocks.
+struct LineCensus {
+    std::size_t statements = 0;
+    std::size_t others = 0;
+    std::size_t sections = 0;
+    bool queues = false;
+    bool namesProgram = false;
+    bool hasSubmitPolicy = false;
+    bool hasPoolPolicy = false;
+
+    explicit LineCensus(std::string_view text) {
+        constexpr std::size_t kPatience = 12;
+        if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+        bool isContinued = false;
+        for (std::size_t begin = 0, end = 0; begin < text.size() && others < statements + kPatience; begin = end + 1) {
+            end = std::min(text.find('\n', begin), text.size());
+            const std::string_view line = base::trim(text.substr(begin, end - begin));
+            if (line.starts_with('#')) continue;
+            if (!closing_.empty()) {
+                if (line.starts_with(closing_)) closing_.clear();
+            } else if (!std::exchange(isContinued, line.ends_with('\\')) && !line.empty()) {
+                count(line);
+            }
+        }
+    }
+
+    bool areMostlyStatements() const { return statements > 0 && others * 2 <= statements; }
+
+private:
+    void count(std::string_view line) {
+        if (const std::string_view name = assignedName(line); !name.empty()) {
+            // An assignment in a program ends as none does here.
+            ++(line.ends_with(';') || line.ends_with("\"\"\"") || line.ends_with("'''") ? others : statements);
+            const std::string_view rest = skipBlanks(line.substr(name.size()));
+            if (rest.starts_with('@')) closing_ = "@" + std::string(skipBlanks(rest.substr(2)));
+            const std::optional<Language> language = languageOfPolicy(name);
+            // A job's ad has `PeriodicHold` too.
+            hasSubmitPolicy =
+                hasSubmitPolicy || (language == Language::Submit && name.find_first_of("_+") != std::string_view::npos);
+            hasPoolPolicy =
+                hasPoolPolicy || language == Language::Config || base::startsWithName(name, "SYSTEM_ON_VACATE_");
+            namesProgram =
+                namesProgram || isAmongWords(base::lower(name), "executable universe docker_image container_image");
+            return;
+        }
+        const Statement::Kind kind = classifyLine(line, Language::Submit).kind;
+        const auto tag = findTemplateTag(line.substr(0, 200), 0);
+        if (kind == Statement::Kind::Queue) {
+            queues = true;
+            ++statements;
+            if (line.ends_with('(')) closing_ = ")";
+        } else if (kind == Statement::Kind::Use || kind == Statement::Kind::Include) {
+            hasPoolPolicy = hasPoolPolicy || startsLineOf(FileKind::Config, line);
+            ++statements;
+        } else if (line.starts_with('[') && line.ends_with(']')) {
+            ++sections;
+        } else if (!(tag && tag->span.begin == 0) && !isPlaceholder(line) && kind != Statement::Kind::Endif &&
+                   !line.starts_with("if defined")) {
+            ++others;
+        }
+    }
+
+    std::string closing_;
+};
 
 }  // namespace
 
 std::optional<FileKind> kindOfName(std::string_view path) {
-    std::string name = base::lower(base::fileNameOf(path));
-    for (const std::string_view ending : {".j2", ".jinja", ".jinja2", ".erb", ".template", ".tmpl", ".tpl", ".in"}) {
-        if (name.ends_with(ending)) name.resize(name.size() - ending.size());
-    }
+    const std::string name = withoutTemplateEnding(path);
     if (name.ends_with(".sub") || name.ends_with(".submit") || name.ends_with(".jdl")) return FileKind::Submit;
     if (name.ends_with(".dag")) return FileKind::Dag;
     if (name.ends_with(".conf") || name.ends_with(".config") || name.starts_with("condor_config"))
@@ -42,16 +117,55 @@ std::optional<FileKind> kindOfName(std::string_view path) {
 
 FileKind kindOf(const base::Source& source) {
     if (const auto kind = kindOfName(source.name())) return *kind;
+    if (const std::optional<Host> host = recognise(source.name(), source.text()).host) {
+        const std::vector<Draft> drafts = embeddedDrafts(std::make_shared<const base::Source>(source), *host, {}).all;
+        const bool hasJob = std::ranges::find(drafts, Language::Submit, &Draft::language) != drafts.end();
+        if (!drafts.empty()) return hasJob ? FileKind::Submit : FileKind::Config;
+    }
     if (looksLike(FileKind::Dag, source.text())) return FileKind::Dag;
     return looksLike(FileKind::Submit, source.text()) ? FileKind::Submit : FileKind::Config;
 }
 
 bool looksLike(FileKind kind, std::string_view text) {
+    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
     for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
         end = std::min(text.find('\n', begin), text.size());
         if (startsLineOf(kind, base::trim(text.substr(begin, end - begin)))) return true;
     }
     return false;
+}
+
+bool isMadeOfStatements(std::string_view text) { return LineCensus(text).areMostlyStatements(); }
+
+Recognition recognise(std::string_view path, std::string_view text) {
+    const std::string name = withoutTemplateEnding(path);
+    const std::optional<Host> interpreter = hostOfInterpreter(text);
+    std::optional<Host> host = hostCalled(std::string_view(name).substr(name.rfind('.') + 1));
+    if (interpreter && host != Host::Groovy) host = interpreter;
+    if (host == Host::Markdown || host == Host::Rst) return {{}, host};
+
+    const LineCensus lines(text);
+    const bool mayBeShell =
+        lines.others > 0 && (text.find("<<") != std::string_view::npos || text.find("echo ") != std::string_view::npos);
+    const bool isJob = lines.queues && (lines.namesProgram || lines.hasSubmitPolicy);
+    std::optional<FileKind> named = kindOfName(path);
+    if (name.ends_with(".cmd") || name.ends_with(".job") || name.ends_with(".condor")) named = FileKind::Submit;
+    if (host == Host::Shell ? !mayBeShell : !host || host == Host::Ini || lines.others == 0) {
+        if (isJob && lines.areMostlyStatements() && !(mayBeShell && !named)) return {FileKind::Submit};
+    }
+    if (host && host != Host::Ini) return {{}, host};
+    const bool isOwn = lines.areMostlyStatements() && (lines.sections == 0 || (lines.hasPoolPolicy && !host));
+    if (named && looksLike(*named, text) && (named != FileKind::Submit || lines.queues || lines.statements > 0))
+        return {named};
+    if (isOwn && lines.hasPoolPolicy) return {FileKind::Config};
+    if (isOwn && lines.hasSubmitPolicy && !host && named != FileKind::Config) return {FileKind::Submit};
+    // A name such as `site.cfg` says little.
+    if (host == Host::Ini && isOwn && name.ends_with(".cfg") && !mentionsPolicy(text)) return {};
+    if (host || !mentionsPolicy(text)) return {{}, host};
+    if (mayBeShell && text.find("cat ") != std::string_view::npos) return {{}, Host::Shell};
+    // Settings of another tool, with names such as `condor.periodic_remove`; but not a job's ad.
+    const bool isSettings = lines.sections > 0 || (named == FileKind::Config && isOwn && !lines.hasSubmitPolicy);
+    return {{}, isSettings && lines.statements >= lines.others ? std::optional(Host::Ini) : std::nullopt};
 }
 
 }  // namespace holdcheck::readers

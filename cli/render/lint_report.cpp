@@ -50,6 +50,15 @@ std::string lintSummary(const linter::LintReport& result) {
     return fmt::format("{} in {}; `holdcheck rule NAME` explains a rule\n", base::listed(counts), files);
 }
 
+std::string baselineSummary(const commands::LintResult& result) {
+    const auto findings = [](std::size_t count) { return base::counted(static_cast<long long>(count), "finding"); };
+    std::string text = result.baselined == 0 ? "" : fmt::format("the baseline hides {}\n", findings(result.baselined));
+    if (result.stale == 0) return text;
+    if (result.newBaseline) return text + fmt::format("took {} out of the baseline\n", findings(result.stale));
+    return text + fmt::format("the baseline lists {} no longer found; `--prune-baseline` shortens it\n",
+                              findings(result.stale));
+}
+
 Json lintFindingAsJson(const linter::Finding& finding) {
     Json object = toJson(finding.diagnostic);
     object["htcondor"] = finding.releases;
@@ -86,15 +95,28 @@ std::string renderLintResult(const commands::LintResult& result, const std::stri
     if (format == "json") {
         Json findings = Json::array();
         for (const linter::Finding& finding : result.report.findings) findings.push_back(lintFindingAsJson(finding));
+        Json passedOver = Json::array();
+        for (const linter::PassedOver& each : result.report.passedOver)
+            passedOver.push_back({{"file", each.path}, {"reason", each.reason}});
         return renderJson({{"findings", std::move(findings)},
                            {"files", result.report.files},
+                           {"passed_over", std::move(passedOver)},
+                           {"baseline", {{"hidden", result.baselined}, {"stale", result.stale}}},
                            {"assumptions", toJson(result.assumed)}});
     }
     if (format != "text") return lintResultForCi(result, format);
     std::string text;
     for (const linter::Finding& finding : result.report.findings)
         text += renderDiagnostic(withWitnessNotes(finding), style) + "\n";
-    return text + lintSummary(result.report) + renderAssumptions(result.assumed, style);
+    return text + lintSummary(result.report) + baselineSummary(result) + renderAssumptions(result.assumed, style);
+}
+
+std::string renderFilesMet(const linter::LintReport& report, const Style& style) {
+    std::string text;
+    for (const std::string& path : report.files) text += style(Ink::Plain, "checked " + path) + "\n";
+    for (const linter::PassedOver& each : report.passedOver)
+        text += style(Ink::Plain, fmt::format("passed over {}: {}", each.path, each.reason)) + "\n";
+    return text;
 }
 
 std::string renderFixDiffs(const linter::LintReport& result, const Style& style, bool forTerminal) {

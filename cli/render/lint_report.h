@@ -11,6 +11,8 @@ namespace holdcheck::cli {
 
 /// As `text`, `json` or one of the CI formats.
 std::string renderLintResult(const commands::LintResult& result, const std::string& format, const Style& style);
+/// A line for each file that was checked or passed over.
+std::string renderFilesMet(const linter::LintReport& report, const Style& style);
 std::string renderFixDiffs(const linter::LintReport& result, const Style& style, bool forTerminal);
 
 std::string renderRuleList(const Style& style);

@@ -7,7 +7,11 @@
 
 #include "base/limits.h"
 #include "base/shell_word.h"
+#include "linter/inputs/git_ignore.h"
+#include "linter/inputs/renderings.h"
+#include "linter/inputs/siblings.h"
 #include "readers/config/config.h"
+#include "readers/embedded/policy_words.h"
 #include "readers/macros/macro_file.h"
 #include "readers/traces/formats.h"
 
@@ -27,10 +31,18 @@ bool isConfigFolder(const std::string& folder, const base::Files& files) {
            (name.find("conf") != std::string_view::npos || std::ranges::none_of(files.list(folder), describesJobs));
 }
 
-/// What a file found in a folder might be, going by its name. Its lines must then bear that out.
-std::optional<FileKind> suspectedKind(const std::string& path) {
-    if (path.ends_with(".cmd") || path.ends_with(".job") || path.ends_with(".condor")) return FileKind::Submit;
-    return readers::kindOfName(path);
+/// Enough of a file to tell whether the rest is worth reading.
+constexpr std::size_t kGlance = 16'000;
+
+/// Whether the rest of a file that starts so could hold a policy.
+bool isWorthReadingOn(const std::string& path, std::string_view start) {
+    const std::optional<readers::Host> host = readers::recognise(path, start).host;
+    // Long JSON is data.
+    return host ? !path.ends_with(".json") : readers::kindOfName(path) || readers::isMadeOfStatements(start);
+}
+
+bool isDocument(std::optional<readers::Host> host) {
+    return host == readers::Host::Markdown || host == readers::Host::Rst;
 }
 
 bool isEventLog(const base::Source& source) {
@@ -43,11 +55,9 @@ public:
     explicit TargetFinder(const LintOptions& options) : options_(options), files_(options.read.files) {}
 
     void addNamed(const std::string& path) {
-        if (path != "-" && settingsFor(base::folderOf(path))->excludes(path)) return;
-        if (files_->isFolder(path)) {
-            addFolder(path, true);
-            return;
-        }
+        if (path != "-" && settingsFor(base::folderOf(path))->excludes(path)) return passOver(path, kExcluded);
+        if (files_->isFolder(path)) return addFolder(path, true, GitIgnore::startingAt(path, *files_));
+        if (options_.detects && files_->exists(path)) return attempt(path, [&] { addFound(path, nullptr); });
         base::SourcePtr source;
         try {
             source = files_->read(path);
@@ -55,7 +65,15 @@ public:
             addProblem(path, error.diagnostic());
             return;
         }
-        const FileKind kind = readers::kindOf(*source);
+        const readers::Recognition found = readers::recognise(path, source->text());
+        if (found.host) return addEmbedded(source, *found.host);
+        addOwn(source,
+               readers::kindOfName(path) ? readers::kindOf(*source) : found.kind.value_or(readers::kindOf(*source)),
+               path);
+    }
+
+    /// A file that was named, with what its folder adds to it.
+    void addOwn(const base::SourcePtr& source, FileKind kind, const std::string& path) {
         const bool isFile = path != "-" && files_->exists(path);
         if (isFile && kind == FileKind::Config && addAsPartOfFolder(path)) return;
         if (isFile && kind == FileKind::Submit) readNeighbouringDags(base::folderOf(path));
@@ -74,9 +92,22 @@ public:
         } else if (kind == FileKind::Dag) {
             addDag(source, true);
         } else {
-            result_.targets.push_back({kind == FileKind::Submit, path, readers::wholeFile(source),
-                                       settingsFor(base::folderOf(source->name()))});
+            LintTarget target{kind == FileKind::Submit, path, readers::wholeFile(source),
+                              settingsFor(base::folderOf(source->name()))};
+            attempt(source->name(), [&] {
+                if (kind == FileKind::Config && !path.empty()) target.supplied = siblings_.suppliedTo(*source, *files_);
+                addRenderings(target, {source}, options_.read);
+            });
+            result_.targets.push_back(std::move(target));
         }
+    }
+
+    void addEmbedded(const base::SourcePtr& source, readers::Host host) {
+        if (files_ != nullptr && !seen_.insert(files_->canonical(source->name())).second) return;
+        std::optional<LintTarget> target = embeddedTarget(source, host, options_.read);
+        if (!target) return passOver(source->name(), "sets no policy");
+        target->settings = settingsFor(base::folderOf(source->name()));
+        result_.targets.push_back(std::move(*target));
     }
 
     LintTargets finish() {
@@ -92,6 +123,9 @@ public:
     }
 
 private:
+    static constexpr std::string_view kExcluded = "excluded by the settings";
+    static constexpr std::string_view kIgnored = "ignored by git";
+
     std::shared_ptr<const Settings> settingsFor(const std::string& folder) {
         if (options_.settings) return options_.settings;
         std::shared_ptr<const Settings>& settings = settingsByFolder_[folder];
@@ -125,24 +159,77 @@ private:
         return files_->read(files_->resolve(std::string(base::fileNameOf(path)), base::fileLocation(path)));
     }
 
-    void addFolder(const std::string& folder, bool wasNamed) {
+    void passOver(const std::string& path, std::string_view reason) { result_.passedOver.push_back({path, reason}); }
+
+    void addFolder(const std::string& folder, bool wasNamed, const GitIgnore& ignore) {
         if (!seen_.insert(files_->canonical(folder)).second) return;
         const auto settings = settingsFor(folder);
-        if (isConfigFolder(folder, *files_)) {
-            if (wasNamed || holdsPolicy(folder)) result_.targets.push_back({false, folder, {}, settings});
-            return;
-        }
+        if (isConfigFolder(folder, *files_) && (wasNamed || holdsPolicy(folder)))
+            return addConfigFolder({.path = folder, .settings = settings});
         for (const std::string& path : files_->list(folder)) {
-            if (base::fileNameOf(path).starts_with('.') || settings->excludes(path)) continue;
-            attempt(path, [&] {
-                if (files_->isFolder(path)) {
-                    if (!files_->isLink(path)) addFolder(path, false);
-                } else if (const auto kind = suspectedKind(path); kind && files_->exists(path)) {
-                    const base::SourcePtr source = readEntry(path);
-                    if (readers::looksLike(*kind, source->text())) add(source, *kind, path);
-                }
-            });
+            const std::string_view name = base::fileNameOf(path);
+            if (name.starts_with('.')) {
+                passOver(path, "hidden");
+            } else if (settings->excludes(path)) {
+                passOver(path, kExcluded);
+            } else if (!files_->isFolder(path)) {
+                attempt(path, [&] { addFound(path, &ignore); });
+            } else if (files_->isLink(path)) {
+                passOver(path, "a link to a folder");
+            } else if (ignore.ignores(name, true)) {
+                passOver(path, kIgnored);
+            } else {
+                attempt(path, [&] { addFolder(path, false, ignore.inside(path, *files_)); });
+            }
         }
+    }
+
+    void addConfigFolder(LintTarget target) {
+        std::vector<base::SourcePtr> members;
+        const std::size_t problemsBefore = problems_.size();
+        for (const std::string& path : readers::configFilesIn(target.path, *files_))
+            attempt(path, [&] { members.push_back(readEntry(path)); });
+        // Reading the folder meets the same problems.
+        problems_.resize(problemsBefore);
+        attempt(target.path, [&] { addRenderings(target, members, options_.read); });
+        result_.targets.push_back(std::move(target));
+    }
+
+    /// A file that may be anything. Without `ignore`, it was named.
+    void addFound(const std::string& path, const GitIgnore* ignore) {
+        const auto isIgnored = [&] { return ignore != nullptr && ignore->ignores(base::fileNameOf(path), false); };
+        if (!files_->exists(path)) return passOver(path, "not a regular file");
+        const bool isNamedAsOurs = readers::kindOfName(path).has_value();
+        std::string text;
+        try {
+            if (files_->isLink(path)) files_->resolve(std::string(base::fileNameOf(path)), base::fileLocation(path));
+            text = files_->readStart(path, kGlance);
+        } catch (const base::InputError&) {
+            if (isNamedAsOurs && !isIgnored()) throw;
+            return passOver(path, "unreadable, or outside the root");
+        }
+        if (text.find('\0') != std::string::npos) {
+            // A file of ours in UTF-16 is reported.
+            const bool isWide = text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF");
+            if (!isWide || !isNamedAsOurs || isIgnored()) return passOver(path, "binary");
+            std::erase(text, '\0');
+            text.erase(0, 2);
+        } else if (text.size() == kGlance && isWorthReadingOn(path, text)) {
+            text = files_->readStart(path, isNamedAsOurs ? base::kFileSize.value : base::kHostFileSize.value);
+        }
+        const readers::Recognition found = readers::recognise(path, text);
+        if (!found.kind && !readers::mentionsPolicy(text)) return passOver(path, "no policy");
+        if (isDocument(found.host)) return passOver(path, "documentation, which is checked only when named");
+        if (!found.kind && !found.host)
+            return passOver(path, "mentions a policy, in a form that holdcheck does not read");
+        if (isIgnored()) return passOver(path, kIgnored);
+        // Only what is read whole counts as an input, which no report may replace; an old report is none.
+        if (found.host && path.ends_with(".json") &&
+            !embeddedTarget(base::makeSource(path, text), *found.host, options_.read))
+            return passOver(path, "sets no policy");
+        const base::SourcePtr source = files_->read(path == "-" ? "./-" : path);
+        if (found.host) return addEmbedded(source, *found.host);
+        ignore == nullptr ? addOwn(source, *found.kind, path) : add(source, *found.kind, path);
     }
 
     bool holdsPolicy(const std::string& folder) {
@@ -161,7 +248,7 @@ private:
         if (member == members.end()) return false;
         const auto known = std::ranges::find(result_.targets, folder, &LintTarget::path);
         if (known == result_.targets.end()) {
-            result_.targets.push_back({.path = folder, .settings = settingsFor(folder), .onlyFiles = {*member}});
+            addConfigFolder({.path = folder, .settings = settingsFor(folder), .onlyFiles = {*member}});
         } else if (!known->onlyFiles.empty()) {
             known->onlyFiles.push_back(*member);
         }
@@ -209,6 +296,7 @@ private:
     std::set<std::string> seen_;
     std::set<std::string> searchedForDags_;
     std::size_t dagDepth_ = 0;
+    SiblingMacros siblings_;
     std::map<std::string, std::vector<std::shared_ptr<const readers::Dag>>> supplied_;
     std::map<std::string, std::shared_ptr<const Settings>> settingsByFolder_;
     std::map<std::string, std::shared_ptr<const Settings>> settingsByFile_;
@@ -224,7 +312,8 @@ LintTargets findTargets(const std::vector<std::string>& paths, const LintOptions
 
 LintTargets findTargets(const base::SourcePtr& source, FileKind kind, const LintOptions& options) {
     TargetFinder finder(options);
-    finder.add(source, kind, {});
+    const std::optional<readers::Host> host = readers::recognise(source->name(), source->text()).host;
+    host ? finder.addEmbedded(source, *host) : finder.add(source, kind, {});
     return finder.finish();
 }
 

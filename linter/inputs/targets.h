@@ -2,7 +2,9 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "linter/lint.h"
@@ -10,6 +12,15 @@
 #include "readers/submit/dag.h"
 
 namespace holdcheck::linter {
+
+using MacroNames = std::unordered_set<std::string, base::NameHash, base::NameEqual>;
+
+/// One way in which a template can come out, or one description that a program writes.
+struct Rendering {
+    bool isSubmitFile = false;
+    std::vector<base::SourcePtr> texts;  ///< Several only for a config.d folder.
+    MacroNames supplied;                 ///< Macros that are set elsewhere.
+};
 
 /// What is judged as one: a submit description, or a configuration.
 struct LintTarget {
@@ -20,12 +31,20 @@ struct LintTarget {
     std::vector<std::shared_ptr<const readers::Dag>> dags;  ///< Those that supply it with macros and attributes.
     /// The files of a config.d folder that were asked about, if not all of it was.
     std::vector<std::string> onlyFiles;
+    MacroNames supplied;  ///< Macros that the files beside it set.
+
+    /// If the target has `originals`, these are judged in their place.
+    std::vector<Rendering> renderings;
+    std::vector<base::SourcePtr> originals;
+    bool isEmbedded = false;
+    std::vector<base::Diagnostic> notes;  ///< On what no rendering has.
 };
 
 struct LintTargets {
     std::vector<LintTarget> targets;
     /// With files that could not be taken in, by the settings that apply.
     std::map<std::shared_ptr<const Settings>, std::vector<Finding>> problems;
+    std::vector<PassedOver> passedOver;
 };
 
 /// Searches folders and follows DAGs. Throws InputError for a path that cannot be read.

@@ -11,6 +11,7 @@
 #include "grammar/parser.h"
 #include "htcondor/knob_defaults.h"
 #include "readers/config/daemon_maps.h"
+#include "readers/embedded/drafts.h"
 #include "readers/macros/holes.h"
 #include "readers/macros/macro_file.h"
 
@@ -84,7 +85,7 @@ public:
         if (options_.files->isFolder(path)) {
             readFolder(path);
         } else if (isNew(path)) {
-            readSource(options_.files->read(path));
+            readSource(descriptionIn(options_.files->read(path), Language::Config, options_));
         }
     }
 

@@ -6,6 +6,7 @@
 
 #include "grammar/parser.h"
 #include "grammar/printer.h"
+#include "readers/embedded/policy_words.h"
 #include "readers/macros/characters.h"
 #include "readers/macros/holes.h"
 #include "readers/macros/statement.h"
@@ -161,6 +162,27 @@ private:
     std::vector<bool> inString_;
 };
 
+/// Whether each hole stands where only a value fits, so that a syntax error is there whatever fills it. Any other hole
+/// may bring operators and brackets of its own.
+bool holesAreOperands(std::string_view text) {
+    const std::vector<bool> inString = stringMask(text);
+    const std::string mark = holeFor("");
+    for (std::size_t at = 0, end = 0; (at = text.find(mark, end)) != std::string_view::npos;) {
+        for (end = at; end < text.size() && base::isNameCharacter(text[end]);) ++end;
+        if (inString[at]) continue;
+        const std::string_view before = base::trim(text.substr(0, at));
+        const std::string_view after = base::trim(text.substr(end));
+        const auto isAmong = [](std::string_view character, std::string_view marks) {
+            return !character.empty() && marks.find(character) != std::string_view::npos;
+        };
+        const std::string_view last = before.substr(before.empty() ? 0 : before.size() - 1);
+        const bool isQuantity = isAmong(last, "<>=+-*/") || isAmong(after.substr(0, 1), "<>=+-*/");
+        if (before.empty() ? !isQuantity : !isAmong(last, "<>=+-*/%&|!?:,({")) return false;
+        if (after.empty() ? !isQuantity : !isAmong(after.substr(0, 1), "<>=+-*/%&|!?:,)}")) return false;
+    }
+    return true;
+}
+
 }  // namespace
 
 grammar::ExpressionPtr readExpression(const base::MappedText& text, std::string_view name,
@@ -179,8 +201,16 @@ grammar::ExpressionPtr readExpression(const base::MappedText& text, std::string_
             attempt = std::move(*mended);
             continue;
         }
-        // A hole may stand for any text at all.
-        if (hasHole(attempt.text())) break;
+        if (!holesAreOperands(attempt.text())) {
+            const std::string message =
+                fmt::format("`{}` was not checked, since its shape depends on what is filled in", name);
+            if (languageOfPolicy(name))
+                problems.readingValuesOnly([&] {
+                    problems.add(skippedInput(message, statement));
+                    return true;
+                });
+            break;
+        }
         const base::Location place = parsed.error.location();
         parsed.error.message = fmt::format("`{}` cannot be parsed: {}", name, parsed.error.message);
         if (!place || (statement && (place.source != statement.source || place.line() != statement.line())))

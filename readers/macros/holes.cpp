@@ -19,7 +19,7 @@ struct TagForm {
 
 constexpr std::array kTagForms{TagForm{"{{", "}}", true}, TagForm{"{%", "%}", false}, TagForm{"{#", "#}", false},
                                TagForm{"<%=", "%>", true}, TagForm{"<%", "%>", false}};
-constexpr std::size_t kLongestTag = 500;
+constexpr std::size_t kLongestTag = 2000;
 
 /// The length of a `{name}`, `{job.name}` or `{name:d}` at the start of `text`, or 0.
 std::size_t formatFieldLength(std::string_view text) {
@@ -30,7 +30,28 @@ std::size_t formatFieldLength(std::string_view text) {
     return end != text.end() && *end == '}' ? static_cast<std::size_t>(end - text.begin()) + 1 : 0;
 }
 
+/// The length of a `%(name)s` or `@NAME@` at the start of `text`, or 0.
+std::size_t markedFieldLength(std::string_view text) {
+    const std::size_t begin = text.starts_with("%(") ? 2 : text.starts_with('@') ? 1 : 0;
+    std::size_t end = begin;
+    while (begin > 0 && end < text.size() && base::isNameCharacter(text[end])) ++end;
+    const std::string_view rest = text.substr(end);
+    if (end == begin) return 0;
+    if (begin == 1) return rest.starts_with('@') ? end + 1 : 0;
+    return rest.starts_with(")s") || rest.starts_with(")d") || rest.starts_with(")i") ? end + 2 : 0;
+}
+
 }  // namespace
+
+bool isPlaceholder(std::string_view text) {
+    constexpr std::string_view kMarks = "$%@<>{}[]";
+    const bool isMarked = !text.empty() && kMarks.find(text.front()) != std::string_view::npos;
+    const auto fits = [&](char c) {
+        return kMarks.find(c) != std::string_view::npos ||
+               (base::isNameCharacter(c) && (isMarked || c == base::upper(c)));
+    };
+    return text.size() > 1 && !base::isDigit(text.front()) && std::ranges::all_of(text, fits);
+}
 
 std::string holeFor(std::string_view what) {
     std::string name(kHoleMark);
@@ -41,8 +62,8 @@ std::string holeFor(std::string_view what) {
 bool hasHole(std::string_view text) { return text.find(kHoleMark) != std::string_view::npos; }
 
 std::optional<TemplateTag> findTemplateTag(std::string_view text, std::size_t from) {
-    for (std::size_t at = text.find_first_of("{<", from); at != std::string_view::npos;
-         at = text.find_first_of("{<", at + 1)) {
+    for (std::size_t at = text.find_first_of("{<%@", from); at != std::string_view::npos;
+         at = text.find_first_of("{<%@", at + 1)) {
         const std::string_view rest = text.substr(at, kLongestTag);
         for (const TagForm& form : kTagForms) {
             if (!rest.starts_with(form.open)) continue;
@@ -52,7 +73,9 @@ std::optional<TemplateTag> findTemplateTag(std::string_view text, std::size_t fr
             return TemplateTag{base::Span::of(at, at + close + form.close.size()), form.isValue};
         }
         // `${name}` is more likely a macro with the wrong brackets.
-        const std::size_t length = at > 0 && text[at - 1] == '$' ? 0 : formatFieldLength(rest);
+        const std::size_t length = rest[0] != '{'                  ? markedFieldLength(rest)
+                                   : at > 0 && text[at - 1] == '$' ? 0
+                                                                   : formatFieldLength(rest);
         if (length > 0) return TemplateTag{base::Span::of(at, at + length), true};
     }
     return std::nullopt;

@@ -16,7 +16,10 @@ std::string holeFor(std::string_view what);
 /// Whether a name, a string or any other text holds a hole.
 bool hasHole(std::string_view text);
 
-/// A tag of a Jinja, ERB or `{name}` template.
+/// Whether the text is a word for a script to replace, such as `MORE_SETTINGS`, `$extra` or `<extra>`.
+bool isPlaceholder(std::string_view text);
+
+/// A tag of a Jinja or ERB template, or a field such as `{name}`, `%(name)s` or `@NAME@`.
 struct TemplateTag {
     base::Span span;
     bool isValue = false;  ///< Otherwise it is control flow or a comment, and writes nothing.

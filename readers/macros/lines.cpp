@@ -44,7 +44,7 @@ void rejectCutOffLine(const base::Location& line, Problems& problems) {
 }  // namespace
 
 LineReader::LineReader(const base::Location& text, Language language, Problems& problems)
-    : rest_(text), language_(language), problems_(problems) {
+    : rest_(text), language_(language), problems_(problems), sawTemplateLogic_(text.source->assembly() != nullptr) {
     const std::string_view all = base::trim(text.text());
     if (all.find('\r') != std::string_view::npos && all.find('\n') == std::string_view::npos) {
         problems.add(problem({}, "these lines end in bare carriage returns, so HTCondor reads them as one line",
@@ -127,7 +127,7 @@ bool LineReader::skipsInnerComment(const base::Location& comment) {
 
 base::MappedText LineReader::mendLine(const base::Location& line, bool isFirst) {
     base::MappedText written(line);
-    if (hasHole(written.text()) && !written.text().starts_with('#'))
+    if (line.source->assembly() == nullptr && hasHole(written.text()) && !written.text().starts_with('#'))
         problems_.reject(problem("invalid-statement",
                                  fmt::format("holdcheck keeps `{}` for values that it cannot know", holeFor("")), line)
                              .help("choose another name"));

@@ -176,6 +176,11 @@ void MacroFileReader::use(const base::MappedText& line, const Statement& stateme
 
 void MacroFileReader::rejectLine(const base::MappedText& line) {
     if (hasHole(line.text())) return;
+    if (problems_.tolerant() && isPlaceholder(line.text())) {
+        problems_.add(problem({}, "HTCondor refuses this line, unless a script replaces it first", line.locateAll())
+                          .as(base::Severity::Note, "invalid-statement"));
+        return;
+    }
     // Tolerant reading has mended the line already.
     if (!problems_.tolerant()) mendCharacters(line, problems_);
     problems_.reject(

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <numeric>
 
 #include "grammar/parser.h"
 #include "grammar/printer.h"
@@ -189,6 +190,8 @@ private:
             const auto lowest = base::toInteger(items.front());
             const auto highest = items.size() > 1 ? base::toInteger(items[1]) : std::nullopt;
             if (!lowest || !highest || *lowest > *highest) return refuse("needs a lowest and a highest whole number");
+            // A policy must be right for each value, so any can stand in; one at an end is often a special case.
+            if (expander_.problems().tolerant()) return std::to_string(std::midpoint(*highest, *lowest));
         }
         if (body_.empty()) return refuse("needs a list");
         return standIn(items.front(), fmt::format("`${}()` is read as its first value, `{}`", name_, items.front()));

@@ -10,6 +10,8 @@ void Problems::reject(base::Diagnostic diagnostic) {
 }
 
 void Problems::add(base::Diagnostic diagnostic) {
+    for (const std::string_view rule : {"skipped-input", "missing-file", "outside-root"})
+        leftSettingsUnread_ = leftSettingsUnread_ || diagnostic.rule == rule;
     const base::Location place = diagnostic.location();
     if (!seen_
              .emplace(diagnostic.rule == "skipped-input" ? diagnostic.message : diagnostic.rule,

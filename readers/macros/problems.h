@@ -20,9 +20,20 @@ public:
     /// Reading can go on. Keeps the diagnostic's own severity.
     void add(base::Diagnostic diagnostic);
     const std::vector<base::Diagnostic>& all() const { return all_; }
+    /// Whether input was left out that may set macros or attributes.
+    bool leftSettingsUnread() const { return leftSettingsUnread_; }
+    /// Runs `step`, whose input sets nothing but what already has a hole.
+    template <class Step>
+    auto readingValuesOnly(const Step& step) {
+        const bool before = leftSettingsUnread_;
+        auto result = step();
+        leftSettingsUnread_ = before;
+        return result;
+    }
 
 private:
     bool tolerant_;
+    bool leftSettingsUnread_ = false;
     std::vector<base::Diagnostic> all_;
     std::set<std::tuple<std::string, std::string, std::uint32_t>> seen_;
 };

@@ -1,15 +1,33 @@
 #include "readers/submit/job_attributes.h"
 
+#include "readers/macros/expression_reader.h"
+
 namespace holdcheck::readers {
 namespace {
 
 using htcondor::SubmitCommand;
 
+bool closesBracketFirst(std::string_view text) {
+    const std::vector<bool> inString = stringMask(text);
+    int depth = 0;
+    for (std::size_t at = 0; at < text.size() && depth >= 0; ++at) {
+        if (!inString[at] && text[at] == '(') ++depth;
+        if (!inString[at] && text[at] == ')') --depth;
+    }
+    return depth < 0;
+}
+
 void applyPlainCommands(JobDraft& draft) {
     for (const SubmitCommand& command : htcondor::submitCommands()) {
         const auto setting = command.kind == SubmitCommand::Kind::Special ? std::nullopt : draft.command(command);
         if (!setting) continue;
-        if (command.kind == SubmitCommand::Kind::Expression) {
+        if (command.name == "requirements" && closesBracketFirst(setting->text())) {
+            // condor_submit puts it in brackets before it parses it.
+            Setting wrapped{setting->name, base::MappedText::generated("("), setting->place};
+            wrapped.value.append(setting->value);
+            wrapped.value.appendGenerated(")");
+            draft.setExpression(command.attribute, wrapped);
+        } else if (command.kind == SubmitCommand::Kind::Expression) {
             draft.setExpression(command.attribute, *setting);
         } else if (command.kind == SubmitCommand::Kind::String) {
             draft.setLiteral(command.attribute, setting->text(), setting->place);

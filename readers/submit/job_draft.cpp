@@ -70,7 +70,9 @@ std::optional<bool> JobDraft::boolean(const Setting& setting) {
 }
 
 void JobDraft::reject(const Setting& setting, std::string_view wanted) {
-    if (hasHole(setting.text())) return;
+    if (hasHole(setting.text()) || (expander_.problems().tolerant() && setting.text().size() > 3 &&
+                                    isPlaceholder(setting.text()) && setting.name != "universe"))
+        return;
     const base::Location written = setting.value.locateAll();
     base::Diagnostic diagnostic =
         problem("invalid-value", fmt::format("`{}` must be {}, not `{}`", setting.name, wanted, setting.text()),

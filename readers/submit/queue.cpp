@@ -88,7 +88,8 @@ private:
         const auto count = constantInteger(head, expander_.options().release);
         if (count && *count >= 0 && *count < INT_MAX) {
             queue_.count = *count;
-        } else if (!hasHole(head) && !comesFromUnreadEnvironment()) {
+        } else if (!hasHole(head) && !(expander_.problems().tolerant() && isPlaceholder(head)) &&
+                   !comesFromUnreadEnvironment()) {
             refuse(fmt::format("`queue` needs a count from 0 up, not `{}`", head));
         }
     }
@@ -190,7 +191,8 @@ private:
 
 Queue readQueue(const base::MappedText& arguments, const base::Location& place, LineReader& lines,
                 MacroExpander& expander, NamedFiles& files) {
-    return QueueReader(arguments, place, lines, expander, files).read();
+    return expander.problems().readingValuesOnly(
+        [&] { return QueueReader(arguments, place, lines, expander, files).read(); });
 }
 
 std::vector<base::Location> splitQueueRow(const base::Location& row, std::size_t count) {

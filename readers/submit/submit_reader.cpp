@@ -7,6 +7,7 @@
 #include "base/limits.h"
 #include "evaluator/context.h"
 #include "htcondor/knob_defaults.h"
+#include "readers/embedded/drafts.h"
 #include "readers/macros/holes.h"
 #include "readers/submit/job_attributes.h"
 #include "readers/submit/submit.h"
@@ -139,7 +140,7 @@ Job SubmitReader::makeJob(const base::Location& place) {
 
 std::vector<base::Diagnostic> readSubmitFile(const base::SourcePtr& source, const Config& config,
                                              const ReadOptions& options, const std::function<bool(Job)>& take) {
-    return readSubmitFile(wholeFile(source), config, options, take);
+    return readSubmitFile(wholeFile(descriptionIn(source, Language::Submit, options)), config, options, take);
 }
 
 std::vector<base::Diagnostic> readSubmitFile(const base::Location& text, const Config& config,

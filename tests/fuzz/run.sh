@@ -37,6 +37,7 @@ seed() {
         done >"$corpus/seed"
         ;;
     test-file) seed_with . '*.test.yaml' ;;
+    embedded) seed_with '[Pp]eriodic|PERIODIC' 'tests/data/repositories/*' 'tests/data/embedded/*' ;;
     lint) seed_with '[Pp]eriodic|PERIODIC|WANT_HOLD|on_exit' '*.sub' '*.conf' '*.dag' ;;
     *)
         echo "error: there is no fuzz target '$1'; choose from: ${all[*]}" >&2
@@ -45,7 +46,7 @@ seed() {
     esac
 }
 
-all=(expression submit config user-map dag csv event-log job-ads docker-stats test-file lint)
+all=(expression submit config user-map dag csv event-log job-ads docker-stats test-file embedded lint)
 targets=("${all[@]}")
 [[ ${1:-all} == all ]] || targets=("$1")
 cmake --build build/fuzz --parallel "$(nproc)" --target holdcheck_fuzz >&2

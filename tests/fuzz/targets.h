@@ -127,6 +127,13 @@ inline void fuzzLinter(std::string_view text) {
     linter::lintSource(base::makeSource("policy", std::string(text)), {options, {options.release}});
 }
 
+/// The same text in every language, since much of their syntax is alike.
+inline void fuzzEmbedded(std::string_view text) {
+    const readers::ReadOptions options = optionsFor(text);
+    for (const char* name : {"a.py", "a.groovy", "a.pl", "a.sh", "a.yaml", "a.ini", "a.md", "a.rst", "a.sub.j2"})
+        linter::lintSource(base::makeSource(name, std::string(text)), {options, {options.release}});
+}
+
 struct Target {
     std::string_view name;
     void (*consume)(std::string_view text);
@@ -141,7 +148,7 @@ struct Target {
 };
 
 /// Traces are recognised by content, so their targets differ in the seeds that run.sh gives them.
-inline constexpr std::array<Target, 11> kTargets{{{"expression", fuzzExpression},
+inline constexpr std::array<Target, 12> kTargets{{{"expression", fuzzExpression},
                                                   {"submit", fuzzSubmitFile},
                                                   {"config", fuzzConfig},
                                                   {"user-map", fuzzUserMap},
@@ -151,6 +158,7 @@ inline constexpr std::array<Target, 11> kTargets{{{"expression", fuzzExpression}
                                                   {"job-ads", fuzzTrace},
                                                   {"docker-stats", fuzzTrace},
                                                   {"test-file", fuzzTestFile},
+                                                  {"embedded", fuzzEmbedded},
                                                   {"lint", fuzzLinter}}};
 
 }  // namespace holdcheck::fuzz

@@ -117,6 +117,20 @@ inline std::vector<HostileInput> hostilePolicies() {
                       },
                       {"holdcheck lint pool.conf"},
                       true});
+    // What cannot be put together is only a note to `lint`.
+    const std::vector<std::string> embedding{"holdcheck lint make.py --fail-on note",
+                                             "holdcheck simulate make.py --workload short"};
+    inputs.push_back({&kHostFileSize, "make.py",
+                      [] { return "periodic_hold = 1" + std::string(kHostFileSize.value, ' '); }, embedding});
+    inputs.push_back({&kEmbeddedWork, "make.py", [] { return "a = 'periodic_hold'\n" + copiesOf("a += a\n", 40); },
+                      embedding, true});
+    inputs.push_back(
+        {&kDraftBranches, "make.py",
+         [] { return "if a: pass\n" + levelsOf("elif b: job['periodic_hold'] = 'NumJobStarts > {0}'\n", 20); },
+         embedding, true});
+    inputs.push_back({&kDraftsPerFile, "make.py",
+                      [] { return levelsOf("job = {{'periodic_hold': 'NumJobStarts > {0}'}}\n", 210); }, embedding,
+                      true});
     inputs.push_back({&kDagSize,
                       "a.dag",
                       [] { return std::string(kDagSize.value + 1, '\n'); },
