@@ -49,6 +49,7 @@ LintResult lint(const LintRequest& request) {
     if (!request.baselinePath.empty()) applyBaseline(request, inputs.files(), result);
     for (const htcondor::Release& release : request.pool.releases)
         result.assumed.add(htcondor::assumptionsOf(release), request.pool.accepted);
+    result.assumed.add(result.report.assumptions, request.pool.accepted);
     for (const linter::Finding& finding : result.report.findings) {
         result.assumed.add(finding.assumptions, request.pool.accepted);
         result.fails = result.fails || (request.failOn && finding.diagnostic.severity >= *request.failOn);

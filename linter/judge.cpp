@@ -83,6 +83,7 @@ struct Judge::Reading {
     readers::Problems problems{true};
     std::vector<Finding> findings;
     std::vector<base::Location> texts;
+    base::Assumptions assumptions;
 
     bool isSubmitFile() const { return rendering != nullptr ? rendering->isSubmitFile : unit.isSubmitFile; }
 
@@ -116,12 +117,15 @@ struct Judge::Reading {
                 if (isOfThis) result.dagRetry = retry.place;
             }
         }
+        std::ranges::copy(unit.attributes, std::back_inserter(result.siteAttributes));
         std::ranges::copy(pool.attributesSet(), std::back_inserter(result.siteAttributes));
         return result;
     }
 
     void check(const Subject& subject, std::span<const LintRule> rules) {
-        std::ranges::move(LintContext(subject).runChecks(rules), std::back_inserter(findings));
+        LintContext context(subject);
+        std::ranges::move(context.runChecks(rules), std::back_inserter(findings));
+        assumptions.add(context.assumptions());
     }
 
     void addProblems() {
@@ -140,8 +144,8 @@ LintReport Judge::judge(const LintTarget& unit) {
     LintReport result;
     std::vector<base::Location> texts;
     for (const htcondor::Release& release : releases) {
-        if (unit.originals.empty()) texts = judgeOnce(unit, nullptr, release, result.findings);
-        for (const Rendering& rendering : unit.renderings) judgeOnce(unit, &rendering, release, result.findings);
+        if (unit.originals.empty()) texts = judgeOnce(unit, nullptr, release, result);
+        for (const Rendering& rendering : unit.renderings) judgeOnce(unit, &rendering, release, result);
         for (const base::Diagnostic& note : unit.notes)
             result.findings.push_back({.diagnostic = note, .releases = {release.text()}});
     }
@@ -163,7 +167,7 @@ LintReport Judge::judge(const LintTarget& unit) {
 }
 
 std::vector<base::Location> Judge::judgeOnce(const LintTarget& unit, const Rendering* rendering,
-                                             const htcondor::Release& release, std::vector<Finding>& findings) {
+                                             const htcondor::Release& release, LintReport& report) {
     Reading reading{unit, rendering, options_.read,
                     options_.configPaths.empty() ? unit.settings->configPaths : options_.configPaths};
     reading.options.release = release;
@@ -184,7 +188,8 @@ std::vector<base::Location> Judge::judgeOnce(const LintTarget& unit, const Rende
     }
     reading.addProblems();
     for (Finding& finding : reading.findings) finding.releases = {release.text()};
-    std::ranges::move(reading.findings, std::back_inserter(findings));
+    std::ranges::move(reading.findings, std::back_inserter(report.findings));
+    report.assumptions.add(reading.assumptions);
     return std::move(reading.texts);
 }
 

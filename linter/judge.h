@@ -26,9 +26,9 @@ public:
 private:
     struct Reading;
 
-    /// Adds to `findings`, and gives the texts that were read.
+    /// Adds to `report`, and gives the texts that were read.
     std::vector<base::Location> judgeOnce(const LintTarget& unit, const Rendering* rendering,
-                                          const htcondor::Release& release, std::vector<Finding>& findings);
+                                          const htcondor::Release& release, LintReport& report);
     void judgeSubmitFile(Reading& reading);
     void judgeConfig(Reading& reading);
     const SitePool& poolFor(const std::vector<std::string>& paths, const readers::ReadOptions& options);

@@ -49,6 +49,7 @@ LintReport lintTargets(const LintTargets& found, const LintOptions& options) {
     for (LintReport& result : judgeAll(found.targets, options)) {
         std::ranges::move(result.findings, std::back_inserter(all.findings));
         std::ranges::move(result.files, std::back_inserter(all.files));
+        all.assumptions.add(result.assumptions);
     }
     mergeFindings(all.findings);
     foldRepeatedCharacters(all.findings);

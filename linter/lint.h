@@ -33,6 +33,7 @@ struct LintReport {
     std::vector<Finding> findings;   ///< In order of file and place, each cause once.
     std::vector<std::string> files;  ///< Those that were judged.
     std::vector<PassedOver> passedOver;
+    base::Assumptions assumptions;  ///< What the lack of a finding rests on.
 };
 
 /// Lints files, folders, and standard input for `-`. Throws InputError for a path or settings that cannot be read.

@@ -155,7 +155,8 @@ Recognition recognise(std::string_view path, std::string_view text) {
     }
     if (host && host != Host::Ini) return {{}, host};
     const bool isOwn = lines.areMostlyStatements() && (lines.sections == 0 || (lines.hasPoolPolicy && !host));
-    if (named && looksLike(*named, text) && (named != FileKind::Submit || lines.queues || lines.statements > 0))
+    // Other batch systems have `.jdl` and `.sub` files too.
+    if (named && looksLike(*named, text) && (named != FileKind::Submit || lines.queues || lines.areMostlyStatements()))
         return {named};
     if (isOwn && lines.hasPoolPolicy) return {FileKind::Config};
     if (isOwn && lines.hasSubmitPolicy && !host && named != FileKind::Config) return {FileKind::Submit};

@@ -10,7 +10,10 @@ std::optional<LintTarget> embeddedTarget(const base::SourcePtr& source, readers:
                                          const readers::ReadOptions& options) {
     readers::Drafts drafts = readers::embeddedDrafts(source, host, options);
     if (drafts.all.empty() && drafts.notes.empty()) return std::nullopt;
-    LintTarget target{.originals = {source}, .isEmbedded = true, .notes = std::move(drafts.notes)};
+    LintTarget target{.originals = {source},
+                      .isEmbedded = true,
+                      .attributes = readers::attributesSetIn(source->text()),
+                      .notes = std::move(drafts.notes)};
     target.renderings.reserve(drafts.all.size());
     for (const readers::Draft& draft : drafts.all) {
         target.renderings.push_back({draft.language == readers::Language::Submit,

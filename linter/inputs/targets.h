@@ -37,6 +37,7 @@ struct LintTarget {
     std::vector<Rendering> renderings;
     std::vector<base::SourcePtr> originals;
     bool isEmbedded = false;
+    std::vector<std::string> attributes;  ///< That the program sets, perhaps where we could not follow it.
     std::vector<base::Diagnostic> notes;  ///< On what no rendering has.
 };
 

@@ -34,6 +34,9 @@ Drafts templateDrafts(const base::SourcePtr& source, Language language, const Re
 /// InputError if there is none or several, or if a hole could change the policy.
 base::SourcePtr descriptionIn(const base::SourcePtr& source, Language language, const ReadOptions& options);
 
+/// The job attributes that `text` sets anywhere, as `+Name` or `MY.Name`.
+std::vector<std::string> attributesSetIn(std::string_view text);
+
 /// The names in the `$(name)` references of `text` that have no default.
 std::vector<std::string> macrosUsedIn(std::string_view text);
 

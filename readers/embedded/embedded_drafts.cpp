@@ -233,6 +233,18 @@ private:
 
 }  // namespace
 
+std::vector<std::string> attributesSetIn(std::string_view text) {
+    std::set<std::string> names;
+    for (std::size_t at = 0; (at = text.find_first_of("+.", at)) != std::string_view::npos;) {
+        const bool isMark = text[at] == '+' || base::endsWithName(text.substr(0, at), "MY");
+        const std::size_t begin = ++at;
+        while (at < text.size() && base::isNameCharacter(text[at])) ++at;
+        const std::string_view next = skipBlanks(text.substr(at, 80));
+        if (isMark && at > begin && next.find_first_of("=:\"'") == 0) names.emplace(text.substr(begin, at - begin));
+    }
+    return {names.begin(), names.end()};
+}
+
 std::vector<std::string> macrosUsedIn(std::string_view text) {
     std::set<std::string> names;
     MacroScanner scanner;

@@ -57,7 +57,8 @@ Passage ProgramValues::literalOf(const HostToken& token) {
     if (host_ == Host::Python) {
         const std::string prefix = base::lower(text.substr(0, open));
         if (prefix.find('r') != std::string::npos) quoting.escapes = Quoting::Escapes::None;
-        quoting.braces = prefix.find('f') != std::string::npos;
+        // R's strings are mostly filled in later, by `glue`.
+        quoting.braces = prefix.find('f') != std::string::npos || base::endsWithName(source_->name(), ".R");
     } else {
         quoting.dollars = isPerlQuote ? open == 2 : open == std::string_view::npos || text[open] == '"';
         if (host_ == Host::Perl && !quoting.dollars)
@@ -203,6 +204,11 @@ ScriptValue ProgramValues::itemsOf(TokenRun run, bool areArguments) {
     const std::vector<TokenRun> items = run.split(",");
     for (std::size_t i = 0; i < items.size(); ++i) {
         const TokenRun& item = items[i];
+        // As in `key="periodic_hold", value=text`.
+        if (item.size() == 3 && item.isAny(0, "key name") && i + 1 < items.size() && items[i + 1].is(0, "value")) {
+            addPair(list, item.from(2), items[++i].from(2), false);
+            continue;
+        }
         if (const std::size_t sign = keySignIn(item); sign < item.size()) {
             addPair(list, item.first(sign), item.from(sign + 1), host_ != Host::Python || item.is(sign, "="));
             continue;

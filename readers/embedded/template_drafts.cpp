@@ -41,20 +41,21 @@ base::Span withOwnLine(const base::Source& source, base::Span tag) {
     return isAlone ? base::Span::of(before + 1, after + 1) : tag;
 }
 
-/// Elsewhere `${name}` is a macro with the wrong brackets. It is a field in a file that is named as a template, or that
-/// takes its program or its count of jobs from one.
-bool hasDollarFields(const base::Source& source) {
+/// Elsewhere `${name}` is a macro with the wrong brackets. It and `%s` are fields in a file that is named as a
+/// template, or that takes its program or its count of jobs from one.
+bool hasBareFields(const base::Source& source) {
     const std::string name = base::lower(base::fileNameOf(source.name()));
     const bool isNamed = name.find("templ") != std::string::npos || name.ends_with(".in") || name.ends_with(".tmpl") ||
                          name.ends_with(".tpl");
     return std::ranges::any_of(base::splitWords(source.text(), "\n"), [&](std::string_view line) {
-        const std::size_t dollar = line.find('$');
+        const std::size_t dollar = line.find_first_of("$%");
         if (dollar == std::string_view::npos || base::trim(line).starts_with('#')) return false;
         const std::string key = base::lower(line.substr(0, line.find_first_of(" \t=")));
-        if (!isNamed && !isAmongWords(key, "executable queue log output error request_memory request_cpus"))
+        if (!isNamed && key.find("${") == std::string::npos &&
+            !isAmongWords(key, "executable queue log output error request_memory request_cpus"))
             return false;
         const auto noHole = [](std::string_view, const base::Location&) { return Passage(); };
-        return interpolate(base::MappedText::generated(line), {.dollars = true}, noHole).size() > 1;
+        return interpolate(base::MappedText::generated(line), {.dollars = true, .percents = true}, noHole).size() > 1;
     });
 }
 
@@ -68,7 +69,7 @@ Drafts templateDrafts(const base::SourcePtr& source, Language language, const Re
     std::size_t conditions = 0;
     std::size_t work = 0;
     std::uint32_t done = 0;
-    const bool hasFields = hasDollarFields(*source);
+    const bool hasFields = hasBareFields(*source);
     bool isTemplate = hasFields;
     const auto add = [&](base::MappedText part) {
         base::kEmbeddedWork.check(work += 1 + branches.size(), base::fileLocation(source->name()));
@@ -91,7 +92,7 @@ Drafts templateDrafts(const base::SourcePtr& source, Language language, const Re
     const auto fill = [&](std::string_view name, const base::Location& place) {
         return passageOf(fieldAt(place, name, options));
     };
-    if (hasFields) passage = interpolate(passage, {.dollars = true}, fill);
+    if (hasFields) passage = interpolate(passage, {.dollars = true, .percents = true}, fill);
     // An arm that writes nothing is not worth a rendering.
     std::erase_if(passage, [](const Snippet& snippet) { return snippet.text.empty(); });
 

@@ -30,15 +30,36 @@ std::size_t formatFieldLength(std::string_view text) {
     return end != text.end() && *end == '}' ? static_cast<std::size_t>(end - text.begin()) + 1 : 0;
 }
 
-/// The length of a `%(name)s` or `@NAME@` at the start of `text`, or 0.
+/// The length of a `%(name)s`, `@NAME@`, `%NAME%` or `<NAME>` at the start of `text`, or 0.
 std::size_t markedFieldLength(std::string_view text) {
-    const std::size_t begin = text.starts_with("%(") ? 2 : text.starts_with('@') ? 1 : 0;
+    const std::size_t begin = text.starts_with("%(") ? 2 : 1;
     std::size_t end = begin;
-    while (begin > 0 && end < text.size() && base::isNameCharacter(text[end])) ++end;
+    while (end < text.size() && base::isNameCharacter(text[end])) ++end;
+    const std::string_view name = text.substr(begin, end - begin);
     const std::string_view rest = text.substr(end);
-    if (end == begin) return 0;
-    if (begin == 1) return rest.starts_with('@') ? end + 1 : 0;
-    return rest.starts_with(")s") || rest.starts_with(")d") || rest.starts_with(")i") ? end + 2 : 0;
+    if (name.empty()) return 0;
+    if (begin == 2) return rest.starts_with(")s") || rest.starts_with(")d") || rest.starts_with(")i") ? end + 2 : 0;
+    const bool standsOut = text[0] == '@' || (name.size() > 2 && base::isLetter(name[0]) && name == base::upper(name));
+    return standsOut && rest.starts_with(text[0] == '<' ? '>' : text[0]) ? end + 1 : 0;
+}
+
+/// The length of a `{}` or `{0}` at `at`, where a list would make no sense; else 0.
+std::size_t positionalFieldLength(std::string_view text, std::size_t at) {
+    const std::size_t close = text.substr(at, 4).find_first_not_of("0123456789", 1);
+    if (close == std::string_view::npos || text[at + close] != '}') return 0;
+    const std::string_view before = base::trim(text.substr(0, at));
+    const bool isListed =
+        before.ends_with(',') || before.ends_with('(') || before.ends_with('{') || before.ends_with('$');
+    return isListed || text.substr(at + close + 1).starts_with('[') ? 0 : close + 1;
+}
+
+/// The length of a field at `at` that has no closing tag of two characters; else 0.
+std::size_t shortFieldLength(std::string_view text, std::size_t at) {
+    const std::string_view rest = text.substr(at, kLongestTag);
+    if (rest[0] != '{') return markedFieldLength(rest);
+    // `${name}` is more likely a macro with the wrong brackets.
+    if (at > 0 && text[at - 1] == '$') return 0;
+    return std::max(formatFieldLength(rest), positionalFieldLength(text, at));
 }
 
 }  // namespace
@@ -72,10 +93,7 @@ std::optional<TemplateTag> findTemplateTag(std::string_view text, std::size_t fr
             if (close == std::string_view::npos || (form.open == "{{" && rest.find('}') < close)) continue;
             return TemplateTag{base::Span::of(at, at + close + form.close.size()), form.isValue};
         }
-        // `${name}` is more likely a macro with the wrong brackets.
-        const std::size_t length = rest[0] != '{'                  ? markedFieldLength(rest)
-                                   : at > 0 && text[at - 1] == '$' ? 0
-                                                                   : formatFieldLength(rest);
+        const std::size_t length = shortFieldLength(text, at);
         if (length > 0) return TemplateTag{base::Span::of(at, at + length), true};
     }
     return std::nullopt;

@@ -77,3 +77,7 @@ def unknown(sub, extra, text):
 def items(schedd):
     job = htcondor.Submit({"request_memory": "$(memory)", "periodic_remove": "JobStatus == 5 && NumHolds > $(most)"})
     job["periodic_remove"] += " || CommittedTime > 106"  # finds frozen-attribute
+
+
+def profile(job):
+    job.add_profiles(CONDOR, key="periodic_remove", value="CommittedTime > 107")  # finds frozen-attribute
