@@ -22,7 +22,7 @@ include(cmake/Targets.cmake)
 
 # Each folder uses only those above it.
 set(HOLDCHECK_LIBRARIES
-    base htcondor grammar evaluator readers policy simulator linter prover explainer backtester tester commands api)
+    base htcondor grammar evaluator readers policy simulator linter prover explainer backtester tester commands server api)
 foreach(folder IN LISTS HOLDCHECK_LIBRARIES)
     add_subdirectory(${folder})
 endforeach()

@@ -1,5 +1,5 @@
 holdcheck_library(cli
-    PUBLIC holdcheck_commands nlohmann_json::nlohmann_json
+    PUBLIC holdcheck_commands holdcheck_server nlohmann_json::nlohmann_json
     PRIVATE CLI11::CLI11 deps::pugixml Threads::Threads
     EXCLUDE main.cpp)
 target_compile_definitions(holdcheck_cli PRIVATE HOLDCHECK_VERSION="${PROJECT_VERSION}")

@@ -32,22 +32,6 @@ void adviseOnZeroDivisor(Diagnostic& diagnostic, const Step& divisor) {
                                 bindsTighter ? asWritten(divisor) : "(" + asWritten(divisor) + ")"));
 }
 
-std::string whenDefined(const htcondor::AttributeInfo& info) {
-    using enum htcondor::DefinedFrom;
-    switch (info.definedFrom) {
-    case FirstUpdate: return "arrives with the job's first usage update";
-    case Never: return "is never in the ad that a policy sees";
-    case Exit: return "is set when the job exits, and not if a signal kills it";
-    case WhileRunning:
-    case WhileHeld: return fmt::format("exists only {}", nameOf(info.definedFrom));
-    case Undescribed:
-    case NeverGuaranteed:
-    case Submit:
-        return info.note.empty() ? "is not in every job's ad" : fmt::format("is not in every job's ad ({})", info.note);
-    default: return fmt::format("does not exist before the job's {}", nameOf(info.definedFrom));
-    }
-}
-
 std::optional<std::string> likelyMeant(const std::string& name, const evaluator::Ad& ad) {
     std::vector<std::string_view> known = htcondor::attributeNames();
     for (evaluator::Slot slot = 0; slot < ad.slotCount(); ++slot) {
@@ -78,6 +62,22 @@ void adviseOnMissing(Diagnostic& diagnostic, const Step& missing, const Moment& 
 }
 
 }  // namespace
+
+std::string whenDefined(const htcondor::AttributeInfo& info) {
+    using enum htcondor::DefinedFrom;
+    switch (info.definedFrom) {
+    case FirstUpdate: return "arrives with the job's first usage update";
+    case Never: return "is never in the ad that a policy sees";
+    case Exit: return "is set when the job exits, and not if a signal kills it";
+    case WhileRunning:
+    case WhileHeld: return fmt::format("exists only {}", nameOf(info.definedFrom));
+    case Undescribed:
+    case NeverGuaranteed:
+    case Submit:
+        return info.note.empty() ? "is not in every job's ad" : fmt::format("is not in every job's ad ({})", info.note);
+    default: return fmt::format("does not exist before the job's {}", nameOf(info.definedFrom));
+    }
+}
 
 void adviseOnBirth(Diagnostic& diagnostic, const Step& born, const Moment& moment, AttributeHint hint) {
     switch (born.cause) {

@@ -39,6 +39,11 @@ seed() {
     test-file) seed_with . '*.test.yaml' ;;
     embedded) seed_with '[Pp]eriodic|PERIODIC' 'tests/data/repositories/*' 'tests/data/embedded/*' ;;
     lint) seed_with '[Pp]eriodic|PERIODIC|WANT_HOLD|on_exit' '*.sub' '*.conf' '*.dag' ;;
+    server)
+        seed_with . 'policies/*.sub' 'policies/*.conf'
+        body='{"method":"textDocument/didChange","params":{"textDocument":{"uri":"untitled:job.sub"},"contentChanges":[{"range":{"start":{"line":0,"character":1},"end":{"line":1,"character":2}},"text":"a = 1"}]}}'
+        printf 'Content-Length: %d\r\n\r\n%s' "${#body}" "$body" >"$corpus/seed-change"
+        ;;
     *)
         echo "error: there is no fuzz target '$1'; choose from: ${all[*]}" >&2
         exit 2
@@ -46,7 +51,7 @@ seed() {
     esac
 }
 
-all=(expression submit config user-map dag csv event-log job-ads docker-stats test-file embedded lint)
+all=(expression submit config user-map dag csv event-log job-ads docker-stats test-file embedded lint server)
 targets=("${all[@]}")
 [[ ${1:-all} == all ]] || targets=("$1")
 cmake --build build/fuzz --parallel "$(nproc)" --target holdcheck_fuzz >&2
