@@ -17,13 +17,10 @@ std::string placedMessage(const Finding& finding) {
 
 /// What stands for an option of the command line in this API; empty if nothing does.
 std::string_view memberFor(std::string_view option) {
-    static const std::map<std::string_view, std::string_view> members{{"allow-path", "Pool::allowedPaths"},
-                                                                      {"assume", "Pool::assume"},
-                                                                      {"config", "Pool::config"},
-                                                                      {"define", "Pool::macros"},
-                                                                      {"htcondor", "Pool::htcondor"},
-                                                                      {"set", "attributes"},
-                                                                      {"trace", "traceFile"}};
+    static const std::map<std::string_view, std::string_view> members{
+        {"allow-path", "Pool::allowedPaths"}, {"assume", "Pool::assume"},     {"config", "Pool::config"},
+        {"define", "Pool::macros"},           {"htcondor", "Pool::htcondor"}, {"machine", "Scenario::machine"},
+        {"node", "Scenario::node"},           {"set", "attributes"},          {"trace", "traceFile"}};
     const auto member = members.find(option);
     return member == members.end() ? "" : member->second;
 }

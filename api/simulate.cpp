@@ -17,6 +17,7 @@ simulator::Conditions conditionsOf(const Scenario& scenario) {
     simulator::Conditions conditions;
     std::ranges::transform(scenario.startDelays, std::back_inserter(conditions.startDelays), checked);
     if (scenario.scheddPhase) conditions.scheddPhase = checked(*scenario.scheddPhase);
+    conditions.stopDelay = checked(scenario.stopDelay);
     if (scenario.until) conditions.until = checked(*scenario.until);
     for (const std::string& name : scenario.faults) conditions.faults.add(simulator::faultNamed(name));
     return conditions;
@@ -43,6 +44,7 @@ Run publicRun(const commands::Simulation& simulation, const Pool& pool) {
     commands::Assumed assumed;
     assumed.add(simulation.assumptions, pool.assume);
     result.assumptions = api::assumptionsOf(assumed);
+    if (simulation.nodeTry) result.retry = simulation.nodeTry->retry;
     return result;
 }
 
@@ -50,14 +52,18 @@ std::vector<Run> runScenario(const Scenario& scenario, const Pool& pool) {
     if (scenario.traceFile.empty() == scenario.workload.empty())
         throw base::InputError("a scenario needs either `traceFile` or `workload`");
     std::vector<Finding> warnings;
-    const commands::SimulateResult result = commands::simulate(
-        {.pool = api::requestOf(pool, warnings),
-         .job = {.submit = scenario.submitFile, .configOption = "Pool::config", .traceOption = "traceFile"},
-         .attributes = api::textsOf(scenario.attributes),
-         .traceFile = scenario.traceFile,
-         .workloads = {scenario.workload},
-         .conditions = conditionsOf(scenario),
-         .limitsJobs = false});
+    const commands::SimulateResult result = commands::simulate({.pool = api::requestOf(pool, warnings),
+                                                                .job = {.submit = scenario.submitFile,
+                                                                        .configOption = "Pool::config",
+                                                                        .traceOption = "traceFile",
+                                                                        .route = scenario.route,
+                                                                        .node = scenario.node},
+                                                                .attributes = api::textsOf(scenario.attributes),
+                                                                .traceFile = scenario.traceFile,
+                                                                .workloads = {scenario.workload},
+                                                                .conditions = conditionsOf(scenario),
+                                                                .machines = scenario.machine,
+                                                                .limitsJobs = false});
     std::vector<Run> runs;
     for (const std::vector<commands::Simulation>& job : result.jobs)
         std::ranges::copy(warnings, std::back_inserter(runs.emplace_back(publicRun(job.front(), pool)).findings));

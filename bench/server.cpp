@@ -31,7 +31,8 @@ Figure measureKeystroke(const std::string& what, const std::string& name, const 
     server::Server session({}, [&](std::string_view bytes) { sent += bytes; });
     const auto send = [&](const Message& message) { session.receive(server::framed(message.dump())); };
     send({{"id", 0}, {"method", "initialize"}});
-    const Message place{{"textDocument", {{"uri", uri}}}, {"position", {{"line", kEditedLines - 2}, {"character", 30}}}};
+    const Message place{{"textDocument", {{"uri", uri}}},
+                        {"position", {{"line", kEditedLines - 2}, {"character", 30}}}};
     const auto keystroke = [&] {
         sent.clear();
         send({{"method", "textDocument/didOpen"}, {"params", {{"textDocument", {{"uri", uri}, {"text", text}}}}}});
@@ -47,10 +48,10 @@ Figure measureKeystroke(const std::string& what, const std::string& name, const 
 
 const Benchmark kServer("server", "findings, hover and completion after one change to a 200-line file", [] {
     const auto library = [](std::string_view name) { return base::DiskFiles().read(projectFile(name))->text(); };
-    return std::vector{
-        measureKeystroke("a submit file whose fault needs a witness", "job.sub",
-                         paddedForEditing(library("policies/pitfalls/low-cpu.sub"))),
-        measureKeystroke("a configuration with a policy of 20 clauses", "pool.conf", paddedForEditing(poolPolicyOf(20)))};
+    return std::vector{measureKeystroke("a submit file whose fault needs a witness", "job.sub",
+                                        paddedForEditing(library("policies/pitfalls/low-cpu.sub"))),
+                       measureKeystroke("a configuration with a policy of 20 clauses", "pool.conf",
+                                        paddedForEditing(poolPolicyOf(20)))};
 });
 
 }  // namespace

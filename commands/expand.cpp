@@ -6,6 +6,7 @@
 #include <map>
 
 #include "grammar/printer.h"
+#include "htcondor/release_assumption.h"
 #include "policy/policy_loader.h"
 #include "readers/file_kind.h"
 #include "readers/macros/macro_expander.h"
@@ -105,7 +106,9 @@ ExpandResult expand(const ExpandRequest& request) {
         throw base::InputError(base::Diagnostic("this is a configuration, and has no jobs")
                                    .label(file)
                                    .hint("to apply it to a submit file", "config", request.path));
-    return isConfig ? expandKnobs(request, inputs) : expandJobs(request, inputs);
+    ExpandResult result = isConfig ? expandKnobs(request, inputs) : expandJobs(request, inputs);
+    result.assumed.add(htcondor::assumptionsOf(inputs.release()), request.pool.accepted);
+    return result;
 }
 
 }  // namespace holdcheck::commands

@@ -27,9 +27,8 @@ void checkRoomInReport(std::size_t jobs, const base::Location& file) {
                                .hint("to pick one", "job"));
 }
 
-PoolInputs::PoolInputs(PoolRequest request, const std::vector<std::string>& paths)
-    : request_(std::move(request)), isOnDisk_(!request_.files) {
-    if (!isOnDisk_) return;
+PoolInputs::PoolInputs(PoolRequest request, const std::vector<std::string>& paths) : request_(std::move(request)) {
+    if (request_.files) return;
     const base::DiskFiles disk;
     const auto isFolder = [&](const std::string& path) { return disk.isFolder(path); };
     std::vector<std::string> roots = request_.allowedPaths;
@@ -50,13 +49,11 @@ readers::Config PoolInputs::config(const htcondor::Release& release) const {
     return readers::Config::read(request_.configPaths, options(release));
 }
 
-readers::Input PoolInputs::open(const std::string& path) const {
-    return isOnDisk_ ? readers::Input::open(path) : readers::Input::ofText(files().read(path));
-}
+readers::Input PoolInputs::open(const std::string& path) const { return readers::Input::open(files(), path); }
 
 void PoolInputs::readTraces(const std::string& path, const readers::TraceOptions& options,
                             const std::function<void(readers::Trace)>& take) {
-    say(isOnDisk_ ? readers::readTraces(path, options, take) : readers::readTraces(files().read(path), options, take));
+    say(readers::readTraces(files(), {path}, options, take));
 }
 
 void PoolInputs::say(const std::vector<base::Diagnostic>& notes) {

@@ -66,7 +66,6 @@ public:
 
 private:
     PoolRequest request_;
-    bool isOnDisk_;
     std::set<std::string> said_;
 };
 

@@ -4,13 +4,14 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <utility>
 
 #include "base/limits.h"
 #include "base/unknown_name.h"
+#include "commands/job_simulators.h"
 #include "commands/timing.h"
 #include "explainer/queued_job.h"
+#include "simulator/machine/read_machines.h"
 #include "simulator/report/summary.h"
 #include "simulator/workloads.h"
 #include "tester/names.h"
@@ -20,14 +21,6 @@ namespace {
 
 using base::Diagnostic;
 using base::InputError;
-
-policy::PolicyLoader simulationLoader(const SimulateRequest& request, const PoolInputs& inputs,
-                                      const htcondor::Release& release) {
-    policy::PolicyFiles files = request.job;
-    files.config = request.pool.configPaths;
-    files.attributes = attributesOf(request.attributes, release);
-    return {std::move(files), inputs.options(release)};
-}
 
 std::vector<Diagnostic> misspeltSettings(const SimulateRequest& request, const policy::Policy& policy) {
     std::vector<Diagnostic> warnings;
@@ -56,69 +49,9 @@ void refuseBlankFiles(const SimulateRequest& request, const PoolInputs& inputs) 
     throw InputError(fmt::format("there is no policy to simulate: `{}` is empty", paths.back()));
 }
 
-using Traces = std::vector<std::shared_ptr<const readers::Trace>>;
-
-/// The `ProcId` in a recorded job's id, if a submit file could queue so many.
-std::optional<std::size_t> recordedProc(const readers::Trace& trace) {
-    const std::vector<std::string_view> parts = base::splitWords(trace.job, ".");
-    const auto proc = parts.size() == 2 && base::toInteger(parts[0]) ? base::toInteger(parts[1]) : std::nullopt;
-    if (!proc || *proc < 0 || std::cmp_greater_equal(*proc, base::kJobsPerFile.value)) return std::nullopt;
-    return static_cast<std::size_t>(*proc);
-}
-
-/// A simulator for each job of the submit file that is needed, on one release.
-class ProcSimulators {
-public:
-    ProcSimulators(const SimulateRequest& request, const PoolInputs& inputs, const htcondor::Release& release)
-        : loader_(simulationLoader(request, inputs, release)),
-          given_(request.proc),
-          usual_(std::make_shared<simulator::Simulator>(loader_.policyOf(loader_.job(given_.value_or(0))))) {}
-
-    const policy::Policy& policy() const { return usual_->policy(); }
-
-    /// Reads the jobs that the traces were recorded from, unless `--proc` has chosen.
-    void prepareFor(const Traces& traces) {
-        if (given_) return;
-        std::set<std::size_t> procs{1};
-        for (const auto& trace : traces) procs.insert(recordedProc(*trace).value_or(0));
-        procs.erase(0);
-        jobs_ = loader_.jobs(procs);
-        const auto picksItsOwn = [&](const auto& trace) {
-            const std::optional<std::size_t> proc = recordedProc(*trace);
-            return proc && (*proc == 0 || jobs_.contains(*proc));
-        };
-        tookFirstOfSeveral_ = !jobs_.empty() && !std::ranges::all_of(traces, picksItsOwn);
-    }
-
-    std::shared_ptr<simulator::Simulator> simulatorFor(const readers::Trace& trace) {
-        const auto job = jobs_.find(recordedProc(trace).value_or(0));
-        if (job == jobs_.end()) return usual_;
-        std::shared_ptr<simulator::Simulator>& made = simulators_[job->first];
-        if (!made) made = std::make_shared<simulator::Simulator>(loader_.policyOf(job->second));
-        return made;
-    }
-
-    std::vector<Diagnostic> notes() const {
-        std::vector<Diagnostic> notes = loader_.notes();
-        if (tookFirstOfSeveral_)
-            notes.push_back(Diagnostic("the file queues several jobs; this is the first")
-                                .hint("to pick another", "proc")
-                                .as(base::Severity::Note));
-        return notes;
-    }
-
-private:
-    policy::PolicyLoader loader_;
-    std::optional<std::size_t> given_;
-    std::shared_ptr<simulator::Simulator> usual_;
-    std::map<std::size_t, readers::Job> jobs_;
-    std::map<std::size_t, std::shared_ptr<simulator::Simulator>> simulators_;
-    bool tookFirstOfSeveral_ = false;
-};
-
-Traces readTraceFile(const SimulateRequest& request, PoolInputs& inputs, const policy::Policy& policy) {
+SharedTraces readTraceFile(const SimulateRequest& request, PoolInputs& inputs, const policy::Policy& policy) {
     const base::Location file = base::fileLocation(request.traceFile);
-    Traces traces;
+    SharedTraces traces;
     inputs.readTraces(request.traceFile, traceOptionsFor(policy, request.recordedJob), [&](readers::Trace trace) {
         if (request.limitsJobs) checkRoomInReport(traces.size(), file);
         traces.push_back(std::make_shared<const readers::Trace>(std::move(trace)));
@@ -139,23 +72,18 @@ std::optional<base::Assumption> otherReleaseAssumption(const SimulateRequest& re
 
 base::Assumptions assumptionsOf(const SimulateRequest& request, const Simulation& simulation) {
     base::Assumptions assumptions;
-    for (const Diagnostic& knob : knobsLeftOut(simulation.simulator->policy())) {
-        assumptions.add(
-            {.kind = "rule-left-out",
-             .detail = Diagnostic("part of the policy does not parse, and is left out").label(knob.location())});
-    }
     assumptions.add(simulation.run.assumptions);
     for (const simulator::SweepOutcome& outcome : simulation.outcomes) assumptions.add(outcome.example.assumptions);
     if (auto release = otherReleaseAssumption(request, simulation)) assumptions.add(std::move(*release));
-    if (auto timing = request.sweep ? std::nullopt : timingAssumption(simulation)) assumptions.add(std::move(*timing));
+    assumptions.add(timingAssumptionOf({&simulation}));
     return assumptions;
 }
 
-Traces makeWorkloads(std::vector<std::string> names, const policy::Policy& policy) {
+SharedTraces makeWorkloads(std::vector<std::string> names, const policy::Policy& policy) {
     if (names.empty()) {
         for (const simulator::WorkloadInfo& info : simulator::allWorkloads()) names.emplace_back(info.name);
     }
-    Traces traces;
+    SharedTraces traces;
     for (const std::string& name : names)
         traces.push_back(std::make_shared<const readers::Trace>(simulator::makeWorkload(name, policy)));
     return traces;
@@ -164,7 +92,7 @@ Traces makeWorkloads(std::vector<std::string> names, const policy::Policy& polic
 /// Says what a release on the other side of the code 5 change does with the same job, if that differs.
 class ReleaseContrast {
 public:
-    ReleaseContrast(const SimulateRequest& request, const PoolInputs& inputs, const Traces& traces)
+    ReleaseContrast(const SimulateRequest& request, const PoolInputs& inputs, const SharedTraces& traces)
         : request_(request), inputs_(inputs), traces_(traces) {}
 
     std::string describe(const Simulation& simulation) {
@@ -192,9 +120,39 @@ public:
 private:
     const SimulateRequest& request_;
     const PoolInputs& inputs_;
-    const Traces& traces_;
-    std::optional<ProcSimulators> simulators_;
+    const SharedTraces& traces_;
+    std::optional<JobSimulators> simulators_;
 };
+
+/// The job of `trace`, and those that DAGMan submits in its place when it fails.
+std::vector<Simulation> simulateTries(const SimulateRequest& request, const simulator::Conditions& conditions,
+                                      JobSimulators& simulators, std::shared_ptr<const readers::Trace> trace,
+                                      ReleaseContrast& contrast) {
+    constexpr int kMostRetriesFollowed = 100;
+    std::vector<Simulation> tries;
+    for (int retry = 0;; ++retry) {
+        const std::shared_ptr<simulator::Simulator> simulator = simulators.simulatorFor(*trace, retry);
+        Simulation& simulation =
+            tries.emplace_back(Simulation{simulator, trace, conditions, simulator->run(*trace, conditions)});
+        simulation.findings = runFindingsOf(simulation.run, retry == 0 ? contrast.describe(simulation) : "");
+        if (request.sweep) simulation.outcomes = sweep(*simulator, *trace, conditions);
+        const readers::DagNode* node = simulators.node();
+        if (node != nullptr) simulation.nodeTry = {node->name, retry, nodeResultOf(*node, retry, simulation.run)};
+        if (!request.sweep && retry == 0) simulation.otherOutcome = outcomeWithOtherTiming(simulation);
+        simulation.assumptions = assumptionsOf(request, simulation);
+        if (node != nullptr) simulation.assumptions.add(simulator::assumptionsOnScripts(*node));
+        if (node == nullptr || simulation.nodeTry->result != simulator::NodeResult::Retried) return tries;
+        if (retry == kMostRetriesFollowed) {
+            simulation.assumptions.add(
+                {.kind = "later-retries",
+                 .subject = node->name,
+                 .detail = Diagnostic(fmt::format("only the first {} retries were followed", kMostRetriesFollowed))
+                               .label(node->retryLine)});
+            return tries;
+        }
+        trace = std::make_shared<const readers::Trace>(traceAfter(simulation.run, *trace));
+    }
+}
 
 bool failsGate(const Simulation& simulation, const RunGate& gate) {
     return gate.fails(simulation.run) ||
@@ -223,10 +181,14 @@ SimulateResult simulate(const SimulateRequest& request) {
     refuseBlankFiles(request, inputs);
 
     SimulateResult result{.releases = inputs.releases(), .assumed = Assumed(!gates.empty())};
-    Traces traces;
+    simulator::Conditions conditions = request.conditions;
+    if (!request.machines.empty())
+        conditions.machines = simulator::readMachines(request.machines, inputs.files(), inputs.release());
+    std::map<std::pair<std::size_t, std::size_t>, std::vector<Simulation>> byTraceAndRetry;
+    SharedTraces traces;
     ReleaseContrast contrast(request, inputs, traces);
     for (const htcondor::Release& release : result.releases) {
-        ProcSimulators simulators(request, inputs, release);
+        JobSimulators simulators(request, inputs, release);
         inputs.say(simulators.notes());
         inputs.say(misspeltSettings(request, simulators.policy()));
 
@@ -235,19 +197,25 @@ SimulateResult simulate(const SimulateRequest& request) {
         if (traces.empty()) traces = readTraceFile(request, inputs, simulators.policy());
         simulators.prepareFor(traces);
         inputs.say(simulators.notes());
-        result.jobs.resize(traces.size());
         for (std::size_t i = 0; i < traces.size(); ++i) {
-            const std::shared_ptr<simulator::Simulator> simulator = simulators.simulatorFor(*traces[i]);
-            Simulation& simulation = result.jobs[i].emplace_back(
-                Simulation{simulator, traces[i], request.conditions, simulator->run(*traces[i], request.conditions)});
-            simulation.findings = runFindingsOf(simulation.run, contrast.describe(simulation));
-            if (request.sweep) simulation.outcomes = sweep(*simulator, *traces[i], request.conditions);
-            simulation.assumptions = assumptionsOf(request, simulation);
-            result.assumed.add(simulation.assumptions, request.pool.accepted);
-            result.failed |=
-                std::ranges::any_of(gates, [&](const RunGate& gate) { return failsGate(simulation, gate); });
+            std::size_t retry = 0;
+            for (Simulation& simulation : simulateTries(request, conditions, simulators, traces[i], contrast)) {
+                result.failed |=
+                    std::ranges::any_of(gates, [&](const RunGate& gate) { return failsGate(simulation, gate); });
+                byTraceAndRetry[{i, retry++}].push_back(std::move(simulation));
+            }
+            if (request.limitsJobs && i + 1 < traces.size() && !request.traceFile.empty())
+                checkRoomInReport(byTraceAndRetry.size(), base::fileLocation(request.traceFile));
         }
     }
+    for (auto& [key, simulations] : byTraceAndRetry) result.jobs.push_back(std::move(simulations));
+    std::vector<const Simulation*> all;
+    for (const std::vector<Simulation>& job : result.jobs) {
+        for (const Simulation& simulation : job) all.push_back(&simulation);
+    }
+    // This comes first, so that it stands for those of the single runs.
+    result.assumed.add(timingAssumptionOf(all), request.pool.accepted);
+    for (const Simulation* simulation : all) result.assumed.add(simulation->assumptions, request.pool.accepted);
     result.failed |= result.assumed.blocksGate();
     return result;
 }

@@ -9,6 +9,7 @@
 #include "commands/assumed.h"
 #include "commands/pool_request.h"
 #include "policy/policy_loader.h"
+#include "simulator/node_retries.h"
 #include "simulator/report/findings.h"
 #include "simulator/simulate.h"
 #include "simulator/sweep.h"
@@ -25,9 +26,17 @@ struct SimulateRequest {
     std::string recordedJob;             ///< Only this job of the trace.
     std::vector<std::string> workloads;  ///< Used without a trace; if empty, all.
     simulator::Conditions conditions;
+    std::string machines;  ///< As readMachines() takes them; they replace those of `conditions`.
     bool sweep = false;
     bool limitsJobs = true;           ///< Whether a trace with more jobs than a report can show is refused.
     std::vector<std::string> failOn;  ///< Names from runGates().
+};
+
+/// Which of a DAG node's jobs a run is, and what DAGMan makes of it.
+struct NodeTry {
+    std::string node;
+    int retry = 0;
+    simulator::NodeResult result = simulator::NodeResult::Unknown;
 };
 
 /// One job on one release.
@@ -39,11 +48,14 @@ struct Simulation {
     std::vector<simulator::RunFinding> findings;
     std::vector<simulator::SweepOutcome> outcomes;  ///< Empty without a sweep.
     base::Assumptions assumptions;                  ///< All that this one rests on.
+    std::optional<NodeTry> nodeTry;
+    std::optional<std::string> otherOutcome;  ///< With another timing, if one was tried and ends otherwise.
 };
 
 struct SimulateResult {
     std::vector<htcondor::Release> releases;
-    std::vector<std::vector<Simulation>> jobs;  ///< For each job, one for each release.
+    /// For each job, one for each release. A DAG node's retries follow it as jobs, on the releases that come to them.
+    std::vector<std::vector<Simulation>> jobs;
     Assumed assumed;
     bool failed = false;  ///< A `failOn` condition is met, or an assumption keeps it from being ruled out.
 };

@@ -21,7 +21,7 @@ auto fateOf(const simulator::Run& run) {
 
 }  // namespace
 
-std::optional<base::Assumption> timingAssumption(const Simulation& simulation) {
+std::optional<std::string> outcomeWithOtherTiming(const Simulation& simulation) {
     constexpr std::size_t kTimingsTried = 3;
     const simulator::Run& run = simulation.run;
     // Any delay changes how far a run has come at a fixed time, or at the end of its record.
@@ -34,20 +34,32 @@ std::optional<base::Assumption> timingAssumption(const Simulation& simulation) {
         conditions.outcomeOnly = true;
         try {
             const simulator::Run other = simulation.simulator->run(*simulation.trace, conditions);
-            if (fateOf(other) == fateOf(run)) continue;
-            const std::string job = run.job.empty() ? "the job" : fmt::format("`{}`", run.job);
-            return base::Assumption{
-                .kind = "timing",
-                .subject = run.job,
-                .weight = base::Assumption::Weight::Default,
-                .detail = base::Diagnostic(fmt::format("the usual timing; with another, {} fares differently on {}: {}",
-                                                       job, run.release.text(), outcomeOf(other)))
-                              .hint("to see each outcome", "sweep")};
+            if (fateOf(other) != fateOf(run)) return outcomeOf(other);
         } catch (const base::LimitError&) {
             return std::nullopt;  // Nobody asked for this run, so it must not cost the answer.
         }
     }
     return std::nullopt;
+}
+
+base::Assumptions timingAssumptionOf(const std::vector<const Simulation*>& simulations) {
+    const auto depends = [](const Simulation* simulation) { return simulation->otherOutcome.has_value(); };
+    base::Assumptions assumptions;
+    const auto first = std::ranges::find_if(simulations, depends);
+    if (first == simulations.end()) return assumptions;
+    const simulator::Run& run = (*first)->run;
+    const std::string which =
+        simulations.size() == 1
+            ? "the outcome depends on it; with another"
+            : fmt::format("{} of the {} outcomes depend on it; with another, for {} on {}",
+                          std::ranges::count_if(simulations, depends), simulations.size(),
+                          run.job.empty() ? "the job" : fmt::format("`{}`", run.job), run.release.text());
+    assumptions.add(
+        {.kind = "timing",
+         .weight = base::Assumption::Weight::Default,
+         .detail = base::Diagnostic(fmt::format("the usual timing, but {}: {}", which, *(*first)->otherOutcome))
+                       .hint("to see each outcome", "sweep")});
+    return assumptions;
 }
 
 }  // namespace holdcheck::commands

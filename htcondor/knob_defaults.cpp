@@ -4,7 +4,7 @@
 
 namespace holdcheck::htcondor {
 
-const KnobDefault* findKnobDefault(std::string_view name, const Release& release) {
+std::span<const KnobDefault> knobDefaults() {
     using enum KnobDefault::Kind;
     using enum Behaviour;
     // The first row that fits the release counts.
@@ -121,7 +121,11 @@ const KnobDefault* findKnobDefault(std::string_view name, const Release& release
         {"LOG", "/var/log/condor", Machine},
         {"SPOOL", "/var/lib/condor/spool", Machine},
     };
-    for (const KnobDefault& row : kDefaults) {
+    return kDefaults;
+}
+
+const KnobDefault* findKnobDefault(std::string_view name, const Release& release) {
+    for (const KnobDefault& row : knobDefaults()) {
         if (base::sameName(row.name, name) && (!row.onlyWith || release.has(*row.onlyWith))) return &row;
     }
     return nullptr;

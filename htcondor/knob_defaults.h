@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "htcondor/release.h"
@@ -21,6 +22,9 @@ struct KnobDefault {
     Kind kind = Kind::Macro;
     std::optional<Behaviour> onlyWith;
 };
+
+/// A knob has a row for each default that it has had.
+std::span<const KnobDefault> knobDefaults();
 
 /// Null if the release has no default that holdcheck knows.
 const KnobDefault* findKnobDefault(std::string_view name, const Release& release);

@@ -41,12 +41,16 @@ public:
 
     void addKnobs() {
         for (const std::string_view knob : policy::policyKnobs()) add({std::string(knob), Completion::Kind::Setting});
-//KNOBS
+        for (const htcondor::KnobDefault& knob : htcondor::knobDefaults()) {
+            if (const htcondor::KnobDefault* fitting = htcondor::findKnobDefault(knob.name, enquiry_.release))
+                add({std::string(knob.name), Completion::Kind::Setting, std::string(fitting->value)});
+        }
     }
 
     void addHoldCodes() {
         for (const htcondor::HoldCodeInfo& code : htcondor::holdCodes())
-            add({std::to_string(code.code), Completion::Kind::HoldCode, std::string(code.name), describeHoldCode(code)});
+            add({std::to_string(code.code), Completion::Kind::HoldCode, std::string(code.name),
+                 describeHoldCode(code)});
     }
 
     /// The document's own: either its `+Name` lines, or its other macros.

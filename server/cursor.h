@@ -18,8 +18,8 @@ struct Cursor {
     };
 
     Place place = Place::Value;
-    base::Location word;       ///< The name or number there; it may be empty.
-    bool isCall = false;       ///< A bracket follows the word.
+    base::Location word;        ///< The name or number there; it may be empty.
+    bool isCall = false;        ///< A bracket follows the word.
     bool isReasonCode = false;  ///< The word is compared with `HoldReasonCode` or one of its kin.
 };
 

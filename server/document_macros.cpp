@@ -24,7 +24,8 @@ std::vector<std::string> configPathsFor(const std::string& path, const commands:
 
 }  // namespace
 
-DocumentMacros::DocumentMacros(const base::SourcePtr& source, readers::FileKind kind, const commands::PoolInputs& inputs)
+DocumentMacros::DocumentMacros(const base::SourcePtr& source, readers::FileKind kind,
+                               const commands::PoolInputs& inputs)
     : options_(inputs.options(inputs.release())), config_(inputs.release()) {
     options_.tolerant = true;
     if (kind == readers::FileKind::Config) {

@@ -16,7 +16,8 @@ namespace {
 /// A name for a buffer that was never saved. It keeps the URI's ending, which may tell the kind of file.
 std::string madeUpPathOf(const std::string& uri) {
     std::string name = uri;
-    std::ranges::replace_if(name, [](char c) { return !base::isNameCharacter(c) && c != '.'; }, '-');
+    std::ranges::replace_if(
+        name, [](char c) { return !base::isNameCharacter(c) && c != '.'; }, '-');
     return "unsaved-" + name;
 }
 
@@ -83,7 +84,7 @@ void Documents::check(const std::string& uri) {
     request.paths = {document.source->name()};
     try {
         commands::LintResult result = commands::lint(request);
-        document.findings = std::move(result.findings);
+        document.findings = std::move(result.report.findings);
         for (base::Diagnostic& assumption : result.assumed.diagnostics())
             document.findings.push_back({std::move(assumption)});
     } catch (const base::InputError& error) {
@@ -94,7 +95,8 @@ void Documents::check(const std::string& uri) {
     }
     for (linter::Finding& finding : document.findings) {
         std::vector<base::Label>& labels = finding.diagnostic.labels;
-        if (labels.empty() || !uriOf(*labels.front().location.source)) labels.insert(labels.begin(), base::Label{{document.source, {}}});
+        if (labels.empty() || !uriOf(*labels.front().location.source))
+            labels.insert(labels.begin(), base::Label{{document.source, {}}});
     }
 }
 

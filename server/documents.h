@@ -16,7 +16,7 @@ public:
         std::string uri;
         base::SourcePtr source;  ///< Its name is the document's path.
         long long version = 0;
-        bool isOnDisk = true;                    ///< Otherwise it has no folder, and its path is made up.
+        bool isOnDisk = true;                   ///< Otherwise it has no folder, and its path is made up.
         std::vector<linter::Finding> findings;  ///< From checking it; some may lie in files that it names.
     };
 

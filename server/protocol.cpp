@@ -55,7 +55,8 @@ std::string uriOfPath(const std::string& path) {
 Message Positions::at(const base::Source& source, std::uint32_t offset) const {
     const std::size_t line = source.lineOf(offset);
     std::size_t character = 0;
-    for (std::uint32_t next = source.lineSpan(line).begin; next < std::min<std::size_t>(offset, source.text().size());) {
+    for (std::uint32_t next = source.lineSpan(line).begin;
+         next < std::min<std::size_t>(offset, source.text().size());) {
         const CharacterSize size = sizeOfCharacterAt(source, next, countsBytes);
         next += size.bytes;
         character += size.units;

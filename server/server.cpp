@@ -190,7 +190,8 @@ void Server::publishFindings() {
         const Documents::Document* document = documents_.find(uri);
         Message parameters{{"uri", uri}, {"diagnostics", Message::array()}};
         if (document != nullptr) parameters["version"] = document->version;
-        for (const linter::Finding* finding : findings) parameters["diagnostics"].push_back(writer.diagnosticOf(*finding));
+        for (const linter::Finding* finding : findings)
+            parameters["diagnostics"].push_back(writer.diagnosticOf(*finding));
         if (std::exchange(published_[uri], parameters) != parameters)
             send({{"method", "textDocument/publishDiagnostics"}, {"params", parameters}});
         if (document == nullptr && findings.empty()) published_.erase(uri);
@@ -210,7 +211,8 @@ Message Server::quickFixes(const Message& parameters) {
     const auto byFile = documents_.findingsByFile();
     for (const linter::Finding* finding : byFile.at(uri)) {
         const base::Location place = finding->diagnostic.location();
-        if (place.source->lineOf(place.span.end) < source.lineOf(asked.begin) || place.line() > source.lineOf(asked.end))
+        if (place.source->lineOf(place.span.end) < source.lineOf(asked.begin) ||
+            place.line() > source.lineOf(asked.end))
             continue;
         if (Message action = writer.quickFixOf(*finding); !action.is_null()) actions.push_back(std::move(action));
     }

@@ -52,7 +52,8 @@ std::string describeAttribute(const htcondor::AttributeInfo& info) {
     text += info.definedFrom == htcondor::DefinedFrom::Submit
                 ? "\n\n- It is defined from submission on."
                 : fmt::format("\n\n- It can be undefined: it {}.", simulator::whenDefined(info));
-    if (info.lifetime != htcondor::Lifetime::Undescribed) text += fmt::format("\n- Lifetime: {}.", nameOf(info.lifetime));
+    if (info.lifetime != htcondor::Lifetime::Undescribed)
+        text += fmt::format("\n- Lifetime: {}.", nameOf(info.lifetime));
     if (info.since) text += fmt::format("\n- Since HTCondor {}.", info.since->text());
     return text;
 }
@@ -71,7 +72,8 @@ std::string describeHoldCode(const htcondor::HoldCodeInfo& code) {
 
 std::string describeCommand(const htcondor::SubmitCommand& command) {
     std::string text = fmt::format("`{}`: a submit command", command.name);
-    if (!command.attribute.empty()) text += fmt::format(" that sets `{}`{}", command.attribute, meaningOf(command.attribute));
+    if (!command.attribute.empty())
+        text += fmt::format(" that sets `{}`{}", command.attribute, meaningOf(command.attribute));
     if (command.onlyWith) text += fmt::format("\n\nSince HTCondor {}.", htcondor::firstReleaseWith(*command.onlyWith));
     return text;
 }

@@ -1,11 +1,14 @@
 #include <fmt/core.h>
 
 #include "base/limits.h"
+#include "cli/console.h"
 #include "cli/eval/batch.h"
 #include "cli/eval/results.h"
 #include "cli/policy_inputs.h"
+#include "commands/assumed.h"
 #include "grammar/parser.h"
 #include "grammar/time_text.h"
+#include "htcondor/release_assumption.h"
 #include "readers/ads/ad_reader.h"
 
 namespace holdcheck::cli {
@@ -149,6 +152,9 @@ private:
 };
 
 int runEval(const Arguments& arguments, Console& console) {
+    commands::Assumed assumed;
+    assumed.add(htcondor::assumptionsOf(releaseOf(arguments)), {});
+    console.complain(assumed.diagnostics());
     if (arguments.has("--batch")) {
         for (const char* option : {"EXPR", "--ad", "--target", "--set", "--explain"}) {
             if (arguments.has(option)) throw InputError(fmt::format("`--batch` cannot be used with `{}`", option));

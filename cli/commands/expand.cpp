@@ -96,15 +96,17 @@ int runExpand(const Arguments& arguments, Console& console) {
              if (!asJson) console.write((hasWritten ? "\n" : "") + jobAsText(job, first, console.style()));
              hasWritten = true;
          }});
-    if (result.isConfig) {
-        console.write(asJson ? renderJson({{"knobs", settingsAsJson(result.knobs)}})
-                             : settingsAsText(result.knobs, console.style()));
+    const bool assumes = !result.assumed.entries().empty();
+    if (result.isConfig && asJson) {
+        Json json{{"knobs", settingsAsJson(result.knobs)}};
+        if (assumes) json["assumptions"] = toJson(result.assumed);
+        console.write(renderJson(json));
     } else if (asJson) {
-        const bool assumes = !result.assumed.entries().empty();
         console.write(fmt::format(
             "{}]{}\n}}\n", hasWritten ? "\n  " : kJsonStart,
             assumes ? ",\n  \"assumptions\": " + std::string(base::trim(renderJson(toJson(result.assumed)))) : ""));
     } else {
+        if (result.isConfig) console.write(settingsAsText(result.knobs, console.style()));
         console.complain(result.assumed.diagnostics());
     }
     return kExitFine;

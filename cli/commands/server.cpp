@@ -20,7 +20,8 @@ bool isInputWaiting() {
 }
 
 int runServer(const Arguments& arguments, Console& console) {
-    if (arguments.has("--output")) throw base::InputError("`server` answers on standard output, so it has no `--output`");
+    if (arguments.has("--output"))
+        throw base::InputError("`server` answers on standard output, so it has no `--output`");
     server::Server session({{.pool = poolRequestOf(arguments, console)}, version(), helpsOf},
                            [](std::string_view bytes) {
                                std::fwrite(bytes.data(), 1, bytes.size(), stdout);

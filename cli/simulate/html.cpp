@@ -31,6 +31,7 @@ struct PageEntry {
     std::string timing;                                            ///< With `--sweep`, how often this happens.
     const std::vector<simulator::RunFinding>* findings = nullptr;  ///< Null for other outcomes than the default one.
     std::string id;                                                ///< Empty if it is only listed.
+    const Simulation* simulation = nullptr;
 };
 
 std::vector<PageEntry> pageEntriesOf(const Simulation& simulation) {
@@ -43,6 +44,7 @@ std::vector<PageEntry> pageEntriesOf(const Simulation& simulation) {
             entries.push_back({{usual.simulator, usual.trace, &outcome.conditions.front(), &outcome.example}});
         entries.back().timing = fmt::format("{} of {} timings", outcome.conditions.size(), total);
     }
+    for (PageEntry& entry : entries) entry.simulation = &simulation;
     return entries;
 }
 
@@ -55,9 +57,10 @@ void chooseDrawnEntries(std::vector<PageEntry>& entries) {
     for (const auto& [tone, index] : ranked) entries[index].id = fmt::format("run{}", index + 1);
 }
 
-std::string pageJobName(const simulator::Run& run, const Simulations& all) {
+std::string pageJobName(const PageEntry& entry, const Simulations& all) {
     constexpr std::size_t kLongestName = 100;
-    return shortened(run.job.empty() ? all.traceName : run.job, kLongestName);
+    const std::string name = jobNameOf(*entry.simulation);
+    return shortened(name.empty() ? all.traceName : name, kLongestName);
 }
 
 Html verdictBadges(const simulator::Run& run) {
@@ -72,7 +75,7 @@ Html overviewTable(const std::vector<PageEntry>& entries, const Simulations& all
     for (const PageEntry& entry : entries) {
         if (rows.size() >= kMostRunsListed && entry.id.empty()) continue;
         const simulator::Run& run = *entry.drawn.run;
-        const Html name = pageJobName(run, all);
+        const Html name = pageJobName(entry, all);
         rows.push_back({entry.id.empty() ? name : tag("a", {{"href", "#" + entry.id}}, name), run.release.text(),
                         verdictBadges(run), (entry.timing.empty() ? "" : entry.timing + ": ") + outcomeOf(run),
                         lostHoursText(run)});
@@ -122,7 +125,9 @@ Html runSectionBody(const PageEntry& entry, const Simulations& all) {
     const simulator::Run& run = *entry.drawn.run;
     std::string verdict = verdictPhrase(run) + "; ";
     verdict.front() = base::upper(verdict.front());
-    Html body = tag("p.callout verdict " + toneClass(toneOf(run)), tag("strong", verdict) + outcomeAndLoss(run));
+    Html body = tag("p.callout verdict " + toneClass(toneOf(run)), tag("strong", prose(verdict)) + outcomeAndLoss(run));
+    if (entry.simulation->nodeTry && entry.findings != nullptr)
+        body += tag("p.remark", tag("b", "then") + tag("span", prose(nodeSentence(*entry.simulation))));
 
     std::vector<simulator::RunFinding> findings = entry.findings != nullptr ? *entry.findings : runFindingsOf(run);
     body += runCharts(entry.drawn, entry.id, findings);
@@ -142,7 +147,7 @@ Html runSectionBody(const PageEntry& entry, const Simulations& all) {
 Html runCaption(const PageEntry& entry, const Simulations& all) {
     const simulator::Run& run = *entry.drawn.run;
     const std::string_view kind = all.traceName.empty() ? "Workload" : run.job.empty() ? "Trace" : "Job";
-    return fmt::format("{} {} on HTCondor {}", kind, pageJobName(run, all), run.release.text());
+    return fmt::format("{} {} on HTCondor {}", kind, pageJobName(entry, all), run.release.text());
 }
 
 Html runConditions(const PageEntry& entry) {

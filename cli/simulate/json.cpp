@@ -38,6 +38,8 @@ Json toJson(const Simulations& all) {
                 run["findings"].push_back(toJson(finding.diagnostic));
             for (const simulator::SweepOutcome& outcome : simulation.outcomes)
                 run["sweep"].push_back(sweepOutcomeJson(outcome));
+            if (const auto& tried = simulation.nodeTry)
+                run["node"] = {{"name", tried->node}, {"retry", tried->retry}, {"result", nameOf(tried->result)}};
             if (all.showsMoment) run["at"] = momentJson(simulation.run);
             runs.push_back(std::move(run));
         }

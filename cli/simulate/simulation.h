@@ -15,4 +15,10 @@ struct Simulations : commands::SimulateResult {
     bool showsMoment = false;  ///< `--at`
 };
 
+/// The job or workload, and which retry of a DAG node it is, if any.
+std::string jobNameOf(const Simulation& simulation);
+
+/// What DAGMan does after the run, as in "DAGMan retries node `a`"; empty if the job is no node's.
+std::string nodeSentence(const Simulation& simulation);
+
 }  // namespace holdcheck::cli

@@ -44,7 +44,7 @@ std::string renderMoment(const Run& run, const Style& style) {
 std::string renderSweep(const Simulation& simulation, const Style& style) {
     std::size_t total = 0;
     for (const simulator::SweepOutcome& outcome : simulation.outcomes) total += outcome.conditions.size();
-    std::string text = fmt::format("{} in {} of schedd phase, start delay and sample age\n",
+    std::string text = fmt::format("{} in {} of schedd phase, start delay, set-up time and sample age\n",
                                    base::counted(std::ssize(simulation.outcomes), "outcome"),
                                    base::counted(static_cast<long long>(total), "combination"));
     for (const simulator::SweepOutcome& outcome : simulation.outcomes) {
@@ -59,7 +59,7 @@ std::string renderSweep(const Simulation& simulation, const Style& style) {
 
 std::string renderInFull(const Simulations& all, const Simulation& simulation, const Style& style) {
     const Run& run = simulation.run;
-    std::string text = style(Ink::Bold, simulationTitle(all, run.job, {run.release})) + "\n\n";
+    std::string text = style(Ink::Bold, simulationTitle(all, jobNameOf(simulation), {run.release})) + "\n\n";
     if (!simulation.outcomes.empty()) {
         text += renderSweep(simulation, style);
     } else {
@@ -67,6 +67,7 @@ std::string renderInFull(const Simulations& all, const Simulation& simulation, c
         if (all.showsMoment) return text + renderMoment(run, style);
         text += "\n" + renderVerdict(run, style);
     }
+    if (simulation.nodeTry) text += style(Ink::Blue, "then: ") + printable(nodeSentence(simulation)) + "\n";
     text += renderNotes(simulation.trace->notes, style) + renderNotes(run.notes, style);
     for (const simulator::RunFinding& finding : simulation.findings)
         text += "\n" + renderDiagnostic(finding.diagnostic, style);
@@ -93,6 +94,30 @@ std::string renderSideBySide(const std::vector<Simulation>& simulations, const S
     return renderTable(table, style);
 }
 
+std::string nodeEnding(const Simulation& simulation) {
+    if (!simulation.nodeTry || simulation.nodeTry->result == simulator::NodeResult::Retried) return {};
+    return simulation.nodeTry->result == simulator::NodeResult::Unknown
+               ? ""
+               : fmt::format("; the node {}", nameOf(simulation.nodeTry->result));
+}
+
+bool isRetry(const std::vector<Simulation>& job) { return job.front().nodeTry && job.front().nodeTry->retry > 0; }
+
+/// Whether it is a retry that goes as the try before it, and is not the last. Such a one is left out.
+bool repeatsTryBefore(const Simulations& all, const std::vector<Simulation>& job) {
+    const auto goesAlike = [](const Simulation& later, const Simulation& earlier) {
+        return later.nodeTry->result == simulator::NodeResult::Retried &&
+               outcomeOf(later.run) == outcomeOf(earlier.run) && outlineOf(later.run) == outlineOf(earlier.run);
+    };
+    return isRetry(job) &&
+           std::ranges::equal(job, all.jobs[static_cast<std::size_t>(&job - all.jobs.data()) - 1], goesAlike);
+}
+
+std::string renderRetriesLeftOut(const Simulations& all, const Style& style) {
+    const bool any = std::ranges::any_of(all.jobs, [&](const auto& job) { return repeatsTryBefore(all, job); });
+    return any ? renderNotes({"retries that go just as the try before them are left out"}, style) : "";
+}
+
 std::string renderJobTable(const Simulations& all, const Style& style) {
     Table table{{{all.traceName.empty() ? "workload" : "job", Ink::Bold},
                  {"HTCondor", Ink::Bold},
@@ -101,13 +126,14 @@ std::string renderJobTable(const Simulations& all, const Style& style) {
                  {"core-hours lost", Ink::Bold, true}}};
     std::vector<std::string> notes;
     for (const std::vector<Simulation>& job : all.jobs) {
+        if (repeatsTryBefore(all, job)) continue;
         for (const Simulation& simulation : job) {
             const auto addRow = [&](const Run& run, const std::string& share) {
                 const bool isFirst = &simulation == &job.front() &&
                                      (simulation.outcomes.empty() || &run == &simulation.outcomes.front().example);
-                table.push_back({{isFirst ? run.job : ""},
+                table.push_back({{isFirst ? jobNameOf(simulation) : ""},
                                  {run.release.text()},
-                                 {share + outcomeOf(run)},
+                                 {share + outcomeOf(run) + (&run == &simulation.run ? nodeEnding(simulation) : "")},
                                  {verdictWords(run), inkOf(toneOf(run))},
                                  {lostHoursText(run), Ink::Plain, true}});
             };
@@ -139,16 +165,17 @@ std::string momentHeading(const simulator::Moment& moment) {
 }
 
 std::string renderSimulations(const Simulations& all, const Style& style) {
-    if (all.jobs.size() > 1 && !all.showsMoment)
-        return style(Ink::Bold, simulationTitle(all, "", all.releases)) + "\n\n" + renderJobTable(all, style) +
-               renderAssumptions(all.assumed, style);
+    const std::string ending = renderRetriesLeftOut(all, style) + renderAssumptions(all.assumed, style);
+    if (std::ssize(all.jobs) - std::ranges::count_if(all.jobs, isRetry) > 1 && !all.showsMoment)
+        return style(Ink::Bold, simulationTitle(all, "", all.releases)) + "\n\n" + renderJobTable(all, style) + ending;
     std::string text;
     for (const std::vector<Simulation>& job : all.jobs) {
-        if (job.size() > 1 && !all.showsMoment) text += renderSideBySide(job, style);
+        if (repeatsTryBefore(all, job)) continue;
+        if (job.size() > 1 && !all.showsMoment) text += (text.empty() ? "" : "\n") + renderSideBySide(job, style);
         for (const Simulation& simulation : job)
             text += (text.empty() ? "" : "\n") + renderInFull(all, simulation, style);
     }
-    return text + renderAssumptions(all.assumed, style);
+    return text + ending;
 }
 
 }  // namespace holdcheck::cli

@@ -208,9 +208,8 @@ Diagnostic explainEvent(const Event& event, Wording wording) {
     } else if (event.holdsFinishedJob()) {
         finding.as(Severity::Warning, "held-at-exit")
             .note("the job had finished its work; if released, it runs again from the start")
-            .help(
-                "periodic expressions are evaluated once more at exit; `ExitCode =?= undefined && ...` spares a first "
-                "attempt that has ended");
+            .note("periodic expressions are evaluated again as the job ends, on its last report")
+            .help("leave room between the limit and what a sound job reaches");
     }
     return finding;
 }

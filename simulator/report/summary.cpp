@@ -40,6 +40,7 @@ std::string stopDetail(const Event& event) {
         detail += fmt::format(" {} into the run", base::formatDuration(*event.runTime));
     }
     if (event.kind != EventKind::Remove) detail += ", " + codeText(event.reason);
+    if (event.stalled) detail += "; it fired during an eviction, and took effect only when the lease ran out";
     return detail;
 }
 
@@ -91,12 +92,17 @@ std::string endingText(const Run& run) {
     }
     case Ending::Removed: return "removed at " + formatClock(run.endTime);
     case Ending::Stranded: return run.count(EventKind::Release) == 0 ? "never released" : "left on hold";
-    case Ending::NeverStarts: return "idle for good";
+    case Ending::NeverStarts: return run.unmatched ? "idle for good, because " + run.unmatched->text : "idle for good";
     case Ending::Loop: return run.loopIsProved ? "restarted for ever" : "still looping at " + formatClock(run.endTime);
     case Ending::Unknown: return "unknown from " + formatClock(run.endTime);
     case Ending::Stopped: return fmt::format("{} at {}", nameOf(run.status), formatClock(run.endTime));
     }
     return {};
+}
+
+std::string blindPhrase(const Run& run) {
+    const std::string first = fmt::format("blind policy `{}`", run.blind.front()->name);
+    return run.blind.size() == 1 ? first : fmt::format("{} (and {} more)", first, run.blind.size() - 1);
 }
 
 bool hasHarmfulHazard(const Run& run) {
@@ -204,7 +210,7 @@ std::string verdictPhrase(const Run& run) {
     if (const Event* premature = run.firstPremature())
         faults.push_back(fmt::format("premature {}", nameOf(premature->kind)));
     if (run.loops) faults.emplace_back(run.first(EventKind::Hold) != nullptr ? "hold loop" : "restart loop");
-    if (!run.blind.empty()) faults.emplace_back("blind policy");
+    if (!run.blind.empty()) faults.push_back(blindPhrase(run));
     if (run.heldAtExit() != nullptr) faults.emplace_back("finished job held");
     if (faults.empty() && std::ranges::any_of(run.events, &Event::restsOnUnknownCpu))
         return "perhaps premature, since the record has no CPU time for that attempt (the job's ad may have)";

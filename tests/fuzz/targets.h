@@ -17,12 +17,12 @@
 #include "readers/submit/submit.h"
 #include "readers/traces/csv_writer.h"
 #include "readers/traces/read_traces.h"
+#include "server/server.h"
 #include "simulator/report/findings.h"
 #include "simulator/report/summary.h"
 #include "simulator/simulate.h"
 #include "simulator/workloads.h"
 #include "tester/files/test_file.h"
-#include "server/server.h"
 
 namespace holdcheck::fuzz {
 
@@ -133,59 +133,60 @@ inline void fuzzEmbedded(std::string_view text) {
     const readers::ReadOptions options = optionsFor(text);
     for (const char* name : {"a.py", "a.groovy", "a.pl", "a.sh", "a.yaml", "a.ini", "a.md", "a.rst", "a.sub.j2"})
         linter::lintSource(base::makeSource(name, std::string(text)), {options, {options.release}});
-/// The input is first the text of a document, and then the bytes of the protocol.
-inline void fuzzServer(std::string_view text) {
-    using server::Message;
-    server::ServerOptions options;
-    options.lint.pool.files = std::make_shared<StubFiles>();
-    std::string sent;
-    server::Server session(options, [&](std::string_view bytes) { sent += bytes; });
-    const auto send = [&](const std::string& method, const Message& parameters, bool isRequest) {
-        Message message{{"method", method}, {"params", parameters}};
-        if (isRequest) message["id"] = 1;
-        session.receive(server::framed(message.dump(-1, ' ', false, Message::error_handler_t::replace)));
-    };
-    const std::string uri = text.size() % 2 == 0 ? "untitled:job.sub" : "untitled:pool.conf";
-    send("initialize", {}, true);
-    send("textDocument/didOpen", {{"textDocument", {{"uri", uri}, {"text", text}}}}, false);
-    const Message place{{"line", text.size() % 7}, {"character", text.size() % 61}};
-    for (const std::string method : {"hover", "definition", "completion", "codeAction"}) {
-        send("textDocument/" + method,
-             {{"textDocument", {{"uri", uri}}}, {"position", place}, {"range", {{"start", place}, {"end", place}}}}, true);
-    }
-    // The server survives its own faults, so they show only in what it sends.
-    if (sent.find(R"({"error":)") != std::string::npos || sent.find(R"("method":"window/)") != std::string::npos)
-        throw std::logic_error("the server failed on a well-formed message");
-    session.receive(text);
-    while (session.hasWork()) session.work();
-}
-
-struct Target {
-    std::string_view name;
-    void (*consume)(std::string_view text);
-
-    void run(std::string_view text) const {
-        try {
-            consume(text);
-        } catch (const base::InputError&) {
-            return;
+    /// The input is first the text of a document, and then the bytes of the protocol.
+    inline void fuzzServer(std::string_view text) {
+        using server::Message;
+        server::ServerOptions options;
+        options.lint.pool.files = std::make_shared<StubFiles>();
+        std::string sent;
+        server::Server session(options, [&](std::string_view bytes) { sent += bytes; });
+        const auto send = [&](const std::string& method, const Message& parameters, bool isRequest) {
+            Message message{{"method", method}, {"params", parameters}};
+            if (isRequest) message["id"] = 1;
+            session.receive(server::framed(message.dump(-1, ' ', false, Message::error_handler_t::replace)));
+        };
+        const std::string uri = text.size() % 2 == 0 ? "untitled:job.sub" : "untitled:pool.conf";
+        send("initialize", {}, true);
+        send("textDocument/didOpen", {{"textDocument", {{"uri", uri}, {"text", text}}}}, false);
+        const Message place{{"line", text.size() % 7}, {"character", text.size() % 61}};
+        for (const std::string method : {"hover", "definition", "completion", "codeAction"}) {
+            send("textDocument/" + method,
+                 {{"textDocument", {{"uri", uri}}}, {"position", place}, {"range", {{"start", place}, {"end", place}}}},
+                 true);
         }
+        // The server survives its own faults, so they show only in what it sends.
+        if (sent.find(R"({"error":)") != std::string::npos || sent.find(R"("method":"window/)") != std::string::npos)
+            throw std::logic_error("the server failed on a well-formed message");
+        session.receive(text);
+        while (session.hasWork()) session.work();
     }
-};
 
-/// Traces are recognised by content, so their targets differ in the seeds that run.sh gives them.
-inline constexpr std::array<Target, 12> kTargets{{{"expression", fuzzExpression},
-                                                  {"submit", fuzzSubmitFile},
-                                                  {"config", fuzzConfig},
-                                                  {"user-map", fuzzUserMap},
-                                                  {"dag", fuzzDag},
-                                                  {"csv", fuzzTrace},
-                                                  {"event-log", fuzzTrace},
-                                                  {"job-ads", fuzzTrace},
-                                                  {"docker-stats", fuzzTrace},
-                                                  {"test-file", fuzzTestFile},
-                                                  {"embedded", fuzzEmbedded},
-                                                  {"lint", fuzzLinter},
-{"server", fuzzServer}}};
+    struct Target {
+        std::string_view name;
+        void (*consume)(std::string_view text);
+
+        void run(std::string_view text) const {
+            try {
+                consume(text);
+            } catch (const base::InputError&) {
+                return;
+            }
+        }
+    };
+
+    /// Traces are recognised by content, so their targets differ in the seeds that run.sh gives them.
+    inline constexpr std::array<Target, 12> kTargets{{{"expression", fuzzExpression},
+                                                      {"submit", fuzzSubmitFile},
+                                                      {"config", fuzzConfig},
+                                                      {"user-map", fuzzUserMap},
+                                                      {"dag", fuzzDag},
+                                                      {"csv", fuzzTrace},
+                                                      {"event-log", fuzzTrace},
+                                                      {"job-ads", fuzzTrace},
+                                                      {"docker-stats", fuzzTrace},
+                                                      {"test-file", fuzzTestFile},
+                                                      {"embedded", fuzzEmbedded},
+                                                      {"lint", fuzzLinter},
+                                                      {"server", fuzzServer}}};
 
 }  // namespace holdcheck::fuzz

@@ -73,7 +73,8 @@ TEST_CASE("a file that could not be checked does not look sound") {
 
 TEST_CASE("a quick fix is offered on the finding's line alone") {
     TestClient client;
-    const Message action = client.askAt("codeAction", "job.sub", "executable = x\n^periodic_hold = MemoryUsge > 1\nqueue\n").at(0);
+    const Message action =
+        client.askAt("codeAction", "job.sub", "executable = x\n^periodic_hold = MemoryUsge > 1\nqueue\n").at(0);
     CHECK(action["title"] == "Replace `MemoryUsge` with `MemoryUsage`");
     CHECK(action["edit"]["changes"][client.uri("job.sub")][0]["range"] == rangeOnLine(1, 16, 26));
     CHECK(client.askAt("codeAction", "job.sub", "^" + kMisspeltJob).empty());

@@ -48,7 +48,8 @@ TEST_CASE("messages may arrive a byte at a time, and only in the protocol's orde
 }
 
 TEST_CASE("a file is answered at every stage of being typed") {
-    const std::string text = "if defined a\nb = $INT(a:2)\nendif\n+C = \"é\"\nperiodic_hold = (x[$(b)] ? \\\n 1 : 2)\nqueue a in (1)";
+    const std::string text =
+        "if defined a\nb = $INT(a:2)\nendif\n+C = \"é\"\nperiodic_hold = (x[$(b)] ? \\\n 1 : 2)\nqueue a in (1)";
     TestClient client;
     for (std::size_t size = 0; size <= text.size(); size += 3) {
         if (size < text.size() && (text[size] & 0xC0) == 0x80) continue;

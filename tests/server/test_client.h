@@ -53,7 +53,8 @@ public:
         while (server_.hasWork()) server_.work();
         Message latest;
         for (const Message& message : received_) {
-            if (message.value("method", "") == "textDocument/publishDiagnostics" && message["params"]["uri"] == uri(name))
+            if (message.value("method", "") == "textDocument/publishDiagnostics" &&
+                message["params"]["uri"] == uri(name))
                 latest = message["params"]["diagnostics"];
         }
         return latest;

@@ -97,6 +97,10 @@ struct Scenario {
     std::vector<std::int64_t> startDelays;  ///< From idle to executing, for each start; the last repeats.
     std::optional<std::int64_t> scheddPhase;
     std::optional<std::int64_t> until;
+    std::string machine;         ///< Such as `cpus=32,memory=128G`, or a file with the output of `condor_status -long`.
+    std::int64_t stopDelay = 0;  ///< How long the program takes to end once it is told to stop.
+    std::string route;           ///< The job is taken as this route of the job router leaves it.
+    std::string node;            ///< If `submitFile` is a DAG, which of its nodes. Each retry gives a run.
 };
 
 struct Event {
@@ -119,6 +123,7 @@ struct Run {
     std::vector<Event> events;
     std::vector<Finding> findings;  ///< Hazards and verdicts, gravest first; then warnings about the inputs.
     std::vector<Assumption> assumptions;
+    int retry = 0;  ///< For a DAG node, how many of its jobs failed before this one.
 };
 
 /// One run for each job of the trace, or one for the workload.
