@@ -17,11 +17,11 @@ using base::Diagnostic;
 /// One thread's share of a backtest.
 class BacktestWorker {
 public:
-    BacktestWorker(const BacktestRequest& request, HistoryFeed& feed)
-        : request_(request),
+    BacktestWorker(const ReplayPlan& plan, HistoryFeed& feed)
+        : plan_(plan),
           feed_(feed),
-          proposed_(request.proposed, request.release),
-          old_(request.old ? std::make_optional<Replayer>(*request.old, request.release) : std::nullopt),
+          proposed_(plan.proposed),
+          old_(plan.old ? std::make_optional<Replayer>(*plan.old) : std::nullopt),
           records_(wants()) {
         if (old_) report_.old.emplace();
     }
@@ -38,7 +38,7 @@ public:
 
 private:
     readers::AdOptions wants() const {
-        readers::AdOptions options = readers::AdOptions::reachableFrom(request_.groupings, {}, request_.release);
+        readers::AdOptions options = readers::AdOptions::reachableFrom(plan_.groupings, {}, plan_.proposed.release);
         options.wanted.insert(options.wanted.end(), readers::jobAdAttributes().begin(),
                               readers::jobAdAttributes().end());
         options.wanted.emplace_back("EventTypeNumber");
@@ -70,7 +70,7 @@ private:
         readers::Trace trace = jobAds_.traceOf(ad);
         const RecordedJob job = recordedJob(ad, trace);
         groups_.clear();
-        for (const grammar::ExpressionPtr& grouping : request_.groupings) groups_.push_back(groupOf(grouping, ad));
+        for (const grammar::ExpressionPtr& grouping : plan_.groupings) groups_.push_back(groupOf(grouping, ad));
 
         JobOutcome outcome = proposed_.replay(trace, job.example.until);
         if (old_) {
@@ -98,11 +98,11 @@ private:
 
     std::string groupOf(const grammar::ExpressionPtr& grouping, const evaluator::Ad& ad) const {
         constexpr std::size_t kLongestGroupName = 200;
-        const evaluator::Value value = evaluator::evaluate(grouping, ad, {.release = request_.release});
+        const evaluator::Value value = evaluator::evaluate(grouping, ad, {.release = plan_.proposed.release});
         return (value.isString() ? value.string() : evaluator::print(value)).substr(0, kLongestGroupName);
     }
 
-    const BacktestRequest& request_;
+    const ReplayPlan& plan_;
     HistoryFeed& feed_;
     Replayer proposed_;
     std::optional<Replayer> old_;
@@ -116,13 +116,13 @@ private:
 
 }  // namespace
 
-BacktestReport backtest(const BacktestRequest& request) {
-    HistoryFeed feed(request);
-    std::vector<BacktestReport> parts(request.threads);
-    base::runOnThreads(request.threads, [&](std::size_t thread) {
+BacktestReport replayRecords(const ReplayPlan& plan) {
+    HistoryFeed feed(plan);
+    std::vector<BacktestReport> parts(plan.threads);
+    base::runOnThreads(plan.threads, [&](std::size_t thread) {
         std::optional<BacktestWorker> worker;
         try {
-            worker.emplace(request, feed).drain();
+            worker.emplace(plan, feed).drain();
             parts[thread] = std::move(worker->report());
         } catch (...) {
             feed.fail(worker ? worker->chunk() : 0);

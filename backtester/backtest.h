@@ -7,6 +7,7 @@
 
 #include "backtester/replayer.h"
 #include "backtester/report.h"
+#include "base/files.h"
 
 namespace holdcheck::backtester {
 
@@ -15,9 +16,9 @@ struct BacktestProgress {
     std::optional<double> share;  ///< From 0 to 1, if the size of the input is known.
 };
 
-struct BacktestRequest {
-    std::vector<std::string> files;  ///< Of ads; `-` is standard input.
-    htcondor::Release release;
+struct ReplayPlan {
+    const base::Files* files = nullptr;
+    std::vector<std::string> paths;  ///< `-` is standard input.
     Scenario proposed;
     std::optional<Scenario> old;
     std::vector<grammar::ExpressionPtr> groupings;  ///< Evaluated in each job's ad.
@@ -27,6 +28,6 @@ struct BacktestRequest {
 };
 
 /// Replays every job. The report is the same for any number of threads. Throws InputError.
-BacktestReport backtest(const BacktestRequest& request);
+BacktestReport replayRecords(const ReplayPlan& plan);
 
 }  // namespace holdcheck::backtester

@@ -8,7 +8,7 @@
 namespace holdcheck::backtester {
 
 void HistoryFeed::openNextFile() {
-    readers::Input input = readers::Input::open(request_.files[filesOpened_++]);
+    readers::Input input = readers::Input::open(*plan_.files, plan_.paths[filesOpened_++]);
     if (readers::isTextEventLog(readers::firstLines(input)))
         throw base::InputError(base::Diagnostic(fmt::format("`{}` is an event log, not a history", input.name()))
                                    .help("replay its jobs with `holdcheck simulate --trace`"));
@@ -22,7 +22,7 @@ bool HistoryFeed::next(HistoryChunk& chunk, std::int64_t recordsDone) {
     records_ += recordsDone;
     try {
         while (!chunker_ || !chunker_->next(chunk.ads)) {
-            if (filesOpened_ == request_.files.size()) return false;
+            if (filesOpened_ == plan_.paths.size()) return false;
             openNextFile();
         }
     } catch (...) {
@@ -31,10 +31,10 @@ bool HistoryFeed::next(HistoryChunk& chunk, std::int64_t recordsDone) {
     }
     chunk.number = chunks_++;
     chunk.file = filesOpened_ - 1;
-    if (request_.showProgress && chunks_ % kChunksBetweenProgress == 0) {
+    if (plan_.showProgress && chunks_ % kChunksBetweenProgress == 0) {
         std::optional<double> share = chunker_->input().progress();
-        if (share) share = (static_cast<double>(chunk.file) + *share) / static_cast<double>(request_.files.size());
-        request_.showProgress({records_, share});
+        if (share) share = (static_cast<double>(chunk.file) + *share) / static_cast<double>(plan_.paths.size());
+        plan_.showProgress({records_, share});
     }
     return true;
 }

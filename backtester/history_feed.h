@@ -19,7 +19,7 @@ struct HistoryChunk {
 /// Hands the chunks of all files to threads in turn. Reading is all that they do one at a time.
 class HistoryFeed {
 public:
-    explicit HistoryFeed(const BacktestRequest& request) : request_(request) {}
+    explicit HistoryFeed(const ReplayPlan& plan) : plan_(plan) {}
 
     /// `recordsDone` is how many the thread found in its last chunk. False at the end, or after a failure.
     bool next(HistoryChunk& chunk, std::int64_t recordsDone);
@@ -37,7 +37,7 @@ private:
     void openNextFile();
     void recordFailure(std::size_t chunk);
 
-    const BacktestRequest& request_;
+    const ReplayPlan& plan_;
     std::mutex mutex_;
     std::optional<readers::AdChunker> chunker_;
     std::size_t filesOpened_ = 0;

@@ -15,7 +15,8 @@ using simulator::Event;
 
 constexpr std::string_view kMemoryLimitRule = "CGROUP_MEMORY_LIMIT_POLICY";
 
-policy::Policy policyOfScenario(const Scenario& scenario, const htcondor::Release& release) {
+policy::Policy policyOfScenario(const Scenario& scenario) {
+    const htcondor::Release& release = scenario.release;
     readers::Job job = scenario.submitted ? *scenario.submitted : readers::defaultJob(scenario.config, release);
     // Threads that shared an expression would fight over its reference count.
     for (readers::JobAttribute& attribute : job.attributes)
@@ -40,23 +41,27 @@ double coresOf(const readers::Trace& trace) {
     return std::clamp(readers::numberIn(trace.attributes, "RequestCpus").value_or(1), 1.0, 1e6);
 }
 
-Replayer::Replayer(const Scenario& scenario, const htcondor::Release& release)
-    : simulator_(policyOfScenario(scenario, release)) {}
+Replayer::Replayer(const Scenario& scenario) : simulator_(policyOfScenario(scenario)) {}
 
 void Replayer::addWants(readers::AdOptions& options) const {
-    const auto want = [&](const evaluator::CompiledPtr& compiled) {
-        if (compiled && !options.want(*compiled->expression())) options.everything = true;
+    const auto want = [&](const grammar::ExpressionPtr& expression) {
+        if (expression && !options.want(*expression)) options.everything = true;
     };
-    for (const policy::RulePtr& rule : policy().allRules())
-        std::ranges::for_each(std::array{rule->condition, rule->reason, rule->subcode}, want);
-    const policy::MachinePolicy& machine = policy().machine();
-    std::ranges::for_each(std::array{machine.wantSuspend, machine.retirementTime, machine.holdReason,
-                                     machine.holdSubcode, policy().coolDown()},
-                          want);
+    const policy::PolicySet& set = policy().set();
+    for (const auto* list : {&set.expressions, &set.background})
+        for (const policy::PolicyExpression& written : *list) want(written.expression);
+    for (const policy::Transform& transform : set.transforms) {
+        want(transform.requirements);
+        for (const policy::TransformStep& step : transform.steps) {
+            want(step.expression);
+            options.wanted.push_back(step.name);
+            options.everything |= step.isPattern || step.dependsOnJob || step.isConditional;
+        }
+    }
 
     const evaluator::Ad& job = policy().original();
     for (evaluator::Slot slot = 0; slot < job.slotCount(); ++slot) {
-        want(job.at(slot).compiled);
+        want(job.at(slot).expression);
         if (slot < policy::slotOf(policy::Attr::Count) && readers::isSubmitTimeAttribute(job.name(slot)))
             options.wanted.push_back(job.name(slot));
     }

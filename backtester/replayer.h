@@ -13,12 +13,13 @@ struct Scenario {
     readers::Config config = readers::Config();
     /// Takes the place of the policy that each job was submitted with.
     std::optional<readers::Job> submitted;
+    htcondor::Release release;
 };
 
 /// Replays jobs from their ads against one scenario. Only one thread may use an object.
 class Replayer {
 public:
-    Replayer(const Scenario& scenario, const htcondor::Release& release);
+    explicit Replayer(const Scenario& scenario);
 
     /// Adds the attributes that a replay can depend on.
     void addWants(readers::AdOptions& options) const;

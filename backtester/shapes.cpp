@@ -65,8 +65,13 @@ UsageRead usageReadByRule(const policy::Rule& rule, const evaluator::Ad& job,
 
 }  // namespace
 
+bool hasMachineRule(const policy::Policy& policy) {
+    const policy::MachinePolicy& machine = policy.machine();
+    return machine.preempt || machine.preemptVanilla;
+}
+
 UsageRead usageReadBy(const policy::Policy& policy, const readers::Trace& trace) {
-    if (policy.machine().preempt) return {true, true, true};
+    if (hasMachineRule(policy)) return {true, true, true};
     UsageRead all{.peaks = policy.pool().limitsMemory};
     const std::vector<evaluator::Slot> peaks = peakSlotsOf(policy.submitted(), trace);
     for (const policy::RulePtr& rule : policy.allRules()) {

@@ -23,6 +23,9 @@ void reshape(readers::Trace& trace, UsageShape shape, double cores);
 /// Whether the job left its cores idle at all, so that CPU time can be shaped.
 bool hasIdleTime(const readers::Trace& trace, double cores);
 
+/// Whether the execute machine can stop a job.
+bool hasMachineRule(const policy::Policy& policy);
+
 /// Which kinds of usage a policy can tell the shapes of.
 struct UsageRead {
     bool cpu = false;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "cli/backtest/backtest_view.h"
+#include "cli/render/assumptions.h"
 #include "cli/render/json.h"
 #include "readers/streams/cells.h"
 
@@ -22,11 +23,11 @@ double roundedCoreHours(std::int64_t coreSeconds) {
 
 class BacktestJson {
 public:
-    explicit BacktestJson(const BacktestView& view) : view_(view) {}
+    explicit BacktestJson(const BacktestResult& result) : result_(result) {}
 
     Json whole() const {
-        const backtester::BacktestReport& report = view_.report;
-        Json json{{"htcondor", view_.release},
+        const backtester::BacktestReport& report = result_.report;
+        Json json{{"htcondor", result_.release},
                   {"new", policy(report.proposed, report.old.has_value())},
                   {"old", nullptr},
                   {"changes", Json::array()}};
@@ -40,7 +41,8 @@ public:
         json["skipped"] = {{"records", report.skipped}, {"first", Json::array()}};
         for (const backtester::SkippedRecord& record : report.firstSkipped)
             json["skipped"]["first"].push_back(toJson(record.cause));
-        json["notes"] = view_.notes;
+        json["notes"] = result_.notes;
+        json["assumptions"] = toJson(result_.assumed);
         return json;
     }
 
@@ -51,7 +53,7 @@ private:
                   {"by", Json::object()},
                   {"lengths", Json::array()}};
         for (std::size_t at = 0; at < report.by.size(); ++at)
-            json["by"][view_.groupings[at]] = groups(report.by[at], isCompared);
+            json["by"][result_.groupings[at]] = groups(report.by[at], isCompared);
         for (std::size_t at = 0; at < report.byLength.size(); ++at)
             json["lengths"].push_back(tally({{"name", nameOfLengthClass(at)}}, report.byLength[at], isCompared));
         return json;
@@ -74,7 +76,7 @@ private:
                               {"lost_least", roundedCoreHours(counted.leastLost)},
                               {"lost_most", roundedCoreHours(counted.mostLost)}};
         // Commands open a job under the new policy, so the old one has no examples.
-        if (isCompared || !view_.report.old) json["examples"] = examples(counted);
+        if (isCompared || !result_.report.old) json["examples"] = examples(counted);
         return json;
     }
 
@@ -83,13 +85,13 @@ private:
         for (const backtester::ExampleJob& job : counted.examples)
             if (!job.id.empty())
                 list.push_back({{"job", job.id},
-                                {"file", view_.files[job.file]},
+                                {"file", result_.files[job.file].path},
                                 {"outcome", nameOf(job.fate)},
-                                {"command", view_.commandFor(job)}});
+                                {"command", commandFor(result_, job, result_.policy)}});
         return list;
     }
 
-    const BacktestView& view_;
+    const BacktestResult& result_;
 };
 
 /// An apostrophe is how spreadsheets mark text.
@@ -100,26 +102,26 @@ std::string inertCsvCell(const std::string& text) {
 
 class BacktestCsv {
 public:
-    explicit BacktestCsv(const BacktestView& view) : view_(view), text_("policy,by,group") {
+    explicit BacktestCsv(const BacktestResult& result) : result_(result), text_("policy,by,group") {
         for (std::size_t measure = 0; measure < measures(); ++measure) text_ += ',' + keyOf(kMeasures[measure]);
         text_ +=
             ",affected_succeeded,held_succeeded,removed_succeeded,looping_succeeded,core_hours_used,core_hours_lost_"
             "least,core_hours_lost_most,examples\n";
-        addPolicy("new", view.report.proposed);
-        if (view.report.old) addPolicy("old", *view.report.old);
-        for (const auto& [fates, tally] : view.report.changes)
+        addPolicy("new", result.report.proposed);
+        if (result.report.old) addPolicy("old", *result.report.old);
+        for (const auto& [fates, tally] : result.report.changes)
             addRow("new", "change", fmt::format("{} to {}", nameOf(fates.first), nameOf(fates.second)), tally);
     }
 
     const std::string& text() const { return text_; }
 
 private:
-    std::size_t measures() const { return measureCount(view_.report.old.has_value()); }
+    std::size_t measures() const { return measureCount(result_.report.old.has_value()); }
 
     void addPolicy(std::string_view policy, const PolicyReport& report) {
         addRow(policy, "total", "", report.total);
         addGroups(policy, "rule", report.byRule);
-        for (std::size_t at = 0; at < report.by.size(); ++at) addGroups(policy, view_.groupings[at], report.by[at]);
+        for (std::size_t at = 0; at < report.by.size(); ++at) addGroups(policy, result_.groupings[at], report.by[at]);
         for (std::size_t at = 0; at < report.byLength.size(); ++at)
             addRow(policy, "length", nameOfLengthClass(at), report.byLength[at]);
     }
@@ -142,14 +144,14 @@ private:
         text_ += ',' + inertCsvCell(jobs) + '\n';
     }
 
-    const BacktestView& view_;
+    const BacktestResult& result_;
     std::string text_;
 };
 
 }  // namespace
 
-std::string renderBacktestJson(const BacktestView& view) { return renderJson(BacktestJson(view).whole()); }
+std::string renderBacktestJson(const BacktestResult& result) { return renderJson(BacktestJson(result).whole()); }
 
-std::string renderBacktestCsv(const BacktestView& view) { return BacktestCsv(view).text(); }
+std::string renderBacktestCsv(const BacktestResult& result) { return BacktestCsv(result).text(); }
 
 }  // namespace holdcheck::cli

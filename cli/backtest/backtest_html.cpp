@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "cli/backtest/backtest_view.h"
+#include "cli/render/assumptions.h"
 #include "cli/render/svg.h"
 
 namespace holdcheck::cli {
@@ -89,41 +90,41 @@ Html lengthSection(const backtester::PolicyReport& report) {
     return tag("h2", "By length of job") + tallyChart(classes, true);
 }
 
-Html exampleSection(const BacktestView& view) {
+Html exampleSection(const BacktestResult& result) {
     Html list;
-    for (const BacktestExample& example : backtestExamples(view))
+    for (const BacktestExample& example : backtestExamples(result))
         list += tag("dt", example.caption) + tag("dd", tag("code.command", example.command));
     return list.empty() ? list : tag("h2", "Examples") + tag("dl", list);
 }
 
-std::string toneOfBacktest(const BacktestView& view) {
-    const Tally& total = view.report.proposed.total;
-    if (view.leavesOutRule || total[Measure::Premature].jobs + total[Measure::Looping].jobs > 0) return "bad";
+std::string toneOfBacktest(const BacktestResult& result) {
+    const Tally& total = result.report.proposed.total;
+    if (result.leavesOutRule || total[Measure::Premature].jobs + total[Measure::Looping].jobs > 0) return "bad";
     return total[Measure::Affected].jobs + total[Measure::Uncertain].jobs > 0 ? "doubtful" : "good";
 }
 
 }  // namespace
 
-std::string renderBacktestHtml(const BacktestView& view) {
+std::string renderBacktestHtml(const BacktestResult& result) {
     constexpr std::size_t kMostGroupsListed = 30;
-    const backtester::BacktestReport& report = view.report;
+    const backtester::BacktestReport& report = result.report;
     const std::string title =
-        "Backtest of " + (view.files.size() > 1       ? fmt::format("{} history files", view.files.size())
-                          : view.files.front() == "-" ? "standard input"
-                                                      : view.files.front());
-    Html body = tag("h1", title) + tag("p", {{"class", "callout " + toneOfBacktest(view)}}, backtestHeadline(view));
-    for (const std::string& note : view.notes) body += tag("p.muted", prose("Note: " + note + '.'));
-    body += backtestSection(outcomeTable(view), outcomeChart(report));
-    if (report.old) body += backtestSection(changeTable(view));
+        "Backtest of " + (result.files.size() > 1            ? fmt::format("{} history files", result.files.size())
+                          : result.files.front().path == "-" ? "standard input"
+                                                             : result.files.front().path);
+    Html body = tag("h1", title) + tag("p", {{"class", "callout " + toneOfBacktest(result)}}, backtestHeadline(result));
+    for (const std::string& note : result.notes) body += tag("p.muted", prose("Note: " + note + '.'));
+    body += assumptionsHtml(result.assumed) + backtestSection(outcomeTable(result), outcomeChart(report));
+    if (report.old) body += backtestSection(changeTable(result));
     body += backtestSection(groupTable("rule", report.proposed.byRule, nullptr, kMostGroupsListed),
                             tallyChart(report.proposed.byRule.ranked(), false));
-    for (std::size_t at = 0; at < view.groupings.size(); ++at) {
+    for (std::size_t at = 0; at < result.groupings.size(); ++at) {
         const backtester::Groups& groups = report.proposed.by[at];
         body += backtestSection(
-            groupTable(view.groupings[at], groups, report.old ? &report.old->by[at] : nullptr, kMostGroupsListed),
+            groupTable(result.groupings[at], groups, report.old ? &report.old->by[at] : nullptr, kMostGroupsListed),
             tallyChart(groups.ranked(), false));
     }
-    body += lengthSection(report.proposed) + exampleSection(view);
+    body += lengthSection(report.proposed) + exampleSection(result);
     return htmlPage(title, body, kBacktestStyle);
 }
 

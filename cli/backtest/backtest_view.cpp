@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/files.h"
 #include "base/shell_word.h"
 #include "base/text.h"
 
@@ -60,6 +59,16 @@ std::string exampleCaption(std::string_view lead, backtester::Fate fate) {
                        isUncertain ? " (this replay takes even usage, which may not show it)" : "");
 }
 
+/// Each has a space in front.
+std::string policyFlags(const commands::BacktestPolicy& policy) {
+    std::string flags = policy.submit.empty() ? "" : ' ' + shellWord(policy.submit);
+    if (!policy.release.empty()) flags += " --htcondor " + policy.release;
+    for (const std::string& path : policy.configPaths) flags += " --config " + shellWord(path);
+    for (const std::string& path : policy.allowedPaths) flags += " --allow-path " + shellWord(path);
+    for (const auto& [name, value] : policy.macros) flags += " -D " + shellWord(fmt::format("{}={}", name, value));
+    return policy.useEnvironment ? flags + " --allow-env" : flags;
+}
+
 }  // namespace
 
 std::string nameOfLengthClass(std::size_t index) {
@@ -78,23 +87,22 @@ std::size_t measureCount(bool isCompared) {
     return isCompared ? backtester::kMeasures.size() : indexOf(Measure::Changed);
 }
 
-std::string BacktestView::commandFor(const backtester::ExampleJob& job, const std::vector<std::string>& policy) const {
+std::string commandFor(const BacktestResult& result, const backtester::ExampleJob& job,
+                       const commands::BacktestPolicy& policy) {
     if (job.id.empty()) return "";
-    const std::string& file = files[job.file];
-    const bool wasPiped = file == "-" || file.starts_with("/dev/") || !base::DiskFiles().exists(file);
+    const auto& [file, wasPiped] = result.files[job.file];
     std::string command = wasPiped ? fmt::format("condor_history -long {} | ", job.id) : "";
-    command += "holdcheck simulate";
-    for (const std::string& argument : policy) command += ' ' + shellWord(argument);
-    command += fmt::format(" --trace {} --job {}", wasPiped ? "-" : shellWord(file), job.id);
+    command += fmt::format("holdcheck simulate{} --trace {} --job {}", policyFlags(policy),
+                           wasPiped ? "-" : shellWord(file), job.id);
     return job.until ? fmt::format("{} --until {}", command, *job.until) : command;
 }
 
-std::string backtestHeadline(const BacktestView& view) {
-    const Tally& total = view.report.proposed.total;
+std::string backtestHeadline(const BacktestResult& result) {
+    const Tally& total = result.report.proposed.total;
     const backtester::JobCount& affected = total[Measure::Affected];
     const std::int64_t uncertain = total[Measure::Uncertain].jobs;
     std::string text =
-        fmt::format("Of {} replayed on HTCondor {}, ", jobsText(total[Measure::Replayed].jobs), view.release);
+        fmt::format("Of {} replayed on HTCondor {}, ", jobsText(total[Measure::Replayed].jobs), result.release);
     if (affected.jobs == 0)
         text += uncertain == 0 ? "none would be affected." : "none is sure to be affected.";
     else
@@ -104,12 +112,12 @@ std::string backtestHeadline(const BacktestView& view) {
     if (uncertain > 0)
         text += fmt::format(" For {} the outcome depends on when CPU or memory was used, which history does not say.",
                             jobsText(uncertain));
-    return view.leavesOutRule ? "Part of the policy does not parse, and was left out. " + text : text;
+    return result.leavesOutRule ? "Part of the policy does not parse, and was left out. " + text : text;
 }
 
-BacktestTable outcomeTable(const BacktestView& view) {
-    const Tally& total = view.report.proposed.total;
-    const Tally* old = view.report.old ? &view.report.old->total : nullptr;
+BacktestTable outcomeTable(const BacktestResult& result) {
+    const Tally& total = result.report.proposed.total;
+    const Tally* old = result.report.old ? &result.report.old->total : nullptr;
     BacktestTable table{"Outcomes",
                         {old != nullptr ? headingCells({"", "old", "new", "change", "share", "had succeeded"})
                                         : headingCells({"", "jobs", "share", "had succeeded"})}};
@@ -137,14 +145,14 @@ BacktestTable outcomeTable(const BacktestView& view) {
     return table;
 }
 
-BacktestTable changeTable(const BacktestView& view) {
+BacktestTable changeTable(const BacktestResult& result) {
     BacktestTable table{"Changes", {headingCells({"old", "new", "jobs", "had succeeded"}, 2)}};
-    for (const auto& [fates, tally] : view.report.changes)
+    for (const auto& [fates, tally] : result.report.changes)
         table.rows.push_back({{std::string(nameOf(fates.first))},
                               {std::string(nameOf(fates.second))},
                               countCell(tally[Measure::Replayed].jobs),
                               countCell(tally[Measure::Replayed].succeeded)});
-    if (view.report.changes.empty()) return {table.title, {}, "No job's outcome changes."};
+    if (result.report.changes.empty()) return {table.title, {}, "No job's outcome changes."};
     return table;
 }
 
@@ -184,12 +192,12 @@ BacktestTable groupTable(const std::string& name, const backtester::Groups& grou
     return table;
 }
 
-std::vector<BacktestExample> backtestExamples(const BacktestView& view) {
+std::vector<BacktestExample> backtestExamples(const BacktestResult& result) {
     constexpr std::size_t kMostExamples = 8;
     std::vector<BacktestExample> examples;
     const auto addOneOf = [&](const Tally& tally, const std::string& lead) -> const backtester::ExampleJob* {
         for (const backtester::ExampleJob& job : tally.examples) {
-            std::string command = view.commandFor(job);
+            std::string command = commandFor(result, job, result.policy);
             if (command.empty() || std::ranges::find(examples, command, &BacktestExample::command) != examples.end())
                 continue;
             if (examples.size() >= kMostExamples) break;
@@ -198,12 +206,12 @@ std::vector<BacktestExample> backtestExamples(const BacktestView& view) {
         }
         return nullptr;
     };
-    for (const auto& [rule, tally] : view.report.proposed.byRule.ranked()) addOneOf(*tally, rule + ": ");
-    for (const auto& [fates, tally] : view.report.changes) {
+    for (const auto& [rule, tally] : result.report.proposed.byRule.ranked()) addOneOf(*tally, rule + ": ");
+    for (const auto& [fates, tally] : result.report.changes) {
         const backtester::ExampleJob* job = addOneOf(tally, fmt::format("was {}, now ", nameOf(fates.first)));
         if (job != nullptr && fates.first != backtester::Fate::Untouched)
             examples.push_back({exampleCaption("the same job under the old policy: ", fates.first),
-                                view.commandFor(*job, view.oldPolicyArguments)});
+                                commandFor(result, *job, *result.oldPolicy)});
     }
     return examples;
 }

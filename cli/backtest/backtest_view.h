@@ -3,31 +3,21 @@
 #include <string>
 #include <vector>
 
-#include "backtester/report.h"
 #include "cli/render/terminal.h"
+#include "commands/backtest.h"
 
 namespace holdcheck::cli {
 
-/// A backtest's report, with what the renderers need to know of the command line.
-struct BacktestView {
-    backtester::BacktestReport report;
-    std::string release;
-    std::vector<std::string> files;
-    std::vector<std::string> groupings;        ///< As typed after `--by`.
-    std::vector<std::string> policyArguments;  ///< Those that give `simulate` the same policy.
-    std::vector<std::string> oldPolicyArguments;
-    std::vector<std::string> notes;
-    bool leavesOutRule = false;  ///< A knob of the new policy does not parse.
+using commands::BacktestResult;
 
-    /// The `holdcheck simulate` command that opens the job; empty if it has no id.
-    std::string commandFor(const backtester::ExampleJob& job) const { return commandFor(job, policyArguments); }
-    std::string commandFor(const backtester::ExampleJob& job, const std::vector<std::string>& policy) const;
-};
+/// The `holdcheck simulate` command that opens the job under `policy`; empty if it has no id.
+std::string commandFor(const BacktestResult& result, const backtester::ExampleJob& job,
+                       const commands::BacktestPolicy& policy);
 
-std::string renderBacktestText(const BacktestView& view, const Style& style);
-std::string renderBacktestJson(const BacktestView& view);
-std::string renderBacktestCsv(const BacktestView& view);
-std::string renderBacktestHtml(const BacktestView& view);
+std::string renderBacktestText(const BacktestResult& result, const Style& style);
+std::string renderBacktestJson(const BacktestResult& result);
+std::string renderBacktestCsv(const BacktestResult& result);
+std::string renderBacktestHtml(const BacktestResult& result);
 
 /// A titled table for people to read, in text or on a page. The first row is its heading.
 struct BacktestTable {
@@ -37,9 +27,9 @@ struct BacktestTable {
 };
 
 /// A few sentences.
-std::string backtestHeadline(const BacktestView& view);
-BacktestTable outcomeTable(const BacktestView& view);
-BacktestTable changeTable(const BacktestView& view);
+std::string backtestHeadline(const BacktestResult& result);
+BacktestTable outcomeTable(const BacktestResult& result);
+BacktestTable changeTable(const BacktestResult& result);
 /// The first `most` groups. Those of `--by` are compared with `old`, if that is given.
 BacktestTable groupTable(const std::string& name, const backtester::Groups& groups, const backtester::Groups* old,
                          std::size_t most);
@@ -50,7 +40,7 @@ struct BacktestExample {
 };
 
 /// A job for each rule and each kind of change.
-std::vector<BacktestExample> backtestExamples(const BacktestView& view);
+std::vector<BacktestExample> backtestExamples(const BacktestResult& result);
 
 /// `under 1m`, `1h to 4h` and so on, for an index of PolicyReport::byLength.
 std::string nameOfLengthClass(std::size_t index);

@@ -29,10 +29,12 @@ Scenario scenarioOfConfig(const std::string& text) {
 BacktestReport backtestOf(const std::string& history, const std::string& config,
                           const std::optional<std::string>& old = {}) {
     const tests::Workspace workspace;
-    BacktestRequest request{.files = {workspace.write("history", history)}, .proposed = scenarioOfConfig(config)};
-    if (old) request.old = scenarioOfConfig(*old);
-    request.groupings.push_back(grammar::parseOrThrow(base::MappedText::generated("Owner"), {}));
-    return backtest(request);
+    const base::DiskFiles files;
+    ReplayPlan plan{
+        .files = &files, .paths = {workspace.write("history", history)}, .proposed = scenarioOfConfig(config)};
+    if (old) plan.old = scenarioOfConfig(*old);
+    plan.groupings.push_back(grammar::parseOrThrow(base::MappedText::generated("Owner"), {}));
+    return replayRecords(plan);
 }
 
 std::string measuresIn(const Tally& tally) {

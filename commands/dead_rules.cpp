@@ -1,4 +1,4 @@
-#include "cli/backtest/dead_rules.h"
+#include "commands/dead_rules.h"
 
 #include <fmt/core.h>
 
@@ -7,23 +7,17 @@
 
 #include "linter/lint.h"
 
-namespace holdcheck::cli {
+namespace holdcheck::commands {
 namespace {
 
 constexpr std::array<std::string_view, 8> kRulesOnDeadPolicy{
     "hold-without-preempt", "macro-without-dollar", "names-mismatch", "never-true",
     "not-in-release",       "unknown-function",     "unknown-knob",   "unknown-macro"};
 
-std::string spellingSuggestionOf(const base::Diagnostic& finding) {
-    const auto help =
-        std::ranges::find_if(finding.helps, [](const std::string& text) { return text.starts_with("did you mean"); });
-    return help == finding.helps.end() ? "" : "; " + *help;
-}
-
 bool showsDeadRule(const base::Diagnostic& finding) {
     if (finding.severity == base::Severity::Note) return false;
     // The jobs of a history may well have an attribute that the linter has not heard of.
-    if (finding.rule == "unknown-attribute") return !spellingSuggestionOf(finding).empty();
+    if (finding.rule == "unknown-attribute") return !finding.fixes.empty();
     return std::ranges::count(kRulesOnDeadPolicy, finding.rule) > 0;
 }
 
@@ -47,11 +41,12 @@ std::vector<std::string> notesOnDeadRules(const policy::PolicyFiles& files, cons
                                       : place.source->name() == "-D"
                                           ? "in `-D`, "
                                           : fmt::format("at {}:{}, ", place.source->name(), place.line());
-            std::string note = where + finding.message + spellingSuggestionOf(finding);
+            std::string note = where + finding.message;
+            if (!finding.helps.empty()) note += "; " + finding.helps.front();
             if (notes.size() < kMostNotes && std::ranges::count(notes, note) == 0) notes.push_back(std::move(note));
         }
     }
     return notes;
 }
 
-}  // namespace holdcheck::cli
+}  // namespace holdcheck::commands
