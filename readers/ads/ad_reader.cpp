@@ -7,7 +7,7 @@
 #include <unordered_map>
 
 #include "base/limits.h"
-#include "grammar/parser.h"
+#include "grammar/template_parser.h"
 #include "readers/ads/syntaxes.h"
 
 namespace holdcheck::readers {
@@ -18,7 +18,7 @@ using evaluator::Value;
 
 class AdDecoder::State {
 public:
-    explicit State(AdOptions options) : options_(std::move(options)) { forget(); }
+    explicit State(AdOptions options) : options_(std::move(options)), parser_(options_.release) { forget(); }
 
     void start(const AdChunk& chunk) {
         chunk_ = &chunk;
@@ -191,7 +191,7 @@ private:
         std::string written = fmt::format("{} = {}", name, text);
         const base::Span span = base::Span::of(written.size() - text.size(), written.size());
         const base::Location place{base::makeSource(chunk_->file.name, std::move(written), line), span};
-        grammar::Parsed parsed = grammar::parse(base::MappedText(place), options_.release, syntax);
+        grammar::Parsed parsed = parser_.parse(base::MappedText(place), syntax);
 
         CachedExpression entry{std::move(parsed.expression), std::move(parsed.error.message)};
         if (entry.expression && !options_.everything) {
@@ -212,6 +212,7 @@ private:
     static constexpr std::size_t kMostRounds = 100;
 
     AdOptions options_;
+    grammar::TemplateParser parser_;
     evaluator::Ad ad_;
     Slot firstExtraSlot_ = 0;
     std::vector<Slot> wanted_;

@@ -28,8 +28,9 @@ struct AdOptions {
                                    const htcondor::Release& release);
 };
 
-/// Turns chunks into ads, one after another. Plain literals are read directly, and each distinct expression is parsed
-/// once. A thread needs a decoder of its own; what a record gives does not depend on the records before it.
+/// Turns chunks into ads, one after another. Plain literals are read directly, and expressions that differ only in
+/// their literals are parsed once. A thread needs a decoder of its own; what a record gives does not depend on the
+/// records before it.
 class AdDecoder {
 public:
     explicit AdDecoder(AdOptions options);

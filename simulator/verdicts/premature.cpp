@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "evaluator/explain/recorder.h"
 #include "simulator/report/labels.h"
 #include "simulator/verdicts/turned_true.h"
 
@@ -199,10 +200,12 @@ std::optional<Prematurity> judge(const policy::Firing& firing, const Check& chec
         }
     }
     if (!meetsFault(rule.expression(), check.ad, check.context)) return std::nullopt;
-    const evaluator::Step explanation = evaluator::explain(rule.expression(), check.ad, check.context);
-    if (const evaluator::Step* born = faultTurnedTrue(explanation))
-        return Prematurity{Kind::TurnedTrue, {}, causeInBrief(*born) + ", and the policy turned that into true"};
-    return std::nullopt;
+    const evaluator::Step steps = evaluator::recordSteps(rule.expression(), rule.expression()->root, check.ad,
+                                                         check.context, base::kEvaluationSteps);
+    const evaluator::Step* born = faultTurnedTrue(steps);
+    if (born == nullptr) return std::nullopt;
+    return Prematurity{
+        Kind::TurnedTrue, {}, inWords ? causeInBrief(*born) + ", and the policy turned that into true" : ""};
 }
 
 }  // namespace holdcheck::simulator

@@ -15,10 +15,13 @@ using evaluator::Step;
 bool isMissingValue(const Step& step) { return step.cause == Cause::MissingAttribute || step.cause == Cause::NoTarget; }
 
 /// HTCondor leaves the attribute out to mean something: no GPUs asked for, no exit code after a signal.
+bool absenceIsMeaningful(std::string_view attribute) {
+    const htcondor::AttributeInfo* info = htcondor::findAttribute(attribute);
+    return info != nullptr && info->updatedBy != htcondor::UpdatedBy::StarterUpdate;
+}
+
 bool absenceIsMeaningful(const Step& missing) {
-    const htcondor::AttributeInfo* info = htcondor::findAttribute(missing.node->name);
-    return missing.cause == Cause::MissingAttribute && info != nullptr &&
-           info->updatedBy != htcondor::UpdatedBy::StarterUpdate;
+    return missing.cause == Cause::MissingAttribute && absenceIsMeaningful(missing.node->name);
 }
 
 /// The missing value that `step`, an `=?=` or `=!=`, compares with a number or lets through from further down.
@@ -44,13 +47,17 @@ const Step* missingValueCompared(const Step& step) {
 bool meetsFault(const grammar::ExpressionPtr& expression, const evaluator::Ad& ad, const evaluator::Context& context) {
     struct FaultWatcher : evaluator::Observer {
         bool met = false;
-        bool inLiteral = false;
+        const grammar::Node* leaf = nullptr;  ///< The node last entered, until it is left.
+        bool hasScope = false;  ///< A name stands after a dot, or in brackets, so it is missing in no leaf.
         void enter(const grammar::ExpressionPtr& /*expression*/, const grammar::Node& node) override {
-            inLiteral = node.kind == grammar::Kind::Literal;
+            leaf = &node;
+            hasScope |= node.kind == grammar::Kind::Select || node.kind == grammar::Kind::Subscript;
         }
         void leave(const evaluator::Value& value) override {
-            if (std::exchange(inLiteral, false)) return;
-            met |= value.isUndefined() || value.isError() || (value.isNumber() && !std::isfinite(value.number()));
+            const grammar::Node* own = std::exchange(leaf, nullptr);
+            if (own != nullptr && own->kind == grammar::Kind::Literal) return;
+            met |= value.isError() || (value.isNumber() && !std::isfinite(value.number()));
+            if (value.isUndefined()) met |= hasScope || (own != nullptr && !absenceIsMeaningful(own->name));
         }
     } watcher;
     evaluator::evaluate(expression, ad, context, &watcher);
