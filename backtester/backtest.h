@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "backtester/replayer.h"
 #include "backtester/report.h"
+#include "backtester/variants.h"
 #include "base/files.h"
 
 namespace holdcheck::backtester {
@@ -18,10 +18,11 @@ struct BacktestProgress {
 
 struct ReplayPlan {
     const base::Files* files = nullptr;
-    std::vector<std::string> paths;  ///< `-` is standard input.
-    Scenario proposed;
+    std::vector<std::string> paths;  ///< History, epoch history and event logs; `-` is standard input.
+    std::vector<Variant> proposed;   ///< At least one. The first is reported in full, the others in total.
     std::optional<Scenario> old;
     std::vector<grammar::ExpressionPtr> groupings;  ///< Evaluated in each job's ad.
+    std::vector<std::string> accepted;              ///< Assumptions; an attribute accepted as missing gets its default.
     std::size_t threads = 1;
     /// Called now and then, by one thread at a time.
     std::function<void(BacktestProgress)> showProgress;

@@ -1,53 +1,95 @@
 #include "backtester/history_feed.h"
 
-#include <fmt/core.h>
-
-#include "readers/streams/lines.h"
-#include "readers/traces/formats.h"
+#include <algorithm>
 
 namespace holdcheck::backtester {
 
-void HistoryFeed::openNextFile() {
-    readers::Input input = readers::Input::open(*plan_.files, plan_.paths[filesOpened_++]);
-    if (readers::isTextEventLog(readers::firstLines(input)))
-        throw base::InputError(base::Diagnostic(fmt::format("`{}` is an event log, not a history", input.name()))
-                                   .help("replay its jobs with `holdcheck simulate --trace`"));
-    chunker_.emplace(std::move(input));
+HistoryFeed::HistoryFeed(const ReplayPlan& plan, const readers::AdOptions& wants, BacktestReport& report)
+    : plan_(plan), attempts_(wants) {
+    RecordOrder order;
+    for (std::size_t file = 0; file < plan.paths.size(); ++file) {
+        const std::string& path = plan.paths[file];
+        readers::Input input = readers::Input::open(*plan.files, path);
+        if (readers::tellsOfAttempts(input)) {
+            attempts_.add(std::move(input), file, [&](base::Diagnostic damage) {
+                ++order.record;
+                report.skip(order, std::move(damage));
+            });
+        } else if (input.progress() && path != "-" && !path.starts_with("/dev/")) {
+            histories_.push_back({file});
+        } else {
+            histories_.push_back({file, std::move(input)});
+        }
+    }
+}
+
+bool HistoryFeed::nextAds(HistoryChunk& chunk) {
+    while (!chunker_ || !chunker_->next(chunk.ads)) {
+        chunker_.reset();
+        if (historiesOpened_ == histories_.size()) return false;
+        History& history = histories_[historiesOpened_++];
+        chunker_.emplace(history.input ? std::move(*history.input)
+                                       : readers::Input::open(*plan_.files, plan_.paths[history.file]));
+    }
+    chunk.file = histories_[historiesOpened_ - 1].file;
+    chunk.firstId = chunk.endId = 0;
+    lastAdChunk_ = chunks_;
+    return true;
+}
+
+bool HistoryFeed::nextIds(HistoryChunk& chunk) {
+    constexpr std::size_t kIdsInChunk = 64;
+    if (idsGiven_ == attempts_.idCount()) return false;
+    // Only once every ad has been joined is it known which jobs are left.
+    std::unique_lock lock(turns_);
+    turnTaken_.wait(lock, [&] { return lastTurn_ == lastAdChunk_ || failure_; });
+    chunk.firstId = idsGiven_;
+    chunk.endId = idsGiven_ = std::min(idsGiven_ + kIdsInChunk, attempts_.idCount());
+    return !failure_;
 }
 
 bool HistoryFeed::next(HistoryChunk& chunk, std::int64_t recordsDone) {
-    constexpr std::size_t kChunksBetweenProgress = 32;
-    const std::scoped_lock lock(mutex_);
-    if (failure_) return false;
+    const std::scoped_lock lock(reading_);
+    if (hasFailed_) return false;
     records_ += recordsDone;
     try {
-        while (!chunker_ || !chunker_->next(chunk.ads)) {
-            if (filesOpened_ == plan_.paths.size()) return false;
-            openNextFile();
-        }
+        if (!nextAds(chunk) && !nextIds(chunk)) return false;
     } catch (...) {
-        recordFailure(chunks_);
+        fail(chunks_);
         return false;
     }
     chunk.number = chunks_++;
-    chunk.file = filesOpened_ - 1;
-    if (plan_.showProgress && chunks_ % kChunksBetweenProgress == 0) {
-        std::optional<double> share = chunker_->input().progress();
-        if (share) share = (static_cast<double>(chunk.file) + *share) / static_cast<double>(plan_.paths.size());
-        plan_.showProgress({records_, share});
-    }
+    showProgress(chunk);
+    return true;
+}
+
+void HistoryFeed::showProgress(const HistoryChunk& chunk) const {
+    constexpr std::size_t kChunksBetweenProgress = 32;
+    if (!plan_.showProgress || chunks_ % kChunksBetweenProgress != 0) return;
+    std::optional<double> share = chunker_ ? chunker_->input().progress() : std::nullopt;
+    if (share) share = (static_cast<double>(historiesOpened_ - 1) + *share) / static_cast<double>(histories_.size());
+    if (!chunker_) share = static_cast<double>(chunk.firstId) / static_cast<double>(attempts_.idCount());
+    plan_.showProgress({records_, share});
+}
+
+bool HistoryFeed::inTurn(const HistoryChunk& chunk, const std::function<void(readers::KeyIndex&)>& work) {
+    std::unique_lock lock(turns_);
+    const auto isAfterFailure = [&] { return failure_ && failedChunk_ < chunk.number; };
+    turnTaken_.wait(lock, [&] { return lastTurn_ + 1 == chunk.number || isAfterFailure(); });
+    if (isAfterFailure()) return false;
+    work(jobsMet_);
+    lastTurn_ = chunk.number;
+    turnTaken_.notify_all();
     return true;
 }
 
 void HistoryFeed::fail(std::size_t chunk) {
-    const std::scoped_lock lock(mutex_);
-    recordFailure(chunk);
-}
-
-void HistoryFeed::recordFailure(std::size_t chunk) {
+    const std::scoped_lock lock(turns_);
     if (failure_ && failedChunk_ <= chunk) return;
     failure_ = std::current_exception();
     failedChunk_ = chunk;
+    hasFailed_ = true;
+    turnTaken_.notify_all();
 }
 
 void HistoryFeed::rethrow() const {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "backtester/shapes.h"
 #include "htcondor/hold_codes.h"
 #include "readers/submit/submit.h"
 #include "readers/traces/building.h"
+#include "simulator/assumptions.h"
 
 namespace holdcheck::backtester {
 namespace {
@@ -37,11 +37,12 @@ std::optional<Measure> measureOfEvent(Event::Kind kind) {
 
 }  // namespace
 
-double coresOf(const readers::Trace& trace) {
-    return std::clamp(readers::numberIn(trace.attributes, "RequestCpus").value_or(1), 1.0, 1e6);
-}
-
-Replayer::Replayer(const Scenario& scenario) : simulator_(policyOfScenario(scenario)) {}
+Replayer::Replayer(const Scenario& scenario, std::vector<std::string> accepted)
+    : simulator_(policyOfScenario(scenario)),
+      needs_(policy()),
+      accepted_(std::move(accepted)),
+      keepsOwnPolicy_(!scenario.submitted),
+      onMachine_(simulator::assumptionsOnMachine(policy(), nullptr)) {}
 
 void Replayer::addWants(readers::AdOptions& options) const {
     const auto want = [&](const grammar::ExpressionPtr& expression) {
@@ -71,50 +72,135 @@ void Replayer::addWants(readers::AdOptions& options) const {
          "RetryRequestDisk", "NextRequestMemory", "MaxRequestMemory", "NextRequestDisk", "MaxRequestDisk"});
 }
 
-JobOutcome Replayer::outcomeOf(const simulator::Run& run) const {
+bool Replayer::hasRules() const {
+    return !policy().scheddRules().empty() || !policy().shadowRules().empty() || policy().machine().acts;
+}
+
+/// Those of a job that the lifecycle does not model in full, or whose machine it has to make up.
+void Replayer::addRareAssumptions(const readers::Trace& trace, RecordFindings& findings) {
+    constexpr std::int64_t kVanilla = 5;
+    const evaluator::Value& universe = policy().submitted().at(policy::slotOf(policy::Attr::JobUniverse)).value;
+    if (policy::wholeNumber(universe) == kVanilla && !isUnmatched_) return;
+    for (const base::Assumption& assumption : simulator_.run(trace).assumptions)
+        if (assumption.kind == "universe" || assumption.kind == "machine-size") findings.add(assumption);
+}
+
+JobOutcome Replayer::outcomeOf(const simulator::Run& run) {
     JobOutcome outcome;
     outcome.set(Measure::Replayed);
+    completedAttempt_ = 0;
+    isUnmatched_ = run.unmatched.has_value();
+    bool isHeld = false;
     bool isHeldByPolicy = false;
+    bool isCutShort = run.ending == simulator::Ending::Unknown || isUnmatched_;
     for (const Event& event : run.events) {
         // Other events without a rule come from the record: they happened whatever the policy.
-        const bool isMemoryLimit =
-            !event.rule && policy().pool().limitsMemory && event.reason.code == htcondor::hold_code::kOutOfResources;
+        const bool isMemoryLimit = event.passedMemoryLimit;
+        // The real machine's policy got there before the one that is being tried.
+        isCutShort |=
+            !event.rule && event.reason.code == htcondor::hold_code::kStartdHeldJob && policy().machine().acts;
+        if (event.kind == Event::Kind::Complete) completedAttempt_ = event.attempt;
         if (event.kind == Event::Kind::Hold) isHeldByPolicy = event.rule || isMemoryLimit;
+        if (event.kind == Event::Kind::Hold || event.kind == Event::Kind::Release)
+            isHeld = event.kind == Event::Kind::Hold;
         const std::optional<Measure> measure = measureOfEvent(event.kind);
         if ((!event.rule && !isMemoryLimit) || (!measure && !run.loops)) continue;
         if (measure) outcome.set(*measure);
+        if (event.kind == Event::Kind::Remove && isHeld) outcome.set(Measure::CleanedUp);
         if (event.premature) outcome.set(Measure::Premature);
         const std::string_view rule = event.rule ? event.rule->name : kMemoryLimitRule;
-        if (std::ranges::find(outcome.rules, rule) == outcome.rules.end()) outcome.rules.emplace_back(rule);
+        const auto place = std::ranges::find(outcome.rules, rule) - outcome.rules.begin();
+        if (place == std::ssize(outcome.rules)) outcome.rules.emplace_back(rule);
+        for (const std::int64_t part : {event.time, std::int64_t{place}, std::int64_t{event.reason.subcode}})
+            outcome.course = 1'000'003 * outcome.course + static_cast<std::size_t>(part);
     }
     outcome.set(Measure::Looping, run.loops && !outcome.rules.empty());
     outcome.set(Measure::Stranded, run.ending == simulator::Ending::Stranded && isHeldByPolicy);
     outcome.set(Measure::Affected, outcome.fate() != Fate::Untouched);
-    outcome.set(Measure::CutShort, run.ending == simulator::Ending::Unknown && !outcome.is(Measure::Affected));
+    outcome.set(Measure::CutShort, isCutShort && !outcome.is(Measure::Affected));
     if (outcome.is(Measure::Affected))
         outcome.leastLost = outcome.mostLost = std::llround(std::min(run.coreHoursLost * base::kHour, 1e12));
     return outcome;
 }
 
-JobOutcome Replayer::replay(readers::Trace& trace, std::optional<base::Seconds> until) {
-    const double cores = coresOf(trace);
-    // Most jobs come nowhere near a rule, and one run between the least and the most usage shows that.
-    reshape(trace, {UsageShape::Cpu::Early, false}, cores);
-    mostUsage_ = trace.attempts;
-    reshape(trace, {UsageShape::Cpu::Late, true}, cores);
-    const simulator::Run bounded =
-        simulator_.run(trace, {.until = until, .outcomeOnly = true, .mostUsage = &mostUsage_});
-    if (!bounded.dependsOnUsage) return outcomeOf(bounded);
+JobOutcome Replayer::replay(readers::Trace& trace, RecordFindings& findings) {
+    JobOutcome outcome = replayAttemptShapes(trace);
+    for (const base::Assumption& assumption : policy().assumptions()) findings.add(assumption);
+    for (const base::Assumption& assumption : onMachine_) findings.add(assumption);
+    if (trace.gaps.hidesAttempts() && outcome.fate() == Fate::Untouched && hasRules()) outcome.doubt(false);
+    allowForLacks(trace, outcome, findings);
+    addRareAssumptions(trace, findings);
+    return outcome;
+}
 
-    const simulator::Conditions conditions{.until = until, .outcomeOnly = true, .withinLastBounds = true};
+void Replayer::allowForLacks(const readers::Trace& trace, JobOutcome& outcome, RecordFindings& findings) const {
+    const policy::RecordLacks lacks = needs_.lacksOf(policy(), trace);
+    findings.add(lacks);
+    if (lacks.unknown.empty() ||
+        (!accepted_.empty() && std::ranges::all_of(lacks.unknown, [&](const std::string& name) {
+            return policy::missingAttribute(name).isAcceptedBy(accepted_);
+        })))
+        return;
+    // Whatever the unknown rules do, the job is stopped at the latest when a sound one stops it.
+    const auto isUnknown = [&](const std::string& rule) {
+        return lacks.ofAllRules || std::ranges::count(lacks.rules, rule) > 0;
+    };
+    outcome.doubt(outcome.is(Measure::Affected) && std::ranges::none_of(outcome.rules, isUnknown));
+    for (const std::string& rule : lacks.rules)
+        if (std::ranges::count(outcome.rules, rule) == 0) outcome.rules.push_back(rule);
+}
+
+JobOutcome Replayer::replayAttemptShapes(readers::Trace& trace) {
+    using policy::Attr;
+    JobOutcome outcome = replayUsageShapes(trace);
+    const int averaged = trace.gaps.averagedAttempts;
+    if (averaged == 0 || !hasRules()) return outcome;
+    const auto reads = [&](std::initializer_list<Attr> attrs) {
+        return std::ranges::any_of(attrs, [&](Attr attr) { return policy().reads(policy::slotOf(attr)); });
+    };
+    // The real job did go on to its last attempt, so an exit that its own policy takes as final is not the one it had.
+    const auto wasImpossible = [&] {
+        return keepsOwnPolicy_ && completedAttempt_ > 0 && completedAttempt_ <= averaged;
+    };
+    const auto tryShape = [&](readers::Trace shaped) {
+        const bool replaces = wasImpossible();
+        const JobOutcome other = replayUsageShapes(shaped);
+        if (!wasImpossible() && replaces) outcome = other;
+        if (!wasImpossible()) outcome.widen(other);
+        completedAttempt_ = 0;
+    };
+    if (reads({Attr::ExitCode}) &&
+        trace.attempts[static_cast<std::size_t>(averaged - 1)].ending == readers::Attempt::Ending::Exit)
+        tryShape(withOtherEarlierExits(trace));
+    if (averaged == 1) return outcome;
+    completedAttempt_ = 0;
+    tryShape(withOneLongAttempt(trace, false));
+    if (reads({Attr::NumJobStarts, Attr::NumShadowStarts, Attr::JobRunCount}))
+        tryShape(withOneLongAttempt(trace, true));
+    return outcome;
+}
+
+JobOutcome Replayer::replayUsageShapes(readers::Trace& trace) {
+    TraceShaper shaper(trace);
+    // Most jobs come nowhere near a rule, and one run between the least and the most usage shows that.
+    shaper.apply({UsageShape::Cpu::Early, false});
+    mostUsage_ = trace.attempts;
+    shaper.apply({UsageShape::Cpu::Late, true});
+    const simulator::Run bounded = simulator_.run(trace, {.outcomeOnly = true, .mostUsage = &mostUsage_});
+    JobOutcome outcome = bounded.dependsOnUsage ? replayOtherUsage(trace, shaper) : outcomeOf(bounded);
+    shaper.apply({});
+    return outcome;
+}
+
+JobOutcome Replayer::replayOtherUsage(const readers::Trace& trace, TraceShaper& shaper) {
     const auto replayAs = [&](UsageShape shape) {
-        reshape(trace, shape, cores);
-        return outcomeOf(simulator_.run(trace, conditions));
+        shaper.apply(shape);
+        return outcomeOf(simulator_.run(trace, {.outcomeOnly = true, .withinLastBounds = true}));
     };
     JobOutcome outcome = replayAs({});
 
     const UsageRead read = usageReadBy(policy(), trace);
-    if (!read.cpu || !hasIdleTime(trace, cores)) {
+    if (!read.cpu || !shaper.hasIdleTime()) {
         if (read.peaks) outcome.widen(replayAs({.peaksLate = true}));
         return outcome;
     }

@@ -3,6 +3,8 @@
 #include <optional>
 
 #include "backtester/job_outcome.h"
+#include "backtester/record_findings.h"
+#include "backtester/shapes.h"
 #include "readers/ads/ad_reader.h"
 #include "simulator/simulate.h"
 
@@ -19,24 +21,34 @@ struct Scenario {
 /// Replays jobs from their ads against one scenario. Only one thread may use an object.
 class Replayer {
 public:
-    explicit Replayer(const Scenario& scenario);
+    /// An attribute whose lack is among the `accepted` assumptions is taken at its default.
+    explicit Replayer(const Scenario& scenario, std::vector<std::string> accepted = {});
 
     /// Adds the attributes that a replay can depend on.
     void addWants(readers::AdOptions& options) const;
     const policy::Policy& policy() const { return simulator_.policy(); }
 
-    /// Tries each shape of usage that the policy could tell from the others. Leaves `trace` in any of them.
-    /// Throws LimitError.
-    JobOutcome replay(readers::Trace& trace, std::optional<base::Seconds> until);
+    /// Tries each shape of usage and of hidden attempts that the policy could tell from the others, and leaves `trace`
+    /// as it was. `findings` hears what had to be assumed. Throws LimitError.
+    JobOutcome replay(readers::Trace& trace, RecordFindings& findings);
 
 private:
-    JobOutcome outcomeOf(const simulator::Run& run) const;
+    JobOutcome replayAttemptShapes(readers::Trace& trace);
+    JobOutcome replayUsageShapes(readers::Trace& trace);
+    JobOutcome replayOtherUsage(const readers::Trace& trace, TraceShaper& shaper);
+    JobOutcome outcomeOf(const simulator::Run& run);
+    void allowForLacks(const readers::Trace& trace, JobOutcome& outcome, RecordFindings& findings) const;
+    void addRareAssumptions(const readers::Trace& trace, RecordFindings& findings);
+    bool hasRules() const;
 
     simulator::Simulator simulator_;
+    policy::RecordNeeds needs_;
+    std::vector<std::string> accepted_;
+    bool keepsOwnPolicy_;
+    base::Assumptions onMachine_;
     std::vector<readers::Attempt> mostUsage_;
+    bool isUnmatched_ = false;  ///< No machine took the job in the last run.
+    int completedAttempt_ = 0;  ///< In which the last run's job completed; 0 if it did not.
 };
-
-/// The cores that the job asked for.
-double coresOf(const readers::Trace& trace);
 
 }  // namespace holdcheck::backtester

@@ -34,7 +34,11 @@ void Tally::add(const RecordedJob& job, const JobOutcome& outcome) {
     addCoreSeconds(coreSeconds, job.coreSeconds);
     addCoreSeconds(leastLost, outcome.leastLost);
     addCoreSeconds(mostLost, outcome.mostLost);
-    if (outcome.rules.empty() && !outcome.is(Measure::Changed)) return;
+    if (job.example.id.empty() || (outcome.rules.empty() && !outcome.is(Measure::Changed))) return;
+    const bool isUncertain = outcome.is(Measure::Uncertain);
+    if (examples.size() == kMostExampleJobs &&
+        rankOfExample(examples.back()) < std::pair(isUncertain, job.example.order))
+        return;
     ExampleJob example = job.example;
     example.fate = outcome.fate();
     keepAmongFirst(examples, std::move(example), kMostExampleJobs, rankOfExample);
@@ -62,6 +66,16 @@ void Groups::merge(const Groups& other) {
     for (const auto& [name, tally] : other.tallies_) tallies_[name].merge(tally);
     others_.merge(other.others_);
     dropExcess();
+}
+
+void Groups::merge(const std::optional<std::string>& name, const Tally& tally) {
+    (name ? tallies_[*name] : others_).merge(tally);
+    dropExcess();
+}
+
+void Groups::forEachTally(const std::function<void(Tally&)>& change) {
+    for (auto& [name, tally] : tallies_) change(tally);
+    change(others_);
 }
 
 // A name that is among the first of all is among the first of any part, so no part of its tally is ever dropped.
@@ -118,8 +132,30 @@ void BacktestReport::merge(const BacktestReport& other) {
     proposed.merge(other.proposed);
     if (other.old) (old ? *old : old.emplace()).merge(*other.old);
     for (const auto& [fates, tally] : other.changes) changes[fates].merge(tally);
+    variants.resize(std::max(variants.size(), other.variants.size()));
+    for (std::size_t at = 0; at < other.variants.size(); ++at) variants[at].merge(other.variants[at]);
+    findings.merge(other.findings);
+    duplicates += other.duplicates;
     skipped += other.skipped - std::ssize(other.firstSkipped);
     for (const SkippedRecord& record : other.firstSkipped) skip(record.order, record.cause);
+}
+
+void BacktestReport::append(BacktestReport later, std::size_t parts, std::size_t files) {
+    const auto move = [&](Tally& tally) {
+        for (ExampleJob& job : tally.examples) {
+            job.order.chunk = parts;
+            job.file += files;
+            for (std::size_t& file : job.moreFiles) file += files;
+        }
+    };
+    move(later.proposed.total);
+    later.proposed.byRule.forEachTally(move);
+    for (Groups& groups : later.proposed.by) groups.forEachTally(move);
+    std::ranges::for_each(later.proposed.byLength, move);
+    std::ranges::for_each(later.variants, move);
+    for (auto& [fates, tally] : later.changes) move(tally);
+    for (SkippedRecord& record : later.firstSkipped) record.order.chunk = parts;
+    merge(later);
 }
 
 }  // namespace holdcheck::backtester

@@ -1,31 +1,25 @@
 #pragma once
 
-#include <compare>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "backtester/job_outcome.h"
+#include "backtester/record_findings.h"
 #include "base/diagnostic.h"
 #include "base/duration.h"
 
 // The result of a backtest. Its size is bounded, and merging parts gives the same whole in any order.
 namespace holdcheck::backtester {
 
-/// Where a record comes in the whole input.
-struct RecordOrder {
-    std::size_t chunk = 0;
-    std::size_t record = 0;
-    auto operator<=>(const RecordOrder&) const = default;
-};
-
 struct ExampleJob {
     RecordOrder order;
     std::size_t file = 0;  ///< Among those given.
     std::string id;        ///< May be empty.
     Fate fate = Fate::Untouched;
-    std::optional<base::Seconds> until;  ///< When a job that never ran left the queue.
+    std::vector<std::size_t> moreFiles;  ///< The others that tell of it.
 };
 
 /// What the history says of a job, whatever the policy.
@@ -61,6 +55,9 @@ public:
 
     void add(std::string_view name, const RecordedJob& job, const JobOutcome& outcome);
     void merge(const Groups& other);
+    /// Without a name, the tally is of others().
+    void merge(const std::optional<std::string>& name, const Tally& tally);
+    void forEachTally(const std::function<void(Tally&)>& change);
 
     /// Those with the most affected jobs first.
     std::vector<std::pair<std::string, const Tally*>> ranked() const;
@@ -100,11 +97,16 @@ struct BacktestReport {
     PolicyReport proposed;
     std::optional<PolicyReport> old;
     std::map<std::pair<Fate, Fate>, Tally> changes;  ///< By old and new fate.
+    std::vector<Tally> variants;                     ///< Empty unless there are several.
+    RecordFindings findings;
+    std::int64_t duplicates = 0;  ///< Records of jobs that an earlier record told of.
     std::int64_t skipped = 0;
     std::vector<SkippedRecord> firstSkipped;
 
     void skip(RecordOrder order, base::Diagnostic cause);
     void merge(const BacktestReport& other);
+    /// Merges the report of files that came after the `files` of this one, which has `parts` reports in it.
+    void append(BacktestReport later, std::size_t parts, std::size_t files);
 };
 
 inline double coreHoursIn(std::int64_t coreSeconds) { return static_cast<double>(coreSeconds) / base::kHour; }

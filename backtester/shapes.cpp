@@ -39,13 +39,28 @@ void reshapePeak(std::vector<readers::Sample>& samples, bool isLate, Seconds dur
     samples.push_back({duration, peak});
 }
 
+/// An average over the attempt so far is lowest if the GPUs are idle first, and then all busy.
+void reshapeAverage(std::vector<readers::Sample>& samples, bool isLate, Seconds duration, Seconds idle) {
+    constexpr Seconds kSteps = 32;
+    const Value average = samples.back().value;
+    samples.assign(1, {0, average});
+    if (!isLate || idle == 0 || idle == duration) return;
+    samples.front().value = Value::ofReal(0);
+    const auto busyShareAt = [&](Seconds time) { return static_cast<double>(time - idle) / static_cast<double>(time); };
+    for (Seconds step = 1; step < kSteps; ++step)
+        if (const Seconds time = idle + (duration - idle) * step / kSteps; time > samples.back().time)
+            samples.push_back({time, Value::ofReal(average.number() * busyShareAt(time) / busyShareAt(duration))});
+    samples.push_back({duration, average});
+}
+
 std::vector<evaluator::Slot> peakSlotsOf(const evaluator::Ad& job, const readers::Trace& trace) {
     std::vector slots{slotOf(Attr::MemoryUsage), slotOf(Attr::ResidentSetSize), slotOf(Attr::ResidentSetSize_RAW),
                       slotOf(Attr::ImageSize),   slotOf(Attr::ImageSize_RAW),   slotOf(Attr::DiskUsage_RAW)};
-    for (const readers::Series& series : trace.attempts.back().series)
-        if (const std::optional<evaluator::Slot> slot = job.findSlot(series.attribute);
-            slot && !readers::isCpuTime(series.attribute))
-            slots.push_back(*slot);
+    for (const readers::Attempt& attempt : trace.attempts)
+        for (const readers::Series& series : attempt.series)
+            if (const std::optional<evaluator::Slot> slot = job.findSlot(series.attribute);
+                slot && !readers::isCpuTime(series.attribute))
+                slots.push_back(*slot);
     return slots;
 }
 
@@ -65,15 +80,15 @@ UsageRead usageReadByRule(const policy::Rule& rule, const evaluator::Ad& job,
 
 }  // namespace
 
-bool hasMachineRule(const policy::Policy& policy) {
-    const policy::MachinePolicy& machine = policy.machine();
-    return machine.preempt || machine.preemptVanilla;
-}
-
 UsageRead usageReadBy(const policy::Policy& policy, const readers::Trace& trace) {
-    if (hasMachineRule(policy)) return {true, true, true};
-    UsageRead all{.peaks = policy.pool().limitsMemory};
+    UsageRead all{.peaks = policy.pool().limitsMemory || policy.pool().limitsDisk};
     const std::vector<evaluator::Slot> peaks = peakSlotsOf(policy.submitted(), trace);
+    if (policy.machine().acts) {
+        const bool readsCpu = policy.machine().readsLoad || std::ranges::any_of(policy::kCpuAttributes, [&](Attr attr) {
+                                  return policy.reads(slotOf(attr));
+                              });
+        return {readsCpu, true, readsCpu};
+    }
     for (const policy::RulePtr& rule : policy.allRules()) {
         const UsageRead read = usageReadByRule(*rule, policy.submitted(), peaks);
         all.cpu |= read.cpu;
@@ -84,22 +99,70 @@ UsageRead usageReadBy(const policy::Policy& policy, const readers::Trace& trace)
     return all;
 }
 
-void reshape(readers::Trace& trace, UsageShape shape, double cores) {
+double coresOf(const readers::Trace& trace) {
+    return std::clamp(readers::numberIn(trace.attributes, "RequestCpus").value_or(1), 1.0, 1e6);
+}
+
+TraceShaper::TraceShaper(readers::Trace& trace) {
+    const double cores = coresOf(trace);
     for (readers::Attempt& attempt : trace.attempts) {
         if (attempt.duration == 0) continue;
         const Seconds idle = idleSecondsOf(attempt, cores);
         for (readers::Series& series : attempt.series) {
-            if (readers::isCpuTime(series.attribute))
-                reshapeCpu(series.samples, shape.cpu, attempt.duration, idle);
-            else
-                reshapePeak(series.samples, shape.peaksLate, attempt.duration);
+            std::vector<readers::Sample>& samples = series.samples;
+            if (readers::isCpuTime(series.attribute)) {
+                if (samples.size() != 2 || samples.back().time != attempt.duration || idle == 0) continue;
+                series_.push_back({&samples, Figure::Cpu, attempt.duration, idle});
+                hasIdleTime_ = true;
+            } else if (samples.size() != 1 || samples.front().time != 0 || !samples.front().value.isNumber()) {
+                continue;
+            } else if (base::sameName(series.attribute, "GPUsAverageUsage")) {
+                const double gpus = std::max(1.0, readers::numberIn(trace.attributes, "RequestGPUs").value_or(1));
+                const double share = std::clamp(1 - samples.front().value.number() / gpus, 0.0, 1.0);
+                series_.push_back(
+                    {&samples, Figure::GpuAverage, attempt.duration,
+                     static_cast<Seconds>(std::isnan(share) ? 0 : share * static_cast<double>(attempt.duration))});
+            } else if (!series.attribute.ends_with("Provisioned") &&
+                       !(trace.gaps.timesMemory && readers::isMemoryPeak(series.attribute))) {
+                series_.push_back({&samples, Figure::Peak, attempt.duration, 0});
+            }
         }
     }
 }
 
-bool hasIdleTime(const readers::Trace& trace, double cores) {
-    return std::ranges::any_of(trace.attempts,
-                               [&](const readers::Attempt& attempt) { return idleSecondsOf(attempt, cores) > 0; });
+void TraceShaper::apply(UsageShape shape) {
+    for (const auto& [samples, figure, duration, idle] : series_) {
+        if (figure == Figure::Cpu && shape.cpu != shape_.cpu) reshapeCpu(*samples, shape.cpu, duration, idle);
+        if (shape.peaksLate == shape_.peaksLate) continue;
+        if (figure == Figure::Peak) reshapePeak(*samples, shape.peaksLate, duration);
+        if (figure == Figure::GpuAverage) reshapeAverage(*samples, shape.peaksLate, duration, idle);
+    }
+    shape_ = shape;
+}
+
+readers::Trace withOneLongAttempt(readers::Trace trace, bool isFirst) {
+    const int count = trace.gaps.averagedAttempts;
+    for (int at = 0; at < count; ++at) {
+        readers::Attempt& attempt = trace.attempts[static_cast<std::size_t>(at)];
+        const Seconds before = attempt.duration;
+        attempt.duration = at == (isFirst ? 0 : count - 1) ? before * count - (count - 1) : 1;
+        const double scale = static_cast<double>(attempt.duration) / static_cast<double>(before);
+        for (readers::TraceEvent& event : attempt.events)
+            event.time = std::llround(static_cast<double>(event.time) * scale);
+        for (readers::Series& series : attempt.series)
+            if (readers::isCpuTime(series.attribute))
+                series.samples.back() = {attempt.duration,
+                                         Value::ofReal(std::round(series.samples.back().value.number() * scale))};
+    }
+    return trace;
+}
+
+readers::Trace withOtherEarlierExits(readers::Trace trace) {
+    for (int at = 0; at < trace.gaps.averagedAttempts; ++at) {
+        readers::Attempt& attempt = trace.attempts[static_cast<std::size_t>(at)];
+        if (attempt.ending == readers::Attempt::Ending::Exit) attempt.exitCode = attempt.exitCode == 0 ? 1 : 0;
+    }
+    return trace;
 }
 
 }  // namespace holdcheck::backtester

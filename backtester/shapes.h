@@ -14,17 +14,41 @@ struct UsageShape {
     };
 
     Cpu cpu = Cpu::Even;
-    bool peaksLate = false;  ///< Memory, disk and the rest stay at a hundredth of their peak until the last second.
+    /// Memory, disk and the rest stay at a hundredth of their peak until the last second, and GPUs idle first.
+    bool peaksLate = false;
 };
 
-/// Gives the attempts of a trace that came from one ad another shape. They keep their totals and peaks.
-void reshape(readers::Trace& trace, UsageShape shape, double cores);
+/// Gives other shapes to the figures of a trace that are only a total, a peak or an average. They keep those.
+class TraceShaper {
+public:
+    /// `trace` is in the default shape, and must outlive this.
+    explicit TraceShaper(readers::Trace& trace);
 
-/// Whether the job left its cores idle at all, so that CPU time can be shaped.
-bool hasIdleTime(const readers::Trace& trace, double cores);
+    void apply(UsageShape shape);
+    /// Whether the job left its cores idle at all, so that CPU time can be shaped.
+    bool hasIdleTime() const { return hasIdleTime_; }
 
-/// Whether the execute machine can stop a job.
-bool hasMachineRule(const policy::Policy& policy);
+private:
+    enum class Figure { Cpu, Peak, GpuAverage };
+    struct Shapeable {
+        std::vector<readers::Sample>* samples;
+        Figure figure;
+        base::Seconds duration;
+        base::Seconds idle;
+    };
+
+    std::vector<Shapeable> series_;
+    UsageShape shape_;
+    bool hasIdleTime_ = false;
+};
+
+/// The trace with all the time of its averaged attempts, but a second for each, in one of them.
+readers::Trace withOneLongAttempt(readers::Trace trace, bool isFirst);
+/// The trace with success for failure, and failure for success, as the exit of its averaged attempts.
+readers::Trace withOtherEarlierExits(readers::Trace trace);
+
+/// The cores that the job asked for.
+double coresOf(const readers::Trace& trace);
 
 /// Which kinds of usage a policy can tell the shapes of.
 struct UsageRead {

@@ -27,8 +27,7 @@ struct PartOfWhole {
     double whole;
 };
 
-PartOfWhole amountIn(const BacktestReport& report, std::string_view name) {
-    const Tally& total = report.proposed.total;
+PartOfWhole amountIn(const BacktestReport& report, const Tally& total, std::string_view name) {
     const auto ofJobs = [&](std::int64_t count, std::int64_t more = 0) {
         return PartOfWhole{static_cast<double>(count), static_cast<double>(total[Measure::Replayed].jobs + more)};
     };
@@ -65,9 +64,14 @@ bool Threshold::needsOldPolicy() const {
 }
 
 double Threshold::valueIn(const BacktestReport& report) const {
-    const auto [part, whole] = amountIn(report, name);
-    if (!isPercent) return part;
-    return whole > 0 ? 100 * part / whole : 0;
+    const auto valueOf = [&](const Tally& total) {
+        const auto [part, whole] = amountIn(report, total, name);
+        if (!isPercent) return part;
+        return whole > 0 ? 100 * part / whole : 0;
+    };
+    double highest = valueOf(report.proposed.total);
+    for (const Tally& variant : report.variants) highest = std::max(highest, valueOf(variant));
+    return highest;
 }
 
 }  // namespace holdcheck::backtester

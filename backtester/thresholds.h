@@ -19,7 +19,7 @@ struct Threshold {
     static Threshold parse(std::string_view text);
 
     bool needsOldPolicy() const;
-    /// In percent if the threshold is.
+    /// In percent if the threshold is; the highest of any variant.
     double valueIn(const BacktestReport& report) const;
     bool isPassedBy(const BacktestReport& report) const { return valueIn(report) > most; }
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 
@@ -14,8 +15,6 @@ namespace holdcheck::commands {
 namespace {
 
 using backtester::Measure;
-
-constexpr std::string_view kMemoryLimitKnob = "CGROUP_MEMORY_LIMIT_POLICY";
 
 readers::ReadOptions optionsOfPolicy(const BacktestPolicy& policy, const PoolInputs& inputs,
                                      const htcondor::Release& release) {
@@ -87,11 +86,15 @@ std::vector<std::string> notesOnPolicy(const BacktestPolicy& given, const reader
 }
 
 void addNotesOnReport(BacktestResult& result) {
+    result.notes = result.policyNotes;
     const backtester::BacktestReport& report = result.report;
     const backtester::Tally& total = report.proposed.total;
     if (report.skipped > 0)
         result.notes.push_back(
             fmt::format("{} skipped as damaged or past a limit", base::counted(report.skipped, "record")));
+    if (report.duplicates > 0)
+        result.notes.push_back(fmt::format("{} left out, because an earlier record tells of the same job",
+                                           base::counted(report.duplicates, "record")));
     if (total[Measure::CutShort].jobs > 0)
         result.notes.emplace_back(
             "a job is cut short if the real one was stopped before this policy would have acted, so the rest is "
@@ -103,7 +106,84 @@ void addNotesOnReport(BacktestResult& result) {
     }
 }
 
+void applyGates(BacktestResult& result, const BacktestRequest& request) {
+    addNotesOnReport(result);
+    result.assumed = Assumed(!request.thresholds.empty());
+    result.assumed.add(result.assumptions, request.pool.accepted);
+    for (const backtester::Threshold& threshold : request.thresholds) {
+        if (threshold.needsOldPolicy() && !result.oldPolicy)
+            throw base::InputError(fmt::format("`{}` needs an old policy to compare with", threshold.text));
+        if (threshold.isPassedBy(result.report))
+            result.thresholdsMet.push_back({threshold, threshold.valueIn(result.report)});
+    }
+}
+
+/// The last macro changes fastest.
+std::vector<BacktestVariant> variantsOf(const std::vector<MacroVariation>& variations,
+                                        const std::vector<htcondor::Release>& releases) {
+    std::vector<BacktestVariant> variants;
+    variants.reserve(releases.size());
+    for (const htcondor::Release& release : releases) variants.push_back({release.text()});
+    for (const MacroVariation& variation : variations) {
+        kVariants.check(variants.size() * variation.values.size());
+        std::vector<BacktestVariant> combined;
+        for (const BacktestVariant& variant : variants)
+            for (const std::string& value : variation.values)
+                combined.emplace_back(variant).macros.emplace_back(variation.name, value);
+        variants = std::move(combined);
+    }
+    return variants;
+}
+
+std::string textOfPolicy(const policy::Policy& policy) {
+    std::string text = policy.release().text();
+    for (const policy::PolicyExpression& written : policy.set())
+        text += fmt::format("\n{}={}", written.name, written.expression->text.text());
+    for (const policy::Transform& transform : policy.set().transforms)
+        for (const policy::TransformStep& step : transform.steps)
+            text += fmt::format("\n{}={}", step.name, step.value.text());
+    return text;
+}
+
+/// Reads the policy of each variant into `plan`, and gives their text.
+std::vector<std::string> readVariants(const BacktestRequest& request, PoolInputs& inputs, BacktestResult& result,
+                                      backtester::ReplayPlan& plan) {
+    const std::vector<htcondor::Release> releases = inputs.releases();
+    const std::size_t seriesLength = request.variations.empty() ? 1 : request.variations.back().values.size();
+    std::vector<std::string> texts;
+    BacktestPolicy first;
+    for (const BacktestVariant& variant : result.variants) {
+        const htcondor::Release& release = releases[texts.size() * releases.size() / result.variants.size()];
+        const BacktestPolicy given = result.policyOf(variant);
+        BacktestPolicy tried = given;
+        plan.proposed.push_back({readScenario(tried, inputs, release), texts.size() / seriesLength,
+                                 variant.macros.empty() ? std::nullopt : base::toReal(variant.macros.back().second)});
+        const backtester::Replayer replayer(plan.proposed.back().scenario);
+        const policy::Policy& policy = replayer.policy();
+        inputs.say(policy.warnings());
+        result.leavesOutRule |= !knobsLeftOut(policy).empty();
+        if (texts.size() * releases.size() % result.variants.size() == 0) {
+            for (std::string& note : notesOnPolicy(given, optionsOfPolicy(given, inputs, release), policy))
+                if (std::ranges::count(result.policyNotes, note) == 0) result.policyNotes.push_back(std::move(note));
+        }
+        if (texts.empty()) first = tried;
+        texts.push_back(textOfPolicy(policy));
+    }
+    result.policy = first;
+    return texts;
+}
+
 }  // namespace
+
+BacktestPolicy BacktestResult::policyOf(const BacktestVariant& variant) const {
+    BacktestPolicy varied = policy;
+    if (!varied.release.empty()) varied.release = variant.release;
+    for (const auto& macro : variant.macros) {
+        std::erase_if(varied.macros, [&](const auto& given) { return base::sameName(given.first, macro.first); });
+        varied.macros.push_back(macro);
+    }
+    return varied;
+}
 
 BacktestResult backtest(const BacktestRequest& request) {
     PoolInputs inputs(request.pool, request.against);
@@ -118,30 +198,53 @@ BacktestResult backtest(const BacktestRequest& request) {
                           .files = distinctFiles(request.files, inputs.files()),
                           .groupings = request.groupings,
                           .policy = given,
-                          .assumed = Assumed(!request.thresholds.empty())};
-    backtester::ReplayPlan plan{
-        .files = &inputs.files(), .threads = request.threads, .showProgress = request.showProgress};
+                          .variants = variantsOf(request.variations, inputs.releases())};
+    backtester::ReplayPlan plan{.files = &inputs.files(),
+                                .accepted = request.pool.accepted,
+                                .threads = request.threads,
+                                .showProgress = request.showProgress};
     for (const BacktestFile& file : result.files) plan.paths.push_back(file.path);
     for (const std::string& grouping : request.groupings)
         plan.groupings.push_back(grammar::parseOrThrow(base::MappedText::standalone("--by", grouping), release));
-    plan.proposed = readScenario(result.policy, inputs, release);
-    const backtester::Replayer proposed(plan.proposed);
-    inputs.say(proposed.policy().warnings());
-    result.leavesOutRule = !knobsLeftOut(proposed.policy()).empty();
-    result.notes = notesOnPolicy(given, optionsOfPolicy(given, inputs, release), proposed.policy());
+    std::vector<std::string> texts = readVariants(request, inputs, result, plan);
     if (!request.against.empty()) {
         result.oldPolicy = oldPolicyOf(given, request.against, inputs.files());
         plan.old = readScenario(*result.oldPolicy, inputs, release);
-        inputs.say(backtester::Replayer(*plan.old).policy().warnings());
+        const backtester::Replayer old(*plan.old);
+        inputs.say(old.policy().warnings());
+        texts.push_back("old " + textOfPolicy(old.policy()));
     }
+    result.fingerprint = fmt::format("{:016x}", std::hash<std::string>()(base::listed(texts)));
 
     result.report = backtester::replayRecords(plan);
-    addNotesOnReport(result);
-    result.assumed.add(proposed.policy().assumptions(), request.pool.accepted);
-    for (const backtester::Threshold& threshold : request.thresholds)
-        if (threshold.isPassedBy(result.report))
-            result.thresholdsMet.push_back({threshold, threshold.valueIn(result.report)});
+    if (result.variants.size() == 1 && request.variations.empty()) result.variants.clear();
+    if (result.variants.size() == 1) result.report.variants = {result.report.proposed.total};
+    result.assumptions = result.report.findings.assumptions();
+    applyGates(result, request);
     return result;
+}
+
+BacktestResult mergeBacktests(std::vector<BacktestResult> parts, const BacktestRequest& request) {
+    BacktestResult whole = std::move(parts.front());
+    for (std::size_t at = 1; at < parts.size(); ++at) {
+        BacktestResult& part = parts[at];
+        if (part.fingerprint != whole.fingerprint || part.groupings != whole.groupings ||
+            part.policy.macros != whole.policy.macros || part.variants.size() != whole.variants.size() ||
+            part.oldPolicy.has_value() != whole.oldPolicy.has_value())
+            throw base::InputError(
+                fmt::format("`{}` and `{}` are backtests of different policies, releases or groupings",
+                            request.files.front(), request.files[at]));
+        for (const BacktestFile& file : part.files)
+            if (!file.wasPiped && std::ranges::count(whole.files, file.path, &BacktestFile::path) > 0)
+                throw base::InputError(base::Diagnostic(fmt::format("`{}` has the jobs of `{}` a second time",
+                                                                    request.files[at], file.path))
+                                           .help("if these are different files, give them different names"));
+        whole.report.append(std::move(part.report), at, whole.files.size());
+        whole.files.insert(whole.files.end(), part.files.begin(), part.files.end());
+        whole.assumptions.add(part.assumptions);
+    }
+    applyGates(whole, request);
+    return whole;
 }
 
 }  // namespace holdcheck::commands

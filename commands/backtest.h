@@ -9,15 +9,20 @@
 #include "backtester/thresholds.h"
 #include "commands/assumed.h"
 #include "commands/pool_request.h"
+#include "commands/variations.h"
 
 namespace holdcheck::commands {
 
+/// A backtest sets it to `none` unless the configuration sets it.
+inline constexpr std::string_view kMemoryLimitKnob = "CGROUP_MEMORY_LIMIT_POLICY";
+
 struct BacktestRequest {
     PoolRequest pool;
-    std::vector<std::string> files;      ///< The records of jobs; `-` is standard input.
-    std::string submit;                  ///< Its policy replaces each job's own; may be empty.
-    std::vector<std::string> against;    ///< The old configuration, or old submit file; may be empty.
-    std::vector<std::string> groupings;  ///< Expressions to group the jobs by.
+    std::vector<std::string> files;          ///< The records of jobs; `-` is standard input.
+    std::string submit;                      ///< Its policy replaces each job's own; may be empty.
+    std::vector<std::string> against;        ///< The old configuration, or old submit file; may be empty.
+    std::vector<std::string> groupings;      ///< Expressions to group the jobs by.
+    std::vector<MacroVariation> variations;  ///< Every combination is tried, on each of the pool's releases.
     std::vector<backtester::Threshold> thresholds;
     std::size_t threads = 1;
     std::function<void(backtester::BacktestProgress)> showProgress;
@@ -38,6 +43,12 @@ struct BacktestFile {
     bool wasPiped = false;  ///< It cannot be read again.
 };
 
+/// What sets one of several policies apart.
+struct BacktestVariant {
+    std::string release;
+    Assignments macros;
+};
+
 struct ThresholdMet {
     backtester::Threshold threshold;
     double value = 0;
@@ -48,17 +59,29 @@ struct BacktestResult {
     std::string release;
     std::vector<BacktestFile> files;
     std::vector<std::string> groupings;
-    BacktestPolicy policy;
+    BacktestPolicy policy;  ///< Of the first variant, if there are several.
     std::optional<BacktestPolicy> oldPolicy;
+    std::string fingerprint;     ///< The same for backtests of the same policies.
     bool leavesOutRule = false;  ///< A knob of the new policy does not parse.
+    std::vector<std::string> policyNotes;
+    std::vector<BacktestVariant> variants;  ///< Those of the report.
+    base::Assumptions assumptions;
+
+    // These follow from the rest, and from the request's gates.
     std::vector<std::string> notes;
-    Assumed assumed;
+    Assumed assumed = Assumed();
     std::vector<ThresholdMet> thresholdsMet;
 
+    /// The policy of one of `variants`.
+    BacktestPolicy policyOf(const BacktestVariant& variant) const;
     bool fails() const { return !thresholdsMet.empty() || assumed.blocksGate(); }
 };
 
 /// Says what a policy would have done to recorded jobs. Throws InputError.
 BacktestResult backtest(const BacktestRequest& request);
+
+/// The result for all the files of `parts`, in order. Of `request`, only the gates count. Throws InputError unless the
+/// parts are of the same policies and of different files.
+BacktestResult mergeBacktests(std::vector<BacktestResult> parts, const BacktestRequest& request);
 
 }  // namespace holdcheck::commands

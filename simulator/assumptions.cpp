@@ -8,6 +8,7 @@
 #include "evaluator/references.h"
 #include "htcondor/attributes.h"
 #include "htcondor/hold_codes.h"
+#include "policy/record_needs.h"
 #include "simulator/job_state.h"
 
 namespace holdcheck::simulator {
@@ -247,6 +248,7 @@ base::Assumptions assumptionsOnMachine(const policy::Policy& policy, const Machi
 
 void addAssumptions(Run& run, const policy::Policy& policy, const readers::Trace& trace, const Conditions& conditions) {
     run.assumptions.add(policy.assumptions());
+    run.assumptions.add(assumptionsOnRecord(policy, trace));
     for (const policy::RulePtr& rule : policy.allRules()) {
         for (base::Label& step : policy.stepsBehind(*rule)) run.transformSteps.emplace_back(rule, std::move(step));
     }

@@ -35,12 +35,6 @@ std::string hoursText(std::int64_t coreSeconds) {
     return base::withThousands(std::llround(hours));
 }
 
-std::string lostText(const Tally& tally) {
-    const std::string least = hoursText(tally.leastLost);
-    const std::string most = hoursText(tally.mostLost);
-    return least == most ? least : least + " to " + most;
-}
-
 std::string shareText(std::int64_t part, std::int64_t whole) {
     const double percent = 100 * static_cast<double>(part) / static_cast<double>(whole);
     if (part > 0 && percent < 0.05) return "<0.1%";
@@ -56,7 +50,7 @@ bool isEventful(const Tally& tally) {
 std::string exampleCaption(std::string_view lead, backtester::Fate fate) {
     const bool isUncertain = fate == backtester::Fate::Uncertain;
     return fmt::format("{}{}{}", lead, nameOf(fate),
-                       isUncertain ? " (this replay takes even usage, which may not show it)" : "");
+                       isUncertain ? " (this replay takes one of the possible courses, which may not show it)" : "");
 }
 
 /// Each has a space in front.
@@ -71,10 +65,22 @@ std::string policyFlags(const commands::BacktestPolicy& policy) {
 
 }  // namespace
 
+std::string lostText(const Tally& tally) {
+    const std::string least = hoursText(tally.leastLost);
+    const std::string most = hoursText(tally.mostLost);
+    return least == most ? least : least + " to " + most;
+}
+
 std::string nameOfLengthClass(std::size_t index) {
     const auto limit = [](std::size_t at) { return base::formatDuration(backtester::kJobLengthLimits[at]); };
     if (index == 0) return "under " + limit(0);
     return limit(index - 1) + (index == backtester::kJobLengthLimits.size() ? " or more" : " to " + limit(index));
+}
+
+backtester::JobCount shownCount(const Tally& tally, Measure measure) {
+    if (measure != Measure::Removed) return tally[measure];
+    const backtester::JobCount& fromHold = tally[Measure::CleanedUp];
+    return {tally[measure].jobs - fromHold.jobs, tally[measure].succeeded - fromHold.succeeded};
 }
 
 std::string keyOf(const backtester::MeasureInfo& measure) {
@@ -91,14 +97,80 @@ std::string commandFor(const BacktestResult& result, const backtester::ExampleJo
                        const commands::BacktestPolicy& policy) {
     if (job.id.empty()) return "";
     const auto& [file, wasPiped] = result.files[job.file];
-    std::string command = wasPiped ? fmt::format("condor_history -long {} | ", job.id) : "";
-    command += fmt::format("holdcheck simulate{} --trace {} --job {}", policyFlags(policy),
-                           wasPiped ? "-" : shellWord(file), job.id);
-    return job.until ? fmt::format("{} --until {}", command, *job.until) : command;
+    const std::string simulate = "holdcheck simulate" + policyFlags(policy);
+    const std::string id = shellWord(job.id);
+    if (wasPiped) return fmt::format("condor_history -long {0} | {1} --trace - --job {0}", id, simulate);
+    std::string files = shellWord(file);
+    if (job.moreFiles.empty()) return fmt::format("{} --trace {} --job {}", simulate, files, id);
+    for (const std::size_t more : job.moreFiles) files += ' ' + shellWord(result.files[more].path);
+    return fmt::format("holdcheck trace {} --job {} | {} --trace -", files, id, simulate);
+}
+
+std::string describePolicy(const commands::BacktestPolicy& policy) {
+    std::vector<std::string> parts = policy.configPaths;
+    if (!policy.submit.empty()) parts.insert(parts.begin(), policy.submit);
+    for (const auto& [name, value] : policy.macros)
+        if (name != commands::kMemoryLimitKnob || value != "none") parts.push_back(fmt::format("{}={}", name, value));
+    return parts.empty() ? "the jobs' own" : base::listed(parts);
+}
+
+std::string labelOfVariant(const BacktestResult& result, std::size_t variant) {
+    const commands::BacktestVariant& own = result.variants[variant];
+    std::string label =
+        result.variants.front().release != result.variants.back().release ? "HTCondor " + own.release : "";
+    for (const auto& [name, value] : own.macros) label += fmt::format("{}{}={}", label.empty() ? "" : " ", name, value);
+    return label.empty() ? own.release : label;
+}
+
+std::string titleOfGrouping(const BacktestResult& result, std::size_t grouping) {
+    const std::string& name = result.groupings[grouping];
+    return result.variants.size() > 1 ? fmt::format("{}, with {}", name, labelOfVariant(result, 0)) : name;
+}
+
+BacktestTable variantTable(const BacktestResult& result) {
+    BacktestTable table{
+        "Variants",
+        {headingCells({"", "affected", "share", "had succeeded", "uncertain", "cut short", "core-hours lost"})}};
+    if (result.report.old) table.rows.front().push_back({"changed", Ink::Bold, true});
+    const auto addRow = [&](const std::string& label, const Tally& total) {
+        table.rows.push_back({{label},
+                              countCell(total[Measure::Affected].jobs),
+                              numberCell(shareText(total[Measure::Affected].jobs, total[Measure::Replayed].jobs)),
+                              countCell(total[Measure::Affected].succeeded),
+                              countCell(total[Measure::Uncertain].jobs),
+                              countCell(total[Measure::CutShort].jobs),
+                              numberCell(lostText(total))});
+        if (result.report.old) table.rows.back().push_back(countCell(total[Measure::Changed].jobs));
+    };
+    if (result.report.old) addRow("old policy", result.report.old->total);
+    for (std::size_t at = 0; at < result.variants.size(); ++at)
+        addRow(labelOfVariant(result, at), result.report.variants[at]);
+    table.footnote =
+        fmt::format("The real jobs used {} core-hours.", hoursText(result.report.proposed.total.coreSeconds));
+    return table;
+}
+
+std::string changeHeadline(const BacktestResult& result) {
+    const Tally& total = result.report.proposed.total;
+    const backtester::JobCount& changed = total[Measure::Changed];
+    const backtester::JobCount& newly = total[Measure::NewlyAffected];
+    if (changed.jobs == 0) return "The new policy changes the outcome of no job.";
+    std::int64_t spared = 0;
+    for (const auto& [fates, tally] : result.report.changes)
+        if (fates.second == backtester::Fate::Untouched) spared += tally[Measure::Replayed].jobs;
+    return fmt::format(
+        "The new policy changes the outcome of {} ({}). Newly affected: {}, of which {} had completed successfully. "
+        "Now left alone: {}.",
+        jobsText(changed.jobs), shareText(changed.jobs, total[Measure::Replayed].jobs), base::withThousands(newly.jobs),
+        base::withThousands(newly.succeeded), base::withThousands(spared));
 }
 
 std::string backtestHeadline(const BacktestResult& result) {
     const Tally& total = result.report.proposed.total;
+    if (result.variants.size() > 1)
+        return fmt::format("{}{} replayed under each of {} variants.",
+                           result.leavesOutRule ? "Part of the policy does not parse, and was left out. " : "",
+                           jobsText(total[Measure::Replayed].jobs), result.variants.size());
     const backtester::JobCount& affected = total[Measure::Affected];
     const std::int64_t uncertain = total[Measure::Uncertain].jobs;
     std::string text =
@@ -110,8 +182,9 @@ std::string backtestHeadline(const BacktestResult& result) {
                             base::withThousands(affected.jobs), shareText(affected.jobs, total[Measure::Replayed].jobs),
                             affected.succeeded == 0 ? "none" : base::withThousands(affected.succeeded));
     if (uncertain > 0)
-        text += fmt::format(" For {} the outcome depends on when CPU or memory was used, which history does not say.",
-                            jobsText(uncertain));
+        text += fmt::format(
+            " For {} the outcome depends on what the records do not say, such as when CPU or memory was used.",
+            jobsText(uncertain));
     return result.leavesOutRule ? "Part of the policy does not parse, and was left out. " + text : text;
 }
 
@@ -122,12 +195,14 @@ BacktestTable outcomeTable(const BacktestResult& result) {
                         {old != nullptr ? headingCells({"", "old", "new", "change", "share", "had succeeded"})
                                         : headingCells({"", "jobs", "share", "had succeeded"})}};
     for (const Measure measure :
-         {Measure::Affected, Measure::Held, Measure::Released, Measure::Stranded, Measure::Removed, Measure::Vacated,
-          Measure::Looping, Measure::Premature, Measure::MaybePremature, Measure::Uncertain, Measure::CutShort}) {
-        const backtester::JobCount& count = total[measure];
-        const std::int64_t before = old != nullptr ? (*old)[measure].jobs : 0;
-        const bool isRare =
-            measure == Measure::Vacated || measure == Measure::MaybePremature || measure == Measure::CutShort;
+         {Measure::Affected, Measure::Held, Measure::Released, Measure::Stranded, Measure::Removed, Measure::CleanedUp,
+          Measure::Vacated, Measure::Refused, Measure::Looping, Measure::Premature, Measure::MaybePremature,
+          Measure::Uncertain, Measure::CutShort}) {
+        const backtester::JobCount count = shownCount(total, measure);
+        const std::int64_t before = old != nullptr ? shownCount(*old, measure).jobs : 0;
+        const bool isRare = measure == Measure::Vacated || measure == Measure::MaybePremature ||
+                            measure == Measure::CutShort || measure == Measure::CleanedUp ||
+                            measure == Measure::Refused;
         if (isRare && count.jobs + before == 0) continue;
         const bool isAlarming = (measure == Measure::Looping || measure == Measure::Premature) && count.jobs > 0;
         std::vector<Cell>& row = table.rows.emplace_back();
@@ -147,18 +222,25 @@ BacktestTable outcomeTable(const BacktestResult& result) {
 
 BacktestTable changeTable(const BacktestResult& result) {
     BacktestTable table{"Changes", {headingCells({"old", "new", "jobs", "had succeeded"}, 2)}};
-    for (const auto& [fates, tally] : result.report.changes)
-        table.rows.push_back({{std::string(nameOf(fates.first))},
-                              {std::string(nameOf(fates.second))},
-                              countCell(tally[Measure::Replayed].jobs),
-                              countCell(tally[Measure::Replayed].succeeded)});
+    for (const auto& [fates, tally] : result.report.changes) {
+        const auto addRow = [&](std::string_view fate, const backtester::JobCount& count) {
+            if (count.jobs > 0)
+                table.rows.push_back({{std::string(nameOf(fates.first))},
+                                      {std::string(fate)},
+                                      countCell(count.jobs),
+                                      countCell(count.succeeded)});
+        };
+        const bool isRemoval = fates.second == backtester::Fate::Removed;
+        addRow(nameOf(fates.second), shownCount(tally, isRemoval ? Measure::Removed : Measure::Replayed));
+        if (isRemoval) addRow(backtester::kMeasures[indexOf(Measure::CleanedUp)].label, tally[Measure::CleanedUp]);
+    }
     if (result.report.changes.empty()) return {table.title, {}, "No job's outcome changes."};
     return table;
 }
 
 BacktestTable groupTable(const std::string& name, const backtester::Groups& groups, const backtester::Groups* old,
                          std::size_t most) {
-    constexpr std::size_t kWidestName = 40;
+    constexpr std::size_t kWidestName = 60;
     BacktestTable table{
         "By " + name,
         {headingCells({"", "jobs", "affected", "had succeeded", "premature", "uncertain", "core-hours lost"})}};
@@ -195,6 +277,15 @@ BacktestTable groupTable(const std::string& name, const backtester::Groups& grou
 std::vector<BacktestExample> backtestExamples(const BacktestResult& result) {
     constexpr std::size_t kMostExamples = 8;
     std::vector<BacktestExample> examples;
+    if (result.variants.size() > 1) {
+        for (std::size_t at = 0; at < result.variants.size(); ++at) {
+            const std::vector<backtester::ExampleJob>& jobs = result.report.variants[at].examples;
+            if (!jobs.empty() && (at == 0 || at + 1 == result.variants.size()))
+                examples.push_back({exampleCaption(labelOfVariant(result, at) + ": ", jobs.front().fate),
+                                    commandFor(result, jobs.front(), result.policyOf(result.variants[at]))});
+        }
+        return examples;
+    }
     const auto addOneOf = [&](const Tally& tally, const std::string& lead) -> const backtester::ExampleJob* {
         for (const backtester::ExampleJob& job : tally.examples) {
             std::string command = commandFor(result, job, result.policy);

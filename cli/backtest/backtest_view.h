@@ -28,6 +28,14 @@ struct BacktestTable {
 
 /// A few sentences.
 std::string backtestHeadline(const BacktestResult& result);
+/// The same for how the new policy differs from the old.
+std::string changeHeadline(const BacktestResult& result);
+/// Its files and macros.
+std::string describePolicy(const commands::BacktestPolicy& policy);
+std::string labelOfVariant(const BacktestResult& result, std::size_t variant);
+/// Says which variant the groups are of, if there are several.
+std::string titleOfGrouping(const BacktestResult& result, std::size_t grouping);
+BacktestTable variantTable(const BacktestResult& result);
 BacktestTable outcomeTable(const BacktestResult& result);
 BacktestTable changeTable(const BacktestResult& result);
 /// The first `most` groups. Those of `--by` are compared with `old`, if that is given.
@@ -42,6 +50,10 @@ struct BacktestExample {
 /// A job for each rule and each kind of change.
 std::vector<BacktestExample> backtestExamples(const BacktestResult& result);
 
+/// People are shown the removal of held jobs apart from the other removals.
+backtester::JobCount shownCount(const backtester::Tally& tally, backtester::Measure measure);
+/// Core-hours, as a range if they are not certain.
+std::string lostText(const backtester::Tally& tally);
 /// `under 1m`, `1h to 4h` and so on, for an index of PolicyReport::byLength.
 std::string nameOfLengthClass(std::size_t index);
 /// A measure's name as a JSON key or CSV column.

@@ -71,6 +71,15 @@ Html tag(std::string_view nameAndClass, const Html& content) {
     return tag(nameAndClass.substr(0, dot), {{"class", classes}}, content);
 }
 
+Html breakable(std::string_view text) {
+    Html html;
+    for (std::size_t end = text.find('_'); end != std::string_view::npos; end = text.find('_')) {
+        html += text.substr(0, end + 1) + tag("span.break", {});
+        text.remove_prefix(end + 1);
+    }
+    return html + text;
+}
+
 Html prose(std::string_view text) {
     Html shown;
     for (;;) {

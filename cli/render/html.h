@@ -37,6 +37,9 @@ Html tag(std::string_view nameAndClass, const Html& content);
 /// Text in which what stands between backticks is set as code.
 Html prose(std::string_view text);
 
+/// Text in which a line may break after an underscore, so that a long name need not break in mid-word.
+Html breakable(std::string_view text);
+
 struct HtmlColumn {
     std::string heading;
     bool numeric = false;

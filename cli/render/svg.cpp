@@ -110,7 +110,8 @@ Html barChart(const std::vector<Series>& series, const std::vector<Bar>& bars) {
                             fmt::format("{}: {:.10g}", series[i].name, bar.values[i]));
             from = to;
         }
-        rows += tag("span", bar.label) + svgCanvas(kBarHeight, bar.figure, boxes) + tag("span.number", bar.figure);
+        rows += tag("span", breakable(bar.label)) + svgCanvas(kBarHeight, bar.figure, boxes) +
+                tag("span.number", bar.figure);
     }
     return tag("figure", tag("div.bars", rows) + (series.size() > 1 ? chartLegend(series) : Html()));
 }

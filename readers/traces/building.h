@@ -19,6 +19,9 @@ bool isSubmitTimeAttribute(std::string_view attribute);
 /// Whether the starter measures the attribute, rather than HTCondor working it out from others.
 bool isMeasuredUsage(std::string_view attribute);
 
+/// Every job has `MinHosts`, and nobody who picks attributes picks that one.
+inline bool isWholeAd(const evaluator::Ad& ad) { return ad.find("MinHosts") != nullptr; }
+
 /// Whether a policy made a hold or eviction of this code. The policy under test decides those, so they are no events.
 bool isPolicyCode(long long code);
 /// Whether the code is of a hold that the execute side asked for. An eviction may have one too.

@@ -232,6 +232,7 @@ void CsvJob::finishAttempt() {
 
 Trace CsvJob::finish() && {
     if (!trace_.attempts.empty()) finishAttempt();
+    if (trace_.sparse && !isWholeAd(trace_.attributes)) trace_.gaps.source = RecordGaps::Source::Excerpt;
     trace_.submitTime = dateIn(trace_.attributes, "QDate");
     return std::move(trace_);
 }

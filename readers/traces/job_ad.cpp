@@ -250,7 +250,8 @@ const JobAdReader::Meaning& JobAdReader::meaningOf(const Ad& ad, Slot slot) {
     const std::string& name = ad.name(slot);
     const bool isExact = base::endsWithName(name, kExact);
     const std::string figure = name.substr(0, name.size() - (isExact ? kExact.size() : 0));
-    meaning = {name, isSubmitTimeAttribute(name), "", isExact ? "" : name + std::string(kExact)};
+    meaning = {name, isSubmitTimeAttribute(name) ? std::optional(submitted_.slot(name)) : std::nullopt, "",
+               isExact ? "" : name + std::string(kExact)};
     if (isMeasuredUsage(figure) && !base::sameName(figure, "CpusUsage")) {
         const htcondor::AttributeInfo* info = htcondor::findAttribute(figure);
         meaning.usage = info != nullptr ? info->name : figure;
@@ -283,13 +284,22 @@ void JobAdReader::startFile(const AdFile& file) {
 }
 
 Trace JobAdReader::submittedJobOf(const Ad& ad) {
-    Trace trace{.job = jobIdOf(ad), .attributes = ad.emptied(), .submitTime = dateIn(ad, "QDate"), .sparse = true};
-    for (Slot slot = 0; slot < ad.slotCount(); ++slot)
-        if (ad.at(slot).present && meaningOf(ad, slot).isSubmitTime) trace.attributes.set(slot, ad.at(slot));
-    // Every job has `MinHosts`, and nobody who picks attributes picks that one.
-    trace.gaps.source = columns_                         ? RecordGaps::Source::Table
-                        : ad.find("MinHosts") == nullptr ? RecordGaps::Source::Excerpt
-                                                         : RecordGaps::Source::Whole;
+    if (submitted_.slotCount() > ad.slotCount()) {  // Names of other ads have piled up.
+        submitted_ = layout_ = {};
+        meanings_.clear();
+    }
+    Trace trace{
+        .job = jobIdOf(ad), .attributes = submitted_.emptied(), .submitTime = dateIn(ad, "QDate"), .sparse = true};
+    for (Slot slot = 0; slot < ad.slotCount(); ++slot) {
+        if (!ad.at(slot).present) continue;
+        const std::optional<Slot> kept = meaningOf(ad, slot).submitted;
+        while (kept >= trace.attributes.slotCount())
+            trace.attributes.slot(submitted_.name(trace.attributes.slotCount()));
+        if (kept) trace.attributes.set(*kept, ad.at(slot));
+    }
+    trace.gaps.source = columns_         ? RecordGaps::Source::Table
+                        : !isWholeAd(ad) ? RecordGaps::Source::Excerpt
+                                         : RecordGaps::Source::Whole;
     trace.gaps.columns = columns_;
     return trace;
 }

@@ -74,15 +74,16 @@ private:
     /// What the catalogue says of the name in a slot.
     struct Meaning {
         std::string name;
-        bool isSubmitTime = false;
-        std::string usage;      ///< The figure that it holds, if any.
+        std::optional<evaluator::Slot> submitted;  ///< In `submitted_`, if the job has it from submission.
+        std::string usage;                         ///< The figure that it holds, if any.
         std::string exactTwin;  ///< The `_RAW` attribute that the queue may have for it; empty if this is one.
     };
 
     const Meaning& meaningOf(const evaluator::Ad& ad, evaluator::Slot slot);
 
     std::shared_ptr<const std::vector<std::string>> columns_;
-    evaluator::Ad layout_;  ///< Has the slots that `meanings_` describe.
+    evaluator::Ad submitted_;  ///< Empty, with a slot for each attribute from submission so far.
+    evaluator::Ad layout_;     ///< Has the slots that `meanings_` describe.
     std::vector<std::optional<Meaning>> meanings_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <deque>
+
 #include "backtester/thresholds.h"
 #include "grammar/parser.h"
 #include "tests/support/catch.h"
@@ -31,7 +33,7 @@ BacktestReport backtestOf(const std::string& history, const std::string& config,
     const tests::Workspace workspace;
     const base::DiskFiles files;
     ReplayPlan plan{
-        .files = &files, .paths = {workspace.write("history", history)}, .proposed = scenarioOfConfig(config)};
+        .files = &files, .paths = {workspace.write("history", history)}, .proposed = {{scenarioOfConfig(config)}}};
     if (old) plan.old = scenarioOfConfig(*old);
     plan.groupings.push_back(grammar::parseOrThrow(base::MappedText::generated("Owner"), {}));
     return replayRecords(plan);
@@ -53,6 +55,8 @@ TEST_CASE("a backtest replays the job's whole life, in every shape that matters"
     const std::string lowCpu =
         "SYSTEM_PERIODIC_HOLD = JobStatus == 2 && $(age) > 1800 && RemoteUserCpu < 0.2 * $(age)\n";
     const std::string overMemory = "SYSTEM_PERIODIC_HOLD = JobStatus == 2 && MemoryUsage > RequestMemory";
+    const std::string idleGpu = "SYSTEM_PERIODIC_HOLD = JobStatus == 2 && GPUsAverageUsage < 0.05 && $(age) > ";
+    const std::string restarted = "NumJobStarts = 3\nLastRemoteWallClockTime = 600.0\nRemoteUserCpu = 600.0\n";
     const auto [config, lines, measures] = GENERATE_COPY(table<std::string, std::string, std::string>({
         {kHourLimit, "", "held stranded"},
         {kHourLimit, "RemoteWallClockTime = 3000.0", ""},
@@ -70,10 +74,25 @@ TEST_CASE("a backtest replays the job's whole life, in every shape that matters"
         {"SYSTEM_PERIODIC_HOLD = JobStatus == 2 && $(age) > 100 && RemoteUserCpu < 0.5 * $(age)", "",
          "held stranded premature"},
         {"SYSTEM_PERIODIC_REMOVE = time() - QDate > 3600",
-         "JobStatus = 3\nNumJobStarts = 0\nEnteredCurrentStatus = 1700000500", ""},
+         "JobStatus = 3\nNumJobStarts = 0\nEnteredCurrentStatus = 1700000500\nRemoveReason = \"via condor_rm\"", ""},
         {"SYSTEM_PERIODIC_REMOVE = time() - QDate > 3600",
          "JobStatus = 3\nNumJobStarts = 0\nEnteredCurrentStatus = 1700005000", "removed"},
         {"", "JobStatus = 3\nLastJobStatus = 5\nLastHoldReasonCode = 1\nRemoveReason = \"via condor_rm\"", ""},
+        {"SYSTEM_PERIODIC_REMOVE = JobStatus == 5 && time() - EnteredCurrentStatus > 600",
+         "JobStatus = 5\nHoldReasonCode = 12", "removed cleaned-up"},
+        // Attempts that the ad has only totals of.
+        {kHourLimit, restarted + "RemoteWallClockTime = 3000.0", ""},
+        {kHourLimit, restarted + "RemoteWallClockTime = 6000.0", "maybe-affected uncertain"},
+        {kHourLimit, restarted + "RemoteWallClockTime = 9000.0", "held stranded"},
+        {kHourLimit, restarted + "RemoteWallClockTime = 3000.0\nLastHoldReasonCode = 26", "maybe-affected uncertain"},
+        {"", restarted + "NumJobCompletions = 3\nOnExitRemove = NumJobStarts > 2\nOnExitHold = ExitCode == 1",
+         "maybe-affected uncertain"},
+        {"SYSTEM_PERIODIC_HOLD = JobStatus == 2 && NumJobStarts == 3",
+         restarted + "NumJobCompletions = 3\nOnExitRemove = ExitCode == 0", "held stranded"},
+        // An average of a half leaves the GPU idle for an hour of the two at most.
+        {idleGpu + "5400", "GPUsAverageUsage = 0.5", ""},
+        {idleGpu + "1800", "GPUsAverageUsage = 0.5", "maybe-affected uncertain"},
+        {"", "AllowedExecuteDuration = 3000\nSuccessCheckpointExitCode = 85\nCheckpointNumber = 9", ""},
         {"CGROUP_MEMORY_LIMIT_POLICY = hard", "ResidentSetSize = 2000000", "held stranded"},
     }));
     CAPTURE(config, lines);
@@ -112,7 +131,86 @@ TEST_CASE("a backtest skips, counts and locates damaged records") {
     CHECK(report.firstSkipped[0].cause.location().line() == 24);
     CHECK(report.firstSkipped[1].cause.location().line() == 38);
     CHECK_THROWS_AS(backtestOf("", kHourLimit), base::InputError);
-    CHECK_THROWS_AS(backtestOf(historyRecord(1, "EpochWriteDate = 5"), kHourLimit), base::InputError);
+    CHECK_THROWS_AS(backtestOf(historyRecord(1) + historyRecord(2, "EpochWriteDate = 5"), kHourLimit),
+                    base::InputError);
+}
+
+TEST_CASE("what the policy reads and the records lack is unknown") {
+    const std::string overMemory = "SYSTEM_PERIODIC_HOLD = JobStatus == 2 && MemoryUsage > RequestMemory\n";
+    const std::string ofGroup = "SYSTEM_PERIODIC_HOLD = AcctGroup =!= \"staff\"\n";
+    const auto tableWith = [](const char* columns, const char* cells) {
+        return fmt::format("ID JobStatus RemoteWallClockTime {}\n1.0 4 7200 {}\n", columns, cells);
+    };
+    const auto [history, config, measures, assumed] =
+        GENERATE_COPY(table<std::string, std::string, std::string, std::string>({
+            {tableWith("MemoryUsage RequestMemory", "1000 2048"), overMemory, "", ""},
+            {tableWith("MemoryUsage RequestMemory", "undefined 2048"), overMemory, "", ""},
+            {tableWith("MemoryUsage", "1000"), overMemory, "maybe-affected uncertain", "RequestMemory"},
+            {tableWith("RequestMemory", "2048"), overMemory, "maybe-affected uncertain", "MemoryUsage"},
+            {tableWith("ExitCode", "0"), "SYSTEM_PERIODIC_HOLD = $(age) > 60 && RemoteUserCpu < 9",
+             "maybe-affected uncertain", "RemoteUserCpu"},
+            {tableWith("RequestMemory", "2048"), overMemory + "SYSTEM_PERIODIC_REMOVE = $(age) > 60", "uncertain",
+             "MemoryUsage"},
+            {tableWith("ExitCode", "0"), ofGroup, "maybe-affected uncertain", "AcctGroup"},
+            {tableWith("AcctGroup", "undefined"), ofGroup, "held stranded", ""},
+            {historyRecord(1), ofGroup, "held stranded", "AcctGroup"},
+            {historyRecord(1) + historyRecord(2, "AcctGroup = \"staff\""), ofGroup, "held stranded", ""},
+            {historyRecord(1, "MinHosts = 1"), ofGroup, "held stranded", ""},
+            {historyRecord(1, "MinHosts = 1"), "SYSTEM_PERIODIC_HOLD = DiskUsage > 9000", "maybe-affected uncertain",
+             "DiskUsage"},
+        }));
+    CAPTURE(history, config);
+    const BacktestReport report = backtestOf(history, config);
+    CHECK(measuresIn(report.proposed.total) == measures);
+    std::string missing;
+    for (const base::Assumption& assumption : report.findings.assumptions().blocking({})) missing += assumption.subject;
+    CHECK(missing == assumed);
+}
+
+TEST_CASE("a job counts once, however many records it has") {
+    const BacktestReport report = backtestOf(
+        historyRecord(1) + historyRecord(2) + historyRecord(1) + historyRecord(2, "QDate = 1700000001"), kHourLimit);
+    CHECK(report.proposed.total[Measure::Replayed].jobs == 3);
+    CHECK(report.duplicates == 1);
+}
+
+TEST_CASE("values of a threshold give together what each gives alone") {
+    const auto [config, isThreshold] = GENERATE(table<std::string, bool>({
+        {"SYSTEM_PERIODIC_HOLD = JobStatus == 2 && MemoryUsage > $(X) * RequestMemory / 4.0", false},
+        {"SYSTEM_PERIODIC_HOLD = JobStatus == 2 && 4 * MemoryUsage > $(X) * RequestMemory\nSYSTEM_PERIODIC_HOLD_REASON "
+         "= \"$(X)\"",
+         true},
+        {"SYSTEM_PERIODIC_REMOVE = $(age) > 900 && RemoteUserCpu < (MinShare ?: $(X)) * 0.1 * $(age)", true},
+        {"SYSTEM_PERIODIC_HOLD = $(age) > $(X) * 900 && $(age) < $(X) * 900 + 70 && ClusterId < 9", false},
+        {"SYSTEM_PERIODIC_HOLD = ClusterId == $(X)", false},
+        {"SYSTEM_PERIODIC_HOLD = $(age) > 900\nPERIODIC_EXPR_INTERVAL = $(X) * 100", false},
+    }));
+    CAPTURE(config);
+    std::string history;
+    for (int job = 1; job <= 12; ++job)
+        history += historyRecord(job, fmt::format("RemoteWallClockTime = {}\nRemoteUserCpu = {}\nResidentSetSize = {}",
+                                                  700 * job, job * 997 % (700 * job), job * 7 % 12 * 150'000));
+    const tests::Workspace workspace;
+    const base::DiskFiles files;
+    ReplayPlan plan{.files = &files, .paths = {workspace.write("history", history)}};
+    for (const char* value : {"1", "2", "2.5", "3", "4", "5", "6"})
+        plan.proposed.push_back({scenarioOfConfig(fmt::format("X = {}\n{}", value, config)), 0, base::toReal(value)});
+
+    const BacktestReport together = replayRecords(plan);
+    std::deque<Replayer> replayers;
+    std::vector<const Scenario*> scenarios;
+    std::vector<const policy::Policy*> policies;
+    for (std::size_t at = 0; at < plan.proposed.size(); ++at) {
+        const Tally alone =
+            replayRecords({.files = &files, .paths = plan.paths, .proposed = {plan.proposed[at]}}).proposed.total;
+        for (std::size_t measure = 0; measure < kMeasures.size(); ++measure)
+            CHECK(together.variants.at(at).counts[measure].jobs == alone.counts[measure].jobs);
+        CHECK(together.variants[at].leastLost == alone.leastLost);
+        CHECK(together.variants[at].mostLost == alone.mostLost);
+        scenarios.push_back(&plan.proposed[at].scenario);
+        policies.push_back(&replayers.emplace_back(*scenarios.back()).policy());
+    }
+    CHECK(differOnlyInThreshold(scenarios, policies) == isThreshold);
 }
 
 TEST_CASE("groups are bounded, and the same however they were shared out") {

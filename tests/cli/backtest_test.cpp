@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "tests/support/catch.h"
@@ -53,7 +54,89 @@ TEST_CASE("backtest fails on a threshold, and refuses what it cannot use") {
     CHECK(failed.status == 1);
     CHECK_CONTAINS(failed.err, "`--fail-on held>3` is met: held is 4");
     CHECK(runOnExampleHistory(command + "--fail-on changed").status == 2);
-    CHECK_CONTAINS(runOnExampleHistory("holdcheck backtest ../traces/held.log").err, "is an event log");
+}
+
+TEST_CASE("a gate does not pass on a missing column or a cut file until that is accepted") {
+    const Workspace workspace;
+    workspace.write("table", "ID JobStatus RemoteWallClockTime MemoryUsage\n1.0 4 7200 1\n");
+    const std::string command =
+        "holdcheck backtest table -D 'SYSTEM_PERIODIC_HOLD=MemoryUsage > RequestMemory' --fail-on held";
+    const Finished open = workspace.run(command);
+    CHECK(open.status == 1);
+    CHECK_CONTAINS(open.out, "the policy reads `RequestMemory`");
+    CHECK(workspace.run(command + " --assume missing-attribute:RequestMemory").status == 0);
+
+    workspace.write("cut", "ClusterId = 1\nJobStatus = 4\nRemoteWallClockTime = 72");
+    const Finished cut = workspace.run("holdcheck backtest cut --fail-on skipped");
+    CHECK(cut.status == 1);
+    CHECK_CONTAINS(cut.out, "ends in mid-line");
+}
+
+TEST_CASE("backtest takes logs and epoch history, alone or with the history") {
+    const auto run = [](const std::string& line) { return runShell(projectPath("tests/data/logs"), line).out; };
+    const auto totalOf = [&](const std::string& files) {
+        return nlohmann::json::parse(
+            run("holdcheck backtest --format json --threads 3 --by ProcId " + files +
+                " -D 'SYSTEM_PERIODIC_REMOVE = ProcId == 1 && JobStatus == 2'"))["new"]["total"];
+    };
+    const auto logged = totalOf("events-many-jobs-25.7.2.log");
+    CHECK(logged["jobs"]["replayed"] == 6);
+    CHECK(logged["jobs"]["removed"] == 1);
+    const auto alone = totalOf("history-file-25.7.2.txt");
+    const auto joined = totalOf("history-file-25.7.2.txt events-many-jobs-25.7.2.log epoch-history-file-25.7.2.txt");
+    CHECK(joined["jobs"]["replayed"] == alone["jobs"]["replayed"]);
+    const auto example = std::ranges::find_if(joined["examples"], [](const auto& job) { return job["job"] == "4.1"; });
+    REQUIRE(example != joined["examples"].end());
+    CHECK((*example)["more_files"].size() == 2);
+    CHECK_CONTAINS(run((*example)["command"].get<std::string>()), "SYSTEM_PERIODIC_REMOVE");
+}
+
+TEST_CASE("backtest tries each value of a macro on each release") {
+    const std::string command =
+        "holdcheck backtest history.txt -D 'SYSTEM_PERIODIC_HOLD=MemoryUsage > $(X) * RequestMemory' ";
+    const auto variants = nlohmann::json::parse(
+        runOnExampleHistory(command + "--vary X=2,1.0..1.5:0.5 --htcondor 23.0,25 --format json").out)["variants"];
+    std::string affected;
+    for (const auto& variant : variants)
+        affected += fmt::format("{}:{} ", variant["macros"]["X"].get<std::string>(),
+                                variant["total"]["jobs"]["affected"].get<int>());
+    CHECK(affected == "2:0 1.0:2 1.5:1 2:0 1.0:2 1.5:1 ");
+    CHECK(variants.front()["htcondor"] != variants.back()["htcondor"]);
+    CHECK(runOnExampleHistory(command + "--vary X=2,1 --fail-on held").status == 1);
+    for (const char* wrong : {"X", "X=", "X=2..1", "X=0.1..0.9", "X=1..1000"})
+        CHECK(runOnExampleHistory(command + "--vary " + wrong).status == 2);
+}
+
+TEST_CASE("saved results merge into the report of the whole") {
+    const Workspace workspace;
+    for (int part = 0; part < 3; ++part) {
+        std::string history;
+        for (int job = 10 * part; job < 10 * part + 10; ++job)
+            history += fmt::format(
+                "ClusterId = {}\nOwner = \"u{}\"\nJobStatus = 4\nRemoteWallClockTime = {}\nRemoteUserCpu = {}\n{}***\n",
+                job, job % 4, 4001 * job + 9, job * job * 97, job % 13 == 5 ? "damage\n" : "");
+        workspace.write(fmt::format("h{}", part), history);
+    }
+    for (const std::string name : {"new.conf", "old.conf"})
+        workspace.write(name, readFile(projectPath("docs/examples/backtest/" + name)));
+    const std::string flags =
+        GENERATE(" --config new.conf --against old.conf --by Owner",
+                 " --config old.conf -D 'SYSTEM_PERIODIC_REMOVE=RemoteWallClockTime > $(X)' --vary X=9000,50000");
+    for (const char* part : {"h0", "h1", "h2"})
+        workspace.run(fmt::format("holdcheck backtest {0}{1} --format json > {0}.json", part, flags));
+    for (const std::string format : {"json", "html"}) {
+        const Finished whole =
+            workspace.run(fmt::format("holdcheck backtest h0 h1 h2{} --fail-on affected --format {}", flags, format));
+        const Finished merged =
+            workspace.run("holdcheck backtest h0.json h1.json h2.json --fail-on affected --format " + format);
+        CHECK(whole.status == 1);
+        CHECK(merged.status == 1);
+        CHECK(merged.out == whole.out);
+    }
+    workspace.run("holdcheck backtest h2 --format json > other.json; head -c 900 h1.json > cut.json");
+    CHECK_CONTAINS(workspace.run("holdcheck backtest h0.json other.json").err, "different policies");
+    CHECK_CONTAINS(workspace.run("holdcheck backtest h0.json h0.json").err, "a second time");
+    CHECK_CONTAINS(workspace.run("holdcheck backtest h0.json cut.json").err, "is not a whole result");
 }
 
 TEST_CASE("a submit file's policy replaces each job's own in a backtest") {

@@ -1,5 +1,5 @@
 add_executable(holdcheck_fuzz fuzzer.cpp)
 holdcheck_configure(holdcheck_fuzz)
-target_link_libraries(holdcheck_fuzz PRIVATE holdcheck_server)
+target_link_libraries(holdcheck_fuzz PRIVATE holdcheck_cli)
 target_link_options(holdcheck_fuzz PRIVATE -fsanitize=fuzzer)
 set_target_properties(holdcheck_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

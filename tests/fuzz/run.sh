@@ -36,6 +36,8 @@ seed() {
                 "usage_in_usermode is 1${second}0000000 usage_in-sysmode is 2${second}000000"
         done >"$corpus/seed"
         ;;
+    backtest) seed_with . 'tests/data/logs/*' ;;
+    saved-backtest) seed_with . 'tests/data/saved-backtest.json' ;;
     test-file) seed_with . '*.test.yaml' ;;
     embedded) seed_with '[Pp]eriodic|PERIODIC' 'tests/data/repositories/*' 'tests/data/embedded/*' ;;
     lint) seed_with '[Pp]eriodic|PERIODIC|WANT_HOLD|on_exit' '*.sub' '*.conf' '*.dag' ;;
@@ -51,7 +53,7 @@ seed() {
     esac
 }
 
-all=(expression submit config user-map dag csv event-log job-ads docker-stats test-file embedded lint server)
+all=(expression submit config user-map dag csv event-log job-ads docker-stats backtest saved-backtest test-file embedded lint server)
 targets=("${all[@]}")
 [[ ${1:-all} == all ]] || targets=("$1")
 cmake --build build/fuzz --parallel "$(nproc)" --target holdcheck_fuzz >&2

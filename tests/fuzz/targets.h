@@ -7,6 +7,9 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "cli/backtest/backtest_view.h"
+#include "cli/backtest/saved_backtest.h"
+#include "commands/overlay_files.h"
 #include "evaluator/abstract.h"
 #include "evaluator/explanation.h"
 #include "evaluator/interpreter.h"
@@ -119,6 +122,22 @@ inline void fuzzTrace(std::string_view text) {
     writer.text();
 }
 
+/// The two halves of the input are two files, as of a rotated log.
+inline void fuzzBacktest(std::string_view text) {
+    const auto files = std::make_shared<commands::OverlayFiles>();
+    files->put("old", std::string(text.substr(0, text.size() / 2)));
+    files->put("new", std::string(text.substr(text.size() / 2)));
+    files->put("whole", std::string(text));
+    cli::renderBacktestJson(commands::backtest({.pool = {.files = files}, .files = {"new", "whole", "old"}}));
+}
+
+inline void fuzzSavedBacktest(std::string_view text) {
+    const commands::BacktestResult merged =
+        commands::mergeBacktests({cli::readSavedBacktest(base::makeSource("saved", std::string(text)))}, {});
+    cli::renderBacktestJson(merged);
+    cli::renderBacktestHtml(merged);
+}
+
 inline void fuzzTestFile(std::string_view text) {
     tester::readTestFile(base::makeSource("policy.test.yaml", std::string(text)), kStubFiles);
 }
@@ -133,60 +152,64 @@ inline void fuzzEmbedded(std::string_view text) {
     const readers::ReadOptions options = optionsFor(text);
     for (const char* name : {"a.py", "a.groovy", "a.pl", "a.sh", "a.yaml", "a.ini", "a.md", "a.rst", "a.sub.j2"})
         linter::lintSource(base::makeSource(name, std::string(text)), {options, {options.release}});
-    /// The input is first the text of a document, and then the bytes of the protocol.
-    inline void fuzzServer(std::string_view text) {
-        using server::Message;
-        server::ServerOptions options;
-        options.lint.pool.files = std::make_shared<StubFiles>();
-        std::string sent;
-        server::Server session(options, [&](std::string_view bytes) { sent += bytes; });
-        const auto send = [&](const std::string& method, const Message& parameters, bool isRequest) {
-            Message message{{"method", method}, {"params", parameters}};
-            if (isRequest) message["id"] = 1;
-            session.receive(server::framed(message.dump(-1, ' ', false, Message::error_handler_t::replace)));
-        };
-        const std::string uri = text.size() % 2 == 0 ? "untitled:job.sub" : "untitled:pool.conf";
-        send("initialize", {}, true);
-        send("textDocument/didOpen", {{"textDocument", {{"uri", uri}, {"text", text}}}}, false);
-        const Message place{{"line", text.size() % 7}, {"character", text.size() % 61}};
-        for (const std::string method : {"hover", "definition", "completion", "codeAction"}) {
-            send("textDocument/" + method,
-                 {{"textDocument", {{"uri", uri}}}, {"position", place}, {"range", {{"start", place}, {"end", place}}}},
-                 true);
-        }
-        // The server survives its own faults, so they show only in what it sends.
-        if (sent.find(R"({"error":)") != std::string::npos || sent.find(R"("method":"window/)") != std::string::npos)
-            throw std::logic_error("the server failed on a well-formed message");
-        session.receive(text);
-        while (session.hasWork()) session.work();
-    }
+}
 
-    struct Target {
-        std::string_view name;
-        void (*consume)(std::string_view text);
-
-        void run(std::string_view text) const {
-            try {
-                consume(text);
-            } catch (const base::InputError&) {
-                return;
-            }
-        }
+/// The input is first the text of a document, and then the bytes of the protocol.
+inline void fuzzServer(std::string_view text) {
+    using server::Message;
+    server::ServerOptions options;
+    options.lint.pool.files = std::make_shared<StubFiles>();
+    std::string sent;
+    server::Server session(options, [&](std::string_view bytes) { sent += bytes; });
+    const auto send = [&](const std::string& method, const Message& parameters, bool isRequest) {
+        Message message{{"method", method}, {"params", parameters}};
+        if (isRequest) message["id"] = 1;
+        session.receive(server::framed(message.dump(-1, ' ', false, Message::error_handler_t::replace)));
     };
+    const std::string uri = text.size() % 2 == 0 ? "untitled:job.sub" : "untitled:pool.conf";
+    send("initialize", {}, true);
+    send("textDocument/didOpen", {{"textDocument", {{"uri", uri}, {"text", text}}}}, false);
+    const Message place{{"line", text.size() % 7}, {"character", text.size() % 61}};
+    for (const std::string method : {"hover", "definition", "completion", "codeAction"}) {
+        send("textDocument/" + method,
+             {{"textDocument", {{"uri", uri}}}, {"position", place}, {"range", {{"start", place}, {"end", place}}}},
+             true);
+    }
+    // The server survives its own faults, so they show only in what it sends.
+    if (sent.find(R"({"error":)") != std::string::npos || sent.find(R"("method":"window/)") != std::string::npos)
+        throw std::logic_error("the server failed on a well-formed message");
+    session.receive(text);
+    while (session.hasWork()) session.work();
+}
 
-    /// Traces are recognised by content, so their targets differ in the seeds that run.sh gives them.
-    inline constexpr std::array<Target, 12> kTargets{{{"expression", fuzzExpression},
-                                                      {"submit", fuzzSubmitFile},
-                                                      {"config", fuzzConfig},
-                                                      {"user-map", fuzzUserMap},
-                                                      {"dag", fuzzDag},
-                                                      {"csv", fuzzTrace},
-                                                      {"event-log", fuzzTrace},
-                                                      {"job-ads", fuzzTrace},
-                                                      {"docker-stats", fuzzTrace},
-                                                      {"test-file", fuzzTestFile},
-                                                      {"embedded", fuzzEmbedded},
-                                                      {"lint", fuzzLinter},
-                                                      {"server", fuzzServer}}};
+struct Target {
+    std::string_view name;
+    void (*consume)(std::string_view text);
+
+    void run(std::string_view text) const {
+        try {
+            consume(text);
+        } catch (const base::InputError&) {
+            return;
+        }
+    }
+};
+
+/// Traces are recognised by content, so their targets differ in the seeds that run.sh gives them.
+inline constexpr std::array<Target, 15> kTargets{{{"expression", fuzzExpression},
+                                                  {"submit", fuzzSubmitFile},
+                                                  {"config", fuzzConfig},
+                                                  {"user-map", fuzzUserMap},
+                                                  {"dag", fuzzDag},
+                                                  {"csv", fuzzTrace},
+                                                  {"event-log", fuzzTrace},
+                                                  {"job-ads", fuzzTrace},
+                                                  {"docker-stats", fuzzTrace},
+                                                  {"backtest", fuzzBacktest},
+                                                  {"saved-backtest", fuzzSavedBacktest},
+                                                  {"test-file", fuzzTestFile},
+                                                  {"embedded", fuzzEmbedded},
+                                                  {"lint", fuzzLinter},
+                                                  {"server", fuzzServer}}};
 
 }  // namespace holdcheck::fuzz
