@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "bench/harness.h"
 #include "bench/history_generator.h"
+#include "bench/policy_generator.h"
 #include "bench/process.h"
 
 namespace holdcheck::bench {
@@ -79,6 +80,77 @@ std::vector<Figure> measureHistory() {
              .targetRatio = 2}};
 }
 
+/// CPU microseconds for each ad of a history of so many.
+Trial costPerAd(std::vector<std::string> line, std::size_t ads) {
+    return [line = std::move(line), ads] { return runProcess(line).cpuSeconds * 1e6 / static_cast<double>(ads); };
+}
+
+Trial scanOf(const std::string& history, std::size_t ads) {
+    return costPerAd({referenceProgram("condor_history"), "-file", history, "-constraint", std::string(kConstraint),
+                      "-af", std::string(kJobId)},
+                     ads);
+}
+
+Trial backtestOf(const std::string& history, std::size_t ads, std::vector<std::string> flags) {
+    flags.insert(flags.begin(), {holdcheckProgram(), "backtest", history, "--threads", "1"});
+    return costPerAd(std::move(flags), ads);
+}
+
+std::vector<Figure> measureBacktestPolicies() {
+    constexpr std::size_t kAds = kAdsBesideReference;
+    const Scratch scratch;
+    const std::string history = scratch.path("history");
+    const std::string ownTexts = scratch.path("own-texts");
+    writeHistory(history, kAds);
+    writeHistory(ownTexts, kAds, true);
+    const std::string site = projectFile("bench/site/config.d");
+    const std::vector<double> costs = interleaved(
+        {scanOf(history, kAds),
+         backtestOf(history, kAds,
+                    {"--config", projectFile("policies/low-cpu.conf"), "--config",
+                     projectFile("policies/memory-over-request.conf"), "--config",
+                     projectFile("policies/run-time-limit.conf")}),
+         backtestOf(history, kAds, {"--config", site}),
+         backtestOf(history, kAds, {"--config", scratch.write("stock.conf", "use POLICY : HOLD_IF_MEMORY_EXCEEDED\n")}),
+         backtestOf(history, kAds, {"--config", projectFile("bench/site/loop.conf")}), scanOf(ownTexts, kAds),
+         backtestOf(ownTexts, kAds, {}),
+         backtestOf(history, kAds, {"--config", site, "--vary", "MEM_FACTOR=1.1..2.0:0.1"})},
+        3);
+    const auto figure = [](std::string what, double ours, double reference, double target) {
+        return Figure{
+            .what = std::move(what), .unit = "CPU us", .ours = ours, .reference = reference, .targetRatio = target};
+    };
+    return {figure("three policies of the library, per ad", costs[1], costs[0], 3),
+            figure("a site's configuration, per ad", costs[2], costs[0], 2),
+            figure("HOLD_IF_MEMORY_EXCEEDED, per ad", costs[3], costs[0], 2),
+            figure("a policy text for each job, per ad", costs[6], costs[5], 2),
+            figure("a loop on a moving total, per ad", costs[4], costs[0], 1),
+            figure("ten values of the site's MEM_FACTOR beside one", costs[7], costs[2], 0.25)};
+}
+
+std::vector<Figure> measureGeneratedPolicies() {
+    constexpr std::size_t kAds = 10'000;
+    constexpr unsigned kPolicies = 100;
+    const Scratch scratch;
+    const std::string history = scratch.path("history");
+    writeHistory(history, kAds);
+    std::vector<double> scans;
+    std::vector<double> costs;
+    costs.reserve(kPolicies);
+    for (unsigned seed = 0; seed < kPolicies; ++seed) {
+        if (seed % 20 == 0) scans.push_back(scanOf(history, kAds)());
+        costs.push_back(backtestOf(history, kAds, {"--config", scratch.write("site.conf", sitePolicyOf(seed))})());
+    }
+    std::ranges::sort(scans);
+    std::ranges::sort(costs);
+    const double scan = scans[scans.size() / 2];
+    return {{.what = "the median of 100 policies, per ad",
+             .unit = "CPU us",
+             .ours = costs[kPolicies / 2],
+             .reference = scan},
+            {.what = "the worst of them, per ad", .unit = "CPU us", .ours = costs.back(), .reference = scan}};
+}
+
 std::vector<Figure> measureBacktestThreads() {
     const Scratch scratch;
     const std::string history = scratch.path("history");
@@ -131,6 +203,10 @@ std::vector<Figure> measureHistoryGrowth() {
 }
 
 const Benchmark kHistory("history", "eval --ad and backtest beside condor_history", measureHistory);
+const Benchmark kBacktestPolicies("backtest", "backtest of real policies beside condor_history",
+                                  measureBacktestPolicies);
+const Benchmark kGeneratedPolicies("backtest-generated", "the same for 100 generated policies",
+                                   measureGeneratedPolicies);
 const Benchmark kBacktestThreads("backtest-threads", "backtest on two cores beside one", measureBacktestThreads);
 const Benchmark kHistoryGrowth("history-growth", "time and memory from 100,000 to 1,000,000 ads; needs 5 GB of disk",
                                measureHistoryGrowth);

@@ -267,10 +267,16 @@ private:
 
 }  // namespace
 
-void writeHistory(const std::string& path, std::size_t jobs) {
+void writeHistory(const std::string& path, std::size_t jobs, bool hasOwnPolicyTexts) {
     std::ofstream file(path, std::ios::binary);
     HistoryGenerator generator;
-    for (std::size_t job = 0; job < jobs; ++job) file << generator.nextRecord();
+    for (std::size_t job = 0; job < jobs; ++job) {
+        if (hasOwnPolicyTexts)
+            file << fmt::format(
+                "PeriodicHold = JobStatus == 2 && (time() - JobCurrentStartDate > {} || MemoryUsage > {})\n",
+                40'000 + job, 9000 + job % 9973);
+        file << generator.nextRecord();
+    }
     if (!file.flush()) throw std::runtime_error("cannot write " + path);
 }
 

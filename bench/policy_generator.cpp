@@ -63,6 +63,42 @@ void writeSubmitFiles(const Scratch& scratch, int count) {
     for (int i = 0; i < count; ++i) scratch.write(fmt::format("jobs/{}.sub", i), writer.next(i));
 }
 
+std::string sitePolicyOf(unsigned seed) {
+    std::mt19937 random(seed);
+    const auto below = [&](std::size_t count) { return random() % count; };
+    const auto limit = [&]() -> std::string {
+        switch (below(7)) {
+        case 0: return fmt::format("MemoryUsage > {:.1f} * RequestMemory", 1 + 0.1 * static_cast<double>(below(11)));
+        case 1: return fmt::format("$(age) > {} * 3600", 12 + below(60));
+        case 2:
+            return fmt::format("$(age) > 3600 && RemoteUserCpu + RemoteSysCpu < 0.{} * RequestCpus * $(age)",
+                               1 + below(2));
+        case 3: return fmt::format("DiskUsage > {} * RequestDisk", 2 + below(9));
+        case 4: return fmt::format("NumJobStarts > {}", 3 + below(8));
+        case 5:
+            return fmt::format("AcctGroup == \"group{}\" && RemoteWallClockTime > {} * 3600", below(12), 4 + below(20));
+        default: return fmt::format("$(age) > 900 && CpusUsage > RequestCpus + 0.{}", 2 + below(7));
+        }
+    };
+    std::string text = "age = (time() - JobCurrentStartDate)\n";
+    const std::size_t limits = 1 + below(4);
+    for (std::size_t at = 0; at < limits; ++at)
+        text += fmt::format(
+            "SYSTEM_PERIODIC_HOLD_NAMES = $(SYSTEM_PERIODIC_HOLD_NAMES) L{0}\nSYSTEM_PERIODIC_HOLD_L{0} = JobStatus == "
+            "2 && {1}\n",
+            at, limit());
+    if (below(4) == 0)
+        text += fmt::format(
+            "SYSTEM_PERIODIC_RELEASE = HoldReasonCode == 26 && JobRunCount < {} && time() - EnteredCurrentStatus > "
+            "600\n",
+            2 + below(3));
+    if (below(2) == 0)
+        text += fmt::format("SYSTEM_PERIODIC_REMOVE = JobStatus == 5 && time() - EnteredCurrentStatus > {} * 86400\n",
+                            1 + below(14));
+    if (below(5) == 0) text += "use POLICY : HOLD_IF_MEMORY_EXCEEDED\n";
+    return text;
+}
+
 std::string poolPolicyOf(int clauses) {
     std::string text = "SYSTEM_PERIODIC_HOLD = false";
     for (int i = 0; i < clauses; ++i)
