@@ -51,14 +51,9 @@ void Replayer::addWants(readers::AdOptions& options) const {
     const policy::PolicySet& set = policy().set();
     for (const auto* list : {&set.expressions, &set.background})
         for (const policy::PolicyExpression& written : *list) want(written.expression);
-    for (const policy::Transform& transform : set.transforms) {
-        want(transform.requirements);
-        for (const policy::TransformStep& step : transform.steps) {
-            want(step.expression);
-            options.wanted.push_back(step.name);
-            options.everything |= step.isPattern || step.dependsOnJob || step.isConditional;
-        }
-    }
+    const policy::Submission& submission = policy().submission();
+    options.wanted.insert(options.wanted.end(), submission.attributes().begin(), submission.attributes().end());
+    options.everything |= submission.takesAnyAttribute();
 
     const evaluator::Ad& job = policy().original();
     for (evaluator::Slot slot = 0; slot < job.slotCount(); ++slot) {
@@ -125,7 +120,12 @@ JobOutcome Replayer::outcomeOf(const simulator::Run& run) {
 
 JobOutcome Replayer::replay(readers::Trace& trace, RecordFindings& findings) {
     JobOutcome outcome = replayAttemptShapes(trace);
-    for (const base::Assumption& assumption : policy().assumptions()) findings.add(assumption);
+    for (const base::Assumption& assumption : policy().assumptions())
+        if (assumption.kind != "refused-job") findings.add(assumption);
+    if (const std::optional<policy::Refusal>& refusal = policy().refusal()) {
+        outcome = {.rules = {refusal->rule}};
+        for (const Measure measure : {Measure::Replayed, Measure::Affected, Measure::Refused}) outcome.set(measure);
+    }
     for (const base::Assumption& assumption : onMachine_) findings.add(assumption);
     if (trace.gaps.hidesAttempts() && outcome.fate() == Fate::Untouched && hasRules()) outcome.doubt(false);
     allowForLacks(trace, outcome, findings);
@@ -153,6 +153,12 @@ void Replayer::allowForLacks(const readers::Trace& trace, JobOutcome& outcome, R
 JobOutcome Replayer::replayAttemptShapes(readers::Trace& trace) {
     using policy::Attr;
     JobOutcome outcome = replayUsageShapes(trace);
+    // An attempt that a policy stopped says little, but a later one shows what the job does when it is left to run.
+    if (outcome.is(Measure::CutShort) && trace.attempts.size() > 1) {
+        readers::Trace later = withoutStoppedAttempts(trace);
+        JobOutcome other = later.attempts.size() < trace.attempts.size() ? replayUsageShapes(later) : outcome;
+        if (other.is(Measure::Affected) || other.is(Measure::MaybeAffected)) return other;
+    }
     const int averaged = trace.gaps.averagedAttempts;
     if (averaged == 0 || !hasRules()) return outcome;
     const auto reads = [&](std::initializer_list<Attr> attrs) {

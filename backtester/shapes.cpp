@@ -157,6 +157,15 @@ readers::Trace withOneLongAttempt(readers::Trace trace, bool isFirst) {
     return trace;
 }
 
+readers::Trace withoutStoppedAttempts(readers::Trace trace) {
+    const auto wasStopped = [](const readers::Attempt& attempt) {
+        return attempt.ending == readers::Attempt::Ending::Unknown && !readers::canBeRemovedAfter(attempt);
+    };
+    const auto last = std::prev(trace.attempts.end());
+    trace.attempts.erase(std::remove_if(trace.attempts.begin(), last, wasStopped), last);
+    return trace;
+}
+
 readers::Trace withOtherEarlierExits(readers::Trace trace) {
     for (int at = 0; at < trace.gaps.averagedAttempts; ++at) {
         readers::Attempt& attempt = trace.attempts[static_cast<std::size_t>(at)];

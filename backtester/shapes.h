@@ -47,6 +47,9 @@ readers::Trace withOneLongAttempt(readers::Trace trace, bool isFirst);
 /// The trace with success for failure, and failure for success, as the exit of its averaged attempts.
 readers::Trace withOtherEarlierExits(readers::Trace trace);
 
+/// The trace less the attempts, other than the last, whose record ends where a policy stopped the real job.
+readers::Trace withoutStoppedAttempts(readers::Trace trace);
+
 /// The cores that the job asked for.
 double coresOf(const readers::Trace& trace);
 

@@ -10,9 +10,9 @@
 namespace holdcheck::commands {
 namespace {
 
-constexpr std::array<std::string_view, 8> kRulesOnDeadPolicy{
+constexpr std::array<std::string_view, 9> kRulesOnDeadPolicy{
     "hold-without-preempt", "macro-without-dollar", "names-mismatch", "never-true",
-    "not-in-release",       "unknown-function",     "unknown-knob",   "unknown-macro"};
+    "not-in-release",       "unknown-attribute", "unknown-function",     "unknown-knob",   "unknown-macro"};
 
 bool showsDeadRule(const base::Diagnostic& finding) {
     if (finding.severity == base::Severity::Note) return false;
@@ -25,7 +25,12 @@ bool showsDeadRule(const base::Diagnostic& finding) {
 
 std::vector<std::string> notesOnDeadRules(const policy::PolicyFiles& files, const readers::ReadOptions& options) {
     constexpr std::size_t kMostNotes = 10;
-    const linter::LintOptions lint{options, {options.release}, files.config, std::make_shared<linter::Settings>()};
+    linter::LintOptions lint{options, {options.release}, files.config, std::make_shared<linter::Settings>()};
+    // The other rules run simulations, which take as long as thousands of jobs.
+    std::vector<linter::LintRule> rules;
+    std::ranges::copy_if(linter::allRules(), std::back_inserter(rules),
+                         [](const linter::LintRule& rule) { return std::ranges::count(kRulesOnDeadPolicy, rule.name()) > 0; });
+    lint.rules = rules;
     // An empty file after the others has them judged as one configuration.
     std::vector<base::SourcePtr> sources;
     if (!files.config.empty() || !options.defines.empty()) sources.push_back(base::makeSource("<end>.conf", ""));

@@ -252,7 +252,7 @@ TEST_CASE("a run that bounds show to be independent of usage is the same for eve
         const auto shaped = [&](UsageShape shape) {
             readers::Trace trace = scenario.trace(simulator.policy());
             trace.sparse = true;
-            reshape(trace, shape, 1);
+            backtester::TraceShaper(trace).apply(shape);
             return trace;
         };
         const readers::Trace most = shaped({UsageShape::Cpu::Early, false});
