@@ -11,8 +11,8 @@ namespace holdcheck::commands {
 namespace {
 
 constexpr std::array<std::string_view, 9> kRulesOnDeadPolicy{
-    "hold-without-preempt", "macro-without-dollar", "names-mismatch", "never-true",
-    "not-in-release",       "unknown-attribute", "unknown-function",     "unknown-knob",   "unknown-macro"};
+    "hold-without-preempt", "macro-without-dollar", "names-mismatch", "never-true",   "not-in-release",
+    "unknown-attribute",    "unknown-function",     "unknown-knob",   "unknown-macro"};
 
 bool showsDeadRule(const base::Diagnostic& finding) {
     if (finding.severity == base::Severity::Note) return false;
@@ -28,8 +28,9 @@ std::vector<std::string> notesOnDeadRules(const policy::PolicyFiles& files, cons
     linter::LintOptions lint{options, {options.release}, files.config, std::make_shared<linter::Settings>()};
     // The other rules run simulations, which take as long as thousands of jobs.
     std::vector<linter::LintRule> rules;
-    std::ranges::copy_if(linter::allRules(), std::back_inserter(rules),
-                         [](const linter::LintRule& rule) { return std::ranges::count(kRulesOnDeadPolicy, rule.name()) > 0; });
+    std::ranges::copy_if(linter::allRules(), std::back_inserter(rules), [](const linter::LintRule& rule) {
+        return std::ranges::count(kRulesOnDeadPolicy, rule.name()) > 0;
+    });
     lint.rules = rules;
     // An empty file after the others has them judged as one configuration.
     std::vector<base::SourcePtr> sources;

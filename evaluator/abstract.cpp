@@ -5,6 +5,7 @@
 
 #include "evaluator/domain/calls.h"
 #include "evaluator/domain/guards.h"
+#include "evaluator/domain/simple_bounds.h"
 #include "evaluator/fast/frame.h"
 #include "evaluator/fast/watch.h"
 
@@ -395,6 +396,7 @@ AbstractOutcome bound(const Compiled& compiled, const AbstractAd& ads, const htc
 }
 
 AbstractOutcome boundRoughly(const Compiled& compiled, const AbstractAd& ads, const htcondor::Release& release) {
+    if (std::optional<Bounds> simple = boundSimply(compiled.program(), ads, release)) return {std::move(*simple)};
     return analyse(compiled, ads, release, nullptr, false);
 }
 

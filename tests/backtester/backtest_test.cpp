@@ -81,7 +81,8 @@ TEST_CASE("a backtest replays the job's whole life, in every shape that matters"
         {"SYSTEM_PERIODIC_REMOVE = JobStatus == 5 && time() - EnteredCurrentStatus > 600",
          "JobStatus = 5\nHoldReasonCode = 12", "removed cleaned-up"},
         {"JOB_TRANSFORM_NAMES = A\nJOB_TRANSFORM_A = SET PeriodicHold JobStatus == 2", "", "held stranded"},
-        {"JOB_TRANSFORM_NAMES = A\nJOB_TRANSFORM_A = DEFAULT Limit 60\nSYSTEM_PERIODIC_HOLD = $(age) > Limit", "Limit = 9000", ""},
+        {"JOB_TRANSFORM_NAMES = A\nJOB_TRANSFORM_A = DEFAULT Limit 60\nSYSTEM_PERIODIC_HOLD = $(age) > Limit",
+         "Limit = 9000", ""},
         {"SUBMIT_REQUIREMENT_NAMES = M\nSUBMIT_REQUIREMENT_M = RequestMemory < 900", "", "refused"},
         // Attempts that the ad has only totals of.
         {kHourLimit, restarted + "RemoteWallClockTime = 3000.0", ""},
@@ -172,9 +173,11 @@ TEST_CASE("what the policy reads and the records lack is unknown") {
 
 TEST_CASE("a log's later attempt stands in for one that a policy stopped") {
     const auto logEndingAt = [](const char* time) {
-        return fmt::format("000 (1.0.0) 2024-07-11 10:00:00 Job submitted\n...\n001 (1.0.0) 2024-07-11 10:00:00 Job executing\n...\n"
-                           "012 (1.0.0) 2024-07-11 10:10:00 Job was held.\n\tlate\n\tCode 26 Subcode 0\n...\n"
-                           "001 (1.0.0) 2024-07-11 11:00:00 Job executing\n...\n005 (1.0.0) 2024-07-11 {} Job terminated.\n...\n", time);
+        return fmt::format(
+            "000 (1.0.0) 2024-07-11 10:00:00 Job submitted\n...\n001 (1.0.0) 2024-07-11 10:00:00 Job executing\n...\n"
+            "012 (1.0.0) 2024-07-11 10:10:00 Job was held.\n\tlate\n\tCode 26 Subcode 0\n...\n"
+            "001 (1.0.0) 2024-07-11 11:00:00 Job executing\n...\n005 (1.0.0) 2024-07-11 {} Job terminated.\n...\n",
+            time);
     };
     CHECK(measuresIn(backtestOf(logEndingAt("11:30:00"), kHourLimit).proposed.total) == "cut-short");
     CHECK(measuresIn(backtestOf(logEndingAt("12:30:00"), kHourLimit).proposed.total) == "held stranded");
