@@ -38,9 +38,12 @@ runs:
         path: ${{ runner.temp }}/holdcheck
         key: ${{ steps.source.outputs.key }}
     - id: build
-      name: Build holdcheck
+      name: Fetch holdcheck's release, or else build it
       shell: bash
       run: '"$GITHUB_ACTION_PATH/packaging/action.sh" build'
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
     # Saved before the run, which fails whenever there is a finding.
     - uses: actions/cache/save@v4
       if: steps.build.outputs.built == 'true'

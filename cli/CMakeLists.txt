@@ -19,7 +19,15 @@ add_executable(holdcheck main.cpp)
 holdcheck_configure(holdcheck)
 target_link_libraries(holdcheck PRIVATE holdcheck_cli)
 set_target_properties(holdcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-# A shared C++ library would bring a second C++ runtime.
-if(HOLDCHECK_STATIC AND NOT APPLE AND NOT HOLDCHECK_THIRD_PARTY MATCHES "(antlr4-runtime|pugixml|yaml-cpp)\\.so")
+# With every library as an archive the program needs nothing of the system, and runs on any Linux.
+include(CheckLinkerFlag)
+check_linker_flag(CXX -static HOLDCHECK_CAN_LINK_STATICALLY)
+set(HOLDCHECK_IS_PORTABLE OFF CACHE INTERNAL "")
+if(HOLDCHECK_STATIC AND HOLDCHECK_CAN_LINK_STATICALLY AND NOT HOLDCHECK_SANITIZE
+        AND NOT HOLDCHECK_THIRD_PARTY MATCHES "\\.so")
+    set(HOLDCHECK_IS_PORTABLE ON CACHE INTERNAL "")
+    target_link_options(holdcheck PRIVATE -static)
+elseif(HOLDCHECK_STATIC AND NOT APPLE AND NOT HOLDCHECK_THIRD_PARTY MATCHES "(antlr4-runtime|pugixml|yaml-cpp)\\.so")
+    # A shared C++ library would bring a second C++ runtime.
     target_link_options(holdcheck PRIVATE -static-libstdc++ -static-libgcc)
 endif()

@@ -12,7 +12,8 @@ key)
     echo "key=holdcheck-$(uname -m)-${sum%% *}" >>"$GITHUB_OUTPUT"
     ;;
 build)
-    if [[ ! -x $folder/holdcheck ]]; then
+    release=$GITHUB_SERVER_URL/${ACTION_REPOSITORY:-}/releases/download/${ACTION_REF:-}
+    if [[ ! -x $folder/holdcheck ]] && ! "$GITHUB_ACTION_PATH/packaging/fetch-release.sh" "$release" "$folder"; then
         "$GITHUB_ACTION_PATH/dev" run --version
         install -Ds "$GITHUB_ACTION_PATH/build/holdcheck" "$folder/holdcheck"
         echo built=true >>"$GITHUB_OUTPUT"

@@ -12,8 +12,8 @@ packages_for() {
         packages_for solver
         ;;
     solver) command -v z3 >/dev/null || echo z3 ;;
-    test) echo git python3 neovim ;;
-    package) echo dpkg-dev file ;;
+    test) echo git python3 zstd neovim ;;
+    package) echo dpkg-dev file rpm python3 ;;
     clang) echo "clang-$llvm" "libclang-rt-$llvm-dev" "llvm-$llvm" ;;
     format) echo "clang-format-$llvm" git ;;
     tidy) echo "clang-tidy-$llvm" git ;;

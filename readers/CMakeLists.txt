@@ -1,8 +1,6 @@
-find_package(Iconv REQUIRED)
-
 holdcheck_library(readers
     PUBLIC holdcheck_evaluator
-    PRIVATE Boost::headers Iconv::Iconv nlohmann_json::nlohmann_json deps::antlr deps::pugixml deps::zlib deps::zstd)
+    PRIVATE Boost::headers nlohmann_json::nlohmann_json deps::antlr deps::pugixml deps::zlib deps::zstd)
 
 file(GLOB_RECURSE tables CONFIGURE_DEPENDS *.conf)
 holdcheck_embed(holdcheck_readers ${tables})

@@ -34,7 +34,16 @@ find_package(Python3 3.11 QUIET COMPONENTS Interpreter)
 if(Python3_FOUND)
     add_test(NAME pooltest COMMAND Python3::Interpreter -B -m unittest discover tests/pooltest
         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-    set_tests_properties(pooltest PROPERTIES ENVIRONMENT "HOLDCHECK=$<TARGET_FILE:holdcheck>")
+    add_test(NAME python COMMAND Python3::Interpreter -B -m unittest discover tests/python
+        WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(pooltest python PROPERTIES ENVIRONMENT
+        "HOLDCHECK=$<TARGET_FILE:holdcheck>;PYTHONPATH=${PROJECT_SOURCE_DIR}/python")
+endif()
+
+if(HOLDCHECK_IS_PORTABLE)
+    add_test(NAME portable COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/portable.sh $<TARGET_FILE:holdcheck>)
+    # Where an ordinary user may not change the root folder.
+    set_tests_properties(portable PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
 # The tests of code that starts threads, on their own, so that ThreadSanitizer need not build the rest.

@@ -14,6 +14,7 @@ for file in man/man1/holdcheck.1 bash-completion/completions/holdcheck zsh/site-
     fish/vendor_completions.d/holdcheck.fish holdcheck/docs/commands.md; do
     grep -q simulate "$share/$file"
 done
+grep -qi antlr "$share/holdcheck/THIRD-PARTY-NOTICES"
 
 printf '%s\n' 'executable = work' 'periodic_hold = JobStatus == 2 && RemoteUserCpu / 0 < 0.1' \
     'periodic_release = HoldReasonCode == undefined' queue >job.sub

@@ -2,14 +2,15 @@
 
 #define ZLIB_CONST
 #include <fmt/core.h>
-#include <iconv.h>
 #include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
 #include <algorithm>
-#include <cerrno>
+#include <bit>
 #include <cstring>
+#include <locale>
+#include <optional>
 
 namespace holdcheck::readers {
 namespace {
@@ -108,26 +109,33 @@ private:
     ZSTD_DStream* stream_;
 };
 
+/// Not through iconv, whose converters glibc loads at run time: a static binary would not find them.
 class Utf16Decoder final : public BlockDecoder {
 public:
-    explicit Utf16Decoder(Input text)
-        : BlockDecoder(std::move(text), "UTF-16"), converter_(iconv_open("UTF-8", "UTF-16")) {
-        if (reinterpret_cast<std::intptr_t>(converter_) == -1) refuse("this system cannot convert it");
-    }
-    ~Utf16Decoder() override { iconv_close(converter_); }
+    explicit Utf16Decoder(Input text) : BlockDecoder(std::move(text), "UTF-16") {}
 
 private:
     Step decode(std::string_view block, std::string& into) override {
-        char* in = const_cast<char*>(block.data());
-        char* out = into.data();
-        std::size_t inLeft = block.size();
-        std::size_t outLeft = into.size();
-        if (iconv(converter_, &in, &inLeft, &out, &outLeft) == static_cast<std::size_t>(-1) && errno == EILSEQ)
+        if (!isBigEndian_) {
+            isBigEndian_ = block.starts_with("\xFE\xFF");
+            return {2, 0, true};
+        }
+        std::u16string units(block.size() / 2, 0);
+        std::memcpy(units.data(), block.data(), 2 * units.size());
+        if (*isBigEndian_ != (std::endian::native == std::endian::big))
+            std::ranges::transform(units, units.begin(), [](char16_t unit) { return std::rotl<std::uint16_t>(unit, 8); });
+        std::mbstate_t state{};
+        const char16_t* in = nullptr;
+        auto* const start = reinterpret_cast<char8_t*>(into.data());
+        char8_t* out = nullptr;
+        if (std::use_facet<std::codecvt<char16_t, char8_t, std::mbstate_t>>(std::locale::classic())
+                .out(state, units.data(), units.data() + units.size(), in, start, start + into.size(), out) ==
+            std::codecvt_base::error)
             refuse("it holds an invalid character");
-        return {block.size() - inLeft, into.size() - outLeft, true};
+        return {2 * static_cast<std::size_t>(in - units.data()), static_cast<std::size_t>(out - start), true};
     }
 
-    iconv_t converter_;
+    std::optional<bool> isBigEndian_;  ///< Known once the byte-order mark has been read.
 };
 
 class BareCrDecoder final : public BlockDecoder {

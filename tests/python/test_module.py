@@ -1,0 +1,98 @@
+"""The module, as a project that generates submit descriptions would use it."""
+
+import math
+import shutil
+import unittest
+from pathlib import Path
+
+import holdcheck
+
+try:
+    import classad2
+    import htcondor2
+except ImportError:
+    htcondor2 = None
+
+ROOT = Path(__file__).resolve().parents[2]
+FAULTY = {"executable": "work", "periodic_release": "HoldReasonCode == undefined"}
+LIMITED = {"executable": "work", "periodic_hold": "JobStatus == 2 &&\n time() - EnteredCurrentStatus > 600"}
+
+
+class Lint(unittest.TestCase):
+    def test_every_form_of_a_description_gives_the_same_finding(self):
+        text = "executable = work\nperiodic_release = HoldReasonCode == undefined\n"
+        for source in (FAULTY, text, text + "queue 3\n"):
+            found = [(f.rule, f.file, f.line) for f in holdcheck.lint(source) if f.severity != "note"]
+            self.assertEqual(found, [("undefined-comparison", "job.sub", 2)])
+
+    def test_the_result_is_true_only_for_faults(self):
+        self.assertFalse(holdcheck.lint(ROOT / "policies/run-time-limit.sub"))
+        self.assertTrue(holdcheck.lint(str(ROOT / "policies/pitfalls/low-cpu.sub")))
+        self.assertIn("job.sub:2:", repr(holdcheck.lint(FAULTY)))
+
+    def test_knobs_are_read_as_a_configuration(self):
+        found = holdcheck.lint({"SYSTEM_PERIODIC_HOLD": "MemoryUsage == undefined"})
+        self.assertEqual({f.file for f in found}, {"job.conf"})
+
+    def test_unusable_input_is_an_error(self):
+        with self.assertRaisesRegex(holdcheck.Error, "absent.sub"):
+            holdcheck.lint("absent.sub")
+        with self.assertRaisesRegex(holdcheck.Error, r"job\.sub:2"):
+            holdcheck.simulate({"executable": "work", "periodic_hold": "1 +"})
+
+
+class Simulate(unittest.TestCase):
+    def test_a_run_has_its_events_and_its_chart(self):
+        old, new = holdcheck.simulate(LIMITED, workload="busy", htcondor=["8.6", "25.7.2"], start_delay="1m")
+        self.assertEqual([(e.kind, e.time, e.code) for e in new.events], [("execute", 60, None), ("hold", 668, 3)])
+        self.assertEqual((old.htcondor, old.ending), ("8.6.13", "stranded"))
+        self.assertIn("8.6.13", old.html())
+        self.assertIn("&lt;svg", new._repr_html_())
+
+    def test_a_trace_a_configuration_and_attributes_may_be_given_in_place(self):
+        (run,) = holdcheck.simulate(
+            trace="time,RemoteUserCpu\n0,0\n900,900\n",
+            config={"SYSTEM_PERIODIC_REMOVE": 'Owner == "a \\"b\\"" && RemoteUserCpu > $(LIMIT)'},
+            macros={"LIMIT": 100},
+            attributes={"Owner": 'a "b"'},
+        )
+        self.assertEqual((run.ending, run.events[-1].time), ("removed", 310))
+
+    def test_assumptions_are_data(self):
+        (run,) = holdcheck.simulate(LIMITED, workload="memory-spike:at=10")
+        self.assertIn("memory-limit", [a.name for a in run.assumptions])
+
+
+class Others(unittest.TestCase):
+    def test_evaluate(self):
+        self.assertEqual(holdcheck.evaluate("-x / 2", {"x": 5}).value, -2)
+        self.assertEqual(holdcheck.evaluate("strcat(a, TARGET.b)", {"a": 'x"'}, target={"b": 1}).value, 'x"1')
+        self.assertEqual(holdcheck.evaluate("time()", now=1700000000).value, 1700000000)
+        self.assertEqual(holdcheck.evaluate("8.0 / 0", {}), holdcheck.Value("error", "error"))
+        self.assertTrue(math.isnan(holdcheck.evaluate("0.0 / 0").value))
+
+    def test_explain(self):
+        (job,) = holdcheck.explain(ROOT / "docs/examples/held.ad")
+        self.assertEqual((job.job, job.status, job.premature), ("18.0", "held", True))
+        self.assertIn("releases it", job.next)
+
+    @unittest.skipUnless(shutil.which("z3"), "needs z3")
+    def test_diff(self):
+        old = {"SYSTEM_PERIODIC_HOLD": "NumJobStarts > 3"}
+        self.assertEqual(holdcheck.diff(old, {"SYSTEM_PERIODIC_HOLD": "NumJobStarts >= 4"}).verdict, "same")
+        changed = holdcheck.diff(old, {"SYSTEM_PERIODIC_HOLD": "NumJobStarts > 4"})
+        self.assertEqual((changed.verdict, changed.differences[0].ad["NumJobStarts"]), ("different", "4"))
+
+
+@unittest.skipUnless(htcondor2, "needs HTCondor's own modules")
+class HTCondorObjects(unittest.TestCase):
+    def test_a_submit_object(self):
+        self.assertEqual([f.rule for f in holdcheck.lint(htcondor2.Submit(FAULTY))], ["undefined-comparison"])
+        job = htcondor2.Submit("executable = work\n+Limit = $(n)\nperiodic_hold = NumJobStarts > Limit\nqueue n in 0, 5")
+        self.assertEqual(holdcheck.simulate(job, workload="busy")[0].ending, "stranded")
+        self.assertEqual(holdcheck.simulate(job, workload="busy", proc=1)[0].ending, "completed")
+
+    def test_a_class_ad(self):
+        ad = classad2.parseOne((ROOT / "docs/examples/held.ad").read_text())
+        self.assertTrue(holdcheck.explain(ad)[0].premature)
+        self.assertEqual(holdcheck.evaluate("a", {"a": classad2.ExprTree("b + 1"), "b": 1}).value, 2)
