@@ -143,6 +143,7 @@ void AttemptEnd::stall(Event event) {
         policy::wholeNumber(policy::valueAt(slotOf(Attr::JobLeaseDuration), job_.shadow.ad(), job_.context))
             .value_or(0);
     event.stalled = true;
+    transition::writeToQueue(job_.shadow, job_.queue, world_.pool(), false);
     const int holdWrites = event.kind == Event::Kind::Hold ? 1 : 0;
     job_.attempt.stop = {.event = std::move(event), .holdWrites = holdWrites};
     job_.attempt.programEnd = job_.attempt.programEnd.value_or(job_.now);
