@@ -123,7 +123,8 @@ private:
         std::u16string units(block.size() / 2, 0);
         std::memcpy(units.data(), block.data(), 2 * units.size());
         if (*isBigEndian_ != (std::endian::native == std::endian::big))
-            std::ranges::transform(units, units.begin(), [](char16_t unit) { return std::rotl<std::uint16_t>(unit, 8); });
+            std::ranges::transform(units, units.begin(),
+                                   [](char16_t unit) { return std::rotl<std::uint16_t>(unit, 8); });
         std::mbstate_t state{};
         const char16_t* in = nullptr;
         auto* const start = reinterpret_cast<char8_t*>(into.data());
