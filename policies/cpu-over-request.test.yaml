@@ -25,11 +25,13 @@ tests:
       - {name: Docker, faults: docker-no-usage}
       - {name: interactive, faults: untracked-session}
 
-  - name: lets a job finish whose last report is over the line
+  - name: a job whose last report is over the line
     trace:
       - {time: 31m, RemoteUserCpu: 1860}
       - {time: 34m, RemoteUserCpu: 4000}
-    expect: {held: never, completed: true}
+    cases:
+      - {name: finishes if the exit status comes with it, htcondor: 8.6, expect: {held: never, completed: true}}
+      - {name: is held if the report comes first, htcondor: [9.0, 23.0, 25], expect: {held-at-exit: true}}
 
   - name: no job is held in its first half hour
     htcondor: [8.6, 25]

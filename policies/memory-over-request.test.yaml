@@ -21,12 +21,14 @@ tests:
     workload: busy:memory=2048,duration=20m
     expect: {held: never, completed: true}
 
-  - name: lets a job finish whose last report is over its request
+  - name: a job whose last report is over its request
     trace:
       - {time: 0, ResidentSetSize: 2000000}
       - {time: 12m, ResidentSetSize: 3000000}
       - {time: 13m}
-    expect: {held: never, completed: true}
+    cases:
+      - {name: finishes if the exit status comes with it, htcondor: 8.6, expect: {held: never, completed: true}}
+      - {name: is held if the report comes first, htcondor: [9.0, 23.0, 25], expect: {held-at-exit: true}}
 
   - name: after an eviction
     start-delay: 5m

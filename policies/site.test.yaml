@@ -16,9 +16,11 @@ tests:
       released: never
       removed: {held-for: 14d..14d1m}
 
-  - name: lets a job finish whose last report is over its request
+  - name: a job whose last report is over its request
     trace: [{time: 2m, ResidentSetSize: 500000}, {time: 3m}]
-    expect: {held: never, completed: true}
+    cases:
+      - {name: finishes if the exit status comes with it, htcondor: 8.6, expect: {held: never, completed: true}}
+      - {name: is held if the report comes first, htcondor: [9.0, 23.0, 25], expect: {held-at-exit: true}}
 
   - name: after an eviction
     job: {RequestMemory: 2048}
