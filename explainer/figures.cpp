@@ -49,6 +49,10 @@ std::string shareOfRequest(double used, std::optional<double> request, std::stri
     return fmt::format("{:.3g} times `{}`", used / *request, name);
 }
 
+std::string withShare(const std::string& amount, const std::string& share) {
+    return share.empty() ? amount : fmt::format("{} ({})", amount, share);
+}
+
 std::string joinedMeanings(const std::vector<std::string>& parts) {
     std::string text;
     for (const std::string& part : parts) text += (text.empty() || part.empty() ? "" : "; ") + part;
@@ -70,6 +74,11 @@ void addCpuFigures(const QueuedJob& job, std::vector<Figure>& figures) {
         meaning.emplace_back("it is counted in whole seconds, and a short job may report none");
     }
     figures.push_back({"RemoteSysCpu + RemoteUserCpu", Value::ofReal(seconds), "s", joinedMeanings(meaning)});
+    if (seconds == 0) {
+        figures.back().gist = "no CPU time (which may only mean that none was measured)";
+    } else if (!attemptLength(job)) {
+        figures.back().gist = fmt::format("{:.0f} s of CPU time", seconds);
+    }
 
     const std::optional<double> request = numberIn(job, Attr::RequestCpus);
     if (const auto length = attemptLength(job)) {
@@ -80,6 +89,7 @@ void addCpuFigures(const QueuedJob& job, std::vector<Figure>& figures) {
                  {"the average over that attempt, file transfer included",
                   shareOfRequest(cores, request, "RequestCpus"),
                   job.status() == JobStatus::Running ? "too low, since CPU time reaches the queue late" : ""})});
+        if (seconds > 0) figures.back().gist = withShare(fmt::format("{:.2f} cores in use", cores), shareOfRequest(cores, request, "RequestCpus"));
     }
     if (request) figures.push_back(catalogueFigure(job, Attr::RequestCpus));
     figures.push_back(catalogueFigure(job, Attr::CpusUsage));
@@ -125,11 +135,13 @@ void addMemoryFigures(const QueuedJob& job, std::vector<Figure>& figures) {
             joinedMeanings({"the peak of all attempts",
                             isDerived ? "an integer worked out from `ResidentSetSize`, and rounded with it" : "",
                             shareOfRequest(*used, request, "RequestMemory")})));
+        figures.back().gist = withShare(fmt::format("a peak of {:.0f} MiB of memory", *used), shareOfRequest(*used, request, "RequestMemory"));
     } else if (job.looksUnmeasured()) {
         figures.push_back(
             catalogueFigure(job, Attr::MemoryUsage, "not measured, so a policy on memory is blind to this job"));
-    } else if (job.status()) {
-        figures.push_back(catalogueFigure(job, Attr::MemoryUsage, "no usage update has reached the queue"));
+    } else if (job.ad().at(slotOf(Attr::MemoryUsage)).present || (job.status() && !job.isPartial())) {
+        figures.push_back(catalogueFigure(job, Attr::MemoryUsage, "no usage update has reached the queue, so a policy on memory is blind to this job"));
+        figures.back().gist = "no figure for memory";
     }
     if (job.integer(Attr::ResidentSetSize))
         figures.push_back(catalogueFigure(job, Attr::ResidentSetSize, roundingMeaning(job, Attr::ResidentSetSize)));

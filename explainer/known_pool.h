@@ -5,10 +5,14 @@
 #include <string>
 #include <unordered_map>
 
+#include "readers/ads/ad_reader.h"
 #include "readers/config/config.h"
 #include "simulator/simulate.h"
 
 namespace holdcheck::explainer {
+
+/// No ad has such an attribute. It gets a quoted rule compiled with those of the job.
+inline constexpr std::string_view kQuotedAttribute = "(quoted)";
 
 /// What one of HTCondor's default reasons says.
 struct QuotedPolicy {
@@ -19,6 +23,7 @@ struct QuotedPolicy {
     std::string text;
     grammar::ExpressionPtr expression;
     std::string printed;  ///< The same for two that differ only in layout.
+    std::vector<std::string> unusualNames;  ///< What it reads that KnownPool::adOptions() do not ask for.
 };
 
 /// One pool on one release, with what the ads of its queue can share. Only one thread may use an object.
@@ -29,6 +34,11 @@ public:
 
     const htcondor::Release& release() const { return options_.release; }
     const policy::Policy& policy() const { return simulator_.policy(); }
+
+    /// Decodes all that the lifecycle, the pool's rules and a job's own can read.
+    const readers::AdOptions& adOptions() const { return adOptions_; }
+    /// Whether that is too little for this ad, as its reason or a retry names more.
+    bool needsWholeAd(const evaluator::Ad& record);
 
     /// Null unless the reason quotes an expression. `place` names it in labels. Valid until the next call.
     const QuotedPolicy* policyQuotedIn(const std::string& reason, const std::string& place);
@@ -41,6 +51,7 @@ private:
     readers::Config config_;
     readers::ReadOptions options_;
     simulator::Simulator simulator_;
+    readers::AdOptions adOptions_;
     std::map<std::string, simulator::Simulator> withQuoted_;
     std::unordered_map<std::string, std::optional<QuotedPolicy>> quoted_;
     std::unordered_map<grammar::ExpressionPtr, grammar::ExpressionPtr> reread_;

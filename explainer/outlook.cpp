@@ -53,26 +53,26 @@ std::string actionSummary(const QueuedJob& job, const Prospect& next, const Chec
                        dateText(next.date));
 }
 
-std::string quietSummary(const QueuedJob& job, const Check& check) {
+Outlook quietOutlook(const QueuedJob& job, const Check& check) {
     if (check.inShadow()) {
         std::vector<std::string> open;
         for (const RulePtr& rule : job.policy().allRules()) {
             if ((applies(*rule, check) || rule->role == Role::Preempt) && job.readsUsage(*rule))
                 open.push_back("`" + rule->name + "`");
         }
-        if (open.empty()) return "no policy stops it while it runs";
-        return fmt::format("nothing fires now; whether {} will depends on what the job uses", base::listed(open, "or"));
+        if (open.empty()) return {"no policy stops it while it runs"};
+        return {fmt::format("nothing fires now; whether {} will depends on what the job uses", base::listed(open, "or"))};
     }
     if (check.status != JobStatus::Held)
-        return fmt::format("no policy acts on it while it is {}", nameOf(check.status));
+        return {fmt::format("no policy acts on it while it is {}", nameOf(check.status))};
     const std::string bar = releaseBarOf(job, check);
     const bool missesPoolRules = job.integer(Attr::HoldReasonCode) == htcondor::hold_code::kSystemPolicy &&
                                  std::ranges::none_of(job.policy().scheddRules(), [&](const RulePtr& rule) {
                                      return rule->system && !job.isOnlyQuoted(*rule);
                                  });
     if (bar.empty() && missesPoolRules)
-        return "no rule of the job releases or removes it; the pool's rules are not known, and one of them may";
-    return "it stays held: " + (bar.empty() ? "no policy releases or removes it" : bar);
+        return {.summary = "no rule of the job releases or removes it; the pool's rules are not known, and one of them may", .isKnown = false};
+    return {"it stays held: " + (bar.empty() ? "no policy releases or removes it" : bar)};
 }
 
 /// Shows what each rule that does not act makes of the job now.
@@ -84,6 +84,7 @@ void addQuietFindings(const QueuedJob& job, const Check& check, const Rule* acti
         const Reading reading = policy::readValue(*rule, outcome.value, check);
         const bool isHazard =
             reading == Reading::NotANumber || (outcome.metNaN && evaluator::birthplace(now.explain(*rule)) != nullptr);
+        if (!job.unknownsBehind(*rule, check).empty() && !job.looksUnmeasured()) continue;
         Diagnostic finding =
             isHazard ? hazardFinding(rule, now, false, job.release()) : simulator::explainRule(*rule, now);
         if (reading == Reading::Fires)
@@ -99,39 +100,18 @@ void addQuietFindings(const QueuedJob& job, const Check& check, const Rule* acti
     }
 }
 
-/// Warns if the job would be held again at once for what its last attempt left in the ad.
-void addRepeatedHold(const QueuedJob& job, const Prospect& again, JobExplanation& explanation) {
-    if (!again.action || again.action->kind != Event::Kind::Hold || again.action->runTime) return;
-    explanation.outlook->summary +=
-        fmt::format("; once released, {} again {}", deedOf(*again.action),
-                    again.action->beforeExecute ? "as it starts" : "unless it starts first");
-    explanation.findings.push_back(firingFinding(*again.action, job.release())
-                                       .as(base::Severity::Warning, "held-again")
-                                       .note("this is after a release"));
-}
-
-/// Warns if a job that the machine held for its size would be released to a slot that is no larger.
-void addUnchangedRequest(const QueuedJob& job, std::int64_t date, JobExplanation& explanation) {
-    namespace code = htcondor::hold_code;
-    if (job.integer(Attr::HoldReasonCode) != code::kOutOfResources) return;
-    const std::optional<std::int64_t> subcode = job.integer(Attr::HoldReasonSubCode);
-    const bool isDisk =
-        subcode == code::kDiskSubcode ||
-        (subcode != code::kMemorySubcode && base::lower(job.stopReason()).find("disk") != std::string::npos);
-    const evaluator::Slot request = policy::slotOf(isDisk ? Attr::RequestDisk : Attr::RequestMemory);
-    const std::optional<std::int64_t> next =
-        policy::wholeNumber(policy::valueAt(request, adAfterRelease(job, date), job.contextAt(date)));
-    const std::optional<std::int64_t> had = job.integer(isDisk ? Attr::DiskProvisioned : Attr::MemoryProvisioned);
-    // Where the ad does not say what the slot had, only a plain number is sure not to have grown.
-    if (!next || (had ? *next > *had : job.ad().at(request).expression != nullptr)) return;
-    const std::string_view name = job.ad().name(request);
-    explanation.outlook->summary += fmt::format("; `{}` does not grow, so it is likely to be held again", name);
-    explanation.findings.push_back(
-        Diagnostic(fmt::format("after a release, the job asks for {} {}, no more than it ran out of", *next,
-                               isDisk ? "KiB of disk" : "MiB of memory"))
-            .as(base::Severity::Warning, "held-again")
-            .help(fmt::format("raise the request first: `condor_qedit {} {} VALUE`",
-                              explanation.job.empty() ? "ID" : explanation.job, name)));
+/// Why a partial ad does not tell what happens up to `date`; empty if it does.
+std::string doubtAbout(const QueuedJob& job, const Check& check, std::int64_t date, JobExplanation& explanation) {
+    if (!job.isPartial()) return {};
+    for (const RulePtr& rule : job.rulesFor(check.status)) {
+        // The usage of a running job is made up in any case.
+        if (!applies(*rule, check) || (check.inShadow() && job.readsUsage(*rule))) continue;
+        const evaluator::Context later = job.contextAt(date, check.status);
+        std::vector<std::string> unknowns = job.unknownsBehind(*rule, {check.ad, later, check.pool, check.status});
+        if (unknowns.empty()) unknowns = job.unknownsBehind(*rule, check);
+        if (!unknowns.empty()) return fmt::format("not known: `{}` {}", rule->name, explanation.lacks(unknowns));
+    }
+    return {};
 }
 
 }  // namespace
@@ -151,19 +131,24 @@ void explainOutlook(const QueuedJob& job, JobExplanation& explanation) {
     const evaluator::Context context = job.contextAt(job.clock(), status);
     const Check check{next.start, context, job.pool(), status};
     explanation.assumptions.add(next.assumptions);
-    outlook.summary = next.action ? actionSummary(job, next, check) : quietSummary(job, check);
-    if (next.action) {
+    const std::int64_t until = next.action ? next.date : next.date + simulator::Conditions().horizon;
+    outlook.summary = doubtAbout(job, check, until, explanation);
+    if (!outlook.summary.empty()) {
+        outlook.isKnown = false;
+        next.action.reset();
+    } else if (next.action) {
+        outlook = {actionSummary(job, next, check), next.action->kind, job.now() ? std::optional(next.date) : std::nullopt, next.action->rule->name};
+    } else {
+        outlook = quietOutlook(job, check);
+    }
+    if (job.isPartial() && outlook.isKnown && !next.action) outlook.summary += ", as far as this partial ad shows";
+    if (job.inFull() && next.action) {
         Event& action = *next.action;
-        outlook.action = action.kind;
-        outlook.policy = action.rule->name;
-        if (job.now()) outlook.date = next.date;
         if (!action.premature) action.premature = unmeasuredUsage(job, *action.rule, *action.moment);
         explanation.findings.push_back(firingFinding(action, job.release()));
     }
-    addQuietFindings(job, check, next.action ? next.action->rule.get() : nullptr, explanation);
-    if (status == JobStatus::Held && outlook.action != Event::Kind::Remove)
-        addRepeatedHold(job, prospectAfterRelease(job, next.date), explanation);
-    if (outlook.action == Event::Kind::Release) addUnchangedRequest(job, next.date, explanation);
+    if (job.inFull()) addQuietFindings(job, check, next.action ? next.action->rule.get() : nullptr, explanation);
+    if (status == JobStatus::Held) explainRelease(job, outlook.action == Event::Kind::Release ? next.date : job.clock(), explanation);
     if (check.inShadow()) {
         explanation.notes.push_back(
             fmt::format("the queue's figures for a running job are up to {} older than those that its policy sees",

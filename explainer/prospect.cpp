@@ -62,7 +62,7 @@ std::int64_t firstSecondOf(const QueuedJob& job, const simulator::Event& action,
     return firedAt;
 }
 
-Prospect follow(const QueuedJob& job, JobState state, const readers::Trace& trace) {
+Prospect follow(const QueuedJob& job, JobState state, const readers::Trace& trace, bool isAfterRelease) {
     Prospect prospect{.start = (state.isActive() ? state.shadow : state.queue).ad(), .date = state.date()};
     // The shadow has had a report that has not reached the queue yet.
     if (state.isExecuting() && state.runTime() >= job.pool().firstUpdate && awaitsReport(job)) {
@@ -75,12 +75,13 @@ Prospect follow(const QueuedJob& job, JobState state, const readers::Trace& trac
     const bool executesFirst = !trace.attempts.empty() && !state.isExecuting();
     simulator::Conditions conditions;
     conditions.mostEvents = executesFirst ? 2 : 1;
-    if (!job.now()) conditions.until = state.now + job.checkInterval();
+    conditions.outcomeOnly = !job.inFull() && !job.isPartial();
+    if (!job.now() && !isAfterRelease) conditions.until = state.now + job.checkInterval();
     simulator::Run run = job.simulator().resume(std::move(state), trace, conditions);
     prospect.assumptions = std::move(run.assumptions);
-    const auto action = std::ranges::find_if(run.events, [](const auto& event) { return event.rule && event.moment; });
+    const auto action = std::ranges::find_if(run.events, [](const auto& event) { return event.rule != nullptr; });
     if (action == run.events.end()) return prospect;
-    prospect.date = submitted + action->moment->time;
+    prospect.date = submitted + action->time;
     prospect.action = std::move(*action);
     return prospect;
 }
@@ -100,7 +101,7 @@ Prospect prospectOf(const QueuedJob& job, const evaluator::Ad& queue, std::int64
         trace.attempts = {
             steadyAttempt(job, state.runTime(), state.runTime() + simulator::Conditions().horizon, false)};
     }
-    Prospect prospect = follow(job, std::move(state), trace);
+    Prospect prospect = follow(job, std::move(state), trace, false);
     const evaluator::Context context = job.contextAt(date, status);
     if (prospect.action)
         prospect.date =
@@ -121,7 +122,14 @@ Prospect prospectAfterRelease(const QueuedJob& job, std::int64_t date) {
     // Long enough for the shadow to hear of all that the job had used, and to look at it.
     const Seconds duration = ranFor + job.pool().updateInterval + job.pool().shadowInterval + 1;
     readers::Trace trace{.attempts = {steadyAttempt(job, ranFor, duration, true)}, .sparse = true};
-    return follow(job, job.simulator().stateOf(adAfterRelease(job, date), date), trace);
+    if (job.integer(Attr::NumJobCompletions) > 0 && (job.integer(Attr::ExitCode) || job.integer(Attr::ExitBySignal) > 0)) {
+        readers::Attempt& attempt = trace.attempts.front();
+        attempt.ending = readers::Attempt::Ending::Exit;
+        attempt.duration = std::max<Seconds>(ranFor, 1);
+        attempt.exitCode = static_cast<int>(job.integer(Attr::ExitCode).value_or(0) & 0xff);
+        if (job.integer(Attr::ExitBySignal) > 0) attempt.exitSignal = static_cast<int>(job.integer(Attr::ExitSignal).value_or(0) & 0xff);
+    }
+    return follow(job, job.simulator().stateOf(adAfterRelease(job, date), date), trace, true);
 }
 
 }  // namespace holdcheck::explainer

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "evaluator/explanation.h"
 #include "grammar/printer.h"
 #include "htcondor/attributes.h"
 #include "policy/job_rules.h"
@@ -16,8 +17,11 @@ using htcondor::JobStatus;
 using policy::Attr;
 using policy::Rule;
 
-/// No ad has such an attribute. It gets a quoted rule compiled with those of the job.
-constexpr std::string_view kQuotedAttribute = "(quoted)";
+/// Every job has these, and nobody asks for them all by name.
+bool looksWhole(const evaluator::Ad& record) {
+    return record.find("QDate") != nullptr && record.find("Cmd") != nullptr &&
+           (record.find("Iwd") != nullptr || record.find("MinHosts") != nullptr);
+}
 
 bool isRunning(std::optional<JobStatus> status) {
     return status == JobStatus::Running || status == JobStatus::Suspended;
@@ -56,7 +60,8 @@ std::string jobIdOf(const evaluator::Ad& record) {
     return number("ClusterId") ? fmt::format("{}.{}", *number("ClusterId"), number("ProcId").value_or(0)) : "";
 }
 
-QueuedJob::QueuedJob(const evaluator::Ad& record, KnownPool& pool, std::optional<std::int64_t> now) : now_(now) {
+QueuedJob::QueuedJob(const evaluator::Ad& record, KnownPool& pool, const Options& options)
+    : inFull_(options.inFull), isPartial_(options.isPartial || !looksWhole(record)), now_(options.now) {
     const auto plain = [&](std::string_view name) {
         const evaluator::Ad::Attribute* attribute = record.find(name);
         return attribute != nullptr ? attribute->value : evaluator::Value();
@@ -140,6 +145,28 @@ evaluator::Value QueuedJob::value(Attr attr) const {
 std::string QueuedJob::text(Attr attr) const {
     const evaluator::Value found = value(attr);
     return found.isString() ? found.string() : "";
+}
+
+std::string QueuedJob::text(std::string_view name) const {
+    const evaluator::Ad::Attribute* attribute = ad_.find(name);
+    return attribute != nullptr && attribute->value.isString() ? attribute->value.string() : "";
+}
+
+std::vector<std::string> QueuedJob::unknownsBehind(const Rule& rule, const policy::Check& seen) const {
+    std::vector<std::string> names;
+    if (!isPartial_) return names;
+    const evaluator::Step root = evaluator::explain(rule.expression(), seen.ad, seen.context);
+    for (const evaluator::Step* step : evaluator::decidingSteps(root)) {
+        const std::string& name = step->node->name;
+        if (step->cause != evaluator::Cause::MissingAttribute || ad_.find(name) != nullptr || base::sameName(name, "ServerTime"))
+            continue;
+        const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
+        const bool cannotExist = info != nullptr && (!info->existsIn(release()) ||
+            (info->definedFrom == htcondor::DefinedFrom::WhileHeld && seen.status != JobStatus::Held) ||
+            (info->definedFrom == htcondor::DefinedFrom::WhileRunning && !seen.inShadow()));
+        if (!cannotExist && std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+    return names;
 }
 
 std::optional<std::int64_t> QueuedJob::date(Attr attr) const { return plausibleDate(value(attr)); }

@@ -18,8 +18,20 @@ std::string jobIdOf(const evaluator::Ad& record);
 /// It can be used until another is made from the same pool.
 class QueuedJob {
 public:
-    /// Without `now`, the clock is the ad's `ServerTime`, else its latest date. Throws InputError.
-    QueuedJob(const evaluator::Ad& record, KnownPool& pool, std::optional<std::int64_t> now = std::nullopt);
+    struct Options {
+        std::optional<std::int64_t> now;  ///< Without it, the clock is the ad's `ServerTime`, else its latest date.
+        bool inFull = true;               ///< Else it gets the same verdicts, but no findings and no figures.
+        bool isPartial = false;           ///< Even if it looks whole.
+    };
+
+    /// Throws InputError.
+    QueuedJob(const evaluator::Ad& record, KnownPool& pool, const Options& options);
+
+    bool inFull() const { return inFull_; }
+    /// Whether the ad has only some of the job's attributes, so that one which it lacks may exist.
+    bool isPartial() const { return isPartial_; }
+    /// The attributes that decide the rule in `seen`, and that are missing only because the ad is partial.
+    std::vector<std::string> unknownsBehind(const policy::Rule& rule, const policy::Check& seen) const;
 
     simulator::Simulator& simulator() const { return *simulator_; }
     const policy::Policy& policy() const { return simulator_->policy(); }
@@ -40,6 +52,7 @@ public:
     evaluator::Value value(policy::Attr attr) const;
     std::optional<std::int64_t> integer(policy::Attr attr) const { return policy::wholeNumber(value(attr)); }
     std::string text(policy::Attr attr) const;
+    std::string text(std::string_view name) const;
     /// Nothing unless it is a plausible date.
     std::optional<std::int64_t> date(policy::Attr attr) const;
     std::optional<htcondor::JobStatus> status() const { return statusIn(policy::Attr::JobStatus); }
@@ -68,6 +81,8 @@ private:
 
     simulator::Simulator* simulator_ = nullptr;
     bool extendsPool_ = false;
+    bool inFull_;
+    bool isPartial_;
     evaluator::Ad ad_;
     std::optional<std::int64_t> now_;
     policy::RulePtr quoted_;

@@ -57,7 +57,7 @@ void reconstructInQueue(const QueuedJob& job, const policy::RulePtr& rule, JobSt
     JobAd ad = adBeforeStop(job, status);
     simulator::Moment moment{
         .status = status,
-        .context = job.contextAt(job.date(Attr::EnteredCurrentStatus).value_or(job.now().value_or(0)))};
+        .context = job.contextAt(job.date(Attr::EnteredCurrentStatus).value_or(job.clock()))};
     std::vector<std::string> notes;
     if (job.status() == JobStatus::Held) {
         // The hold overwrote the date; the job cannot have been idle since earlier than this.
@@ -103,8 +103,8 @@ public:
     ShadowReconstructor(const QueuedJob& job, const policy::Rule& rule)
         : job_(job),
           rule_(rule),
-          stop_(job.date(Attr::EnteredCurrentStatus).value_or(job.now().value_or(0))),
-          start_(std::min(job.date(Attr::JobCurrentStartDate).value_or(stop_), stop_)),
+          stop_(job.date(Attr::EnteredCurrentStatus).value_or(job.clock())),
+          start_(std::min(job.date(Attr::JobCurrentStartDate).value_or(stop_ - job.lastRunTime().value_or(0)), stop_)),
           isFirst_(job.integer(Attr::JobRunCount).value_or(1) <= 1),
           atExit_(rule.role == policy::Role::ExitHold || rule.role == policy::Role::ExitRemove) {
         const std::optional<std::int64_t> executed = job.date(Attr::JobCurrentStartExecutingDate);
@@ -128,9 +128,12 @@ public:
 private:
     using Cpu = ShadowGuess::Cpu;
 
+    bool knowsStart() const { return job_.date(Attr::JobCurrentStartDate) || job_.lastRunTime(); }
+
     std::vector<ShadowGuess> guesses(Seconds runTime) const {
         if (finished_) return exitGuesses();
         if (!executeStart_) return {{Cpu::Nothing, false}};
+        if (!knowsStart()) return {{}};
         const policy::Pool& pool = job_.pool();
         if (runTime < pool.firstUpdate) return {{Cpu::Nothing, false}, {Cpu::Final, isFirst_}};
         // A peak that stops a later attempt at its very first update was most likely there before.
@@ -177,7 +180,7 @@ private:
         const bool bySignal = finished_ && ad.number(Attr::ExitBySignal) != 0;
         const std::string where = finished_        ? "at exit"
                                   : !executeStart_ ? "before it could execute"
-                                  : stop_ == 0     ? "while it ran"
+                                  : !knowsStart() ? "while it ran"
                                                    : base::formatDuration(runTime) + " into its run";
         return visit({{ad.ad(), context, job_.pool(), JobStatus::Running, atExit_},
                       {job_.policy(), executeStart_ ? &usage : nullptr, &starter, runTime, !isFirst_,
@@ -190,9 +193,11 @@ private:
     JobAd runningAd(const ShadowGuess& guess, std::vector<std::string>& notes) const {
         JobAd ad = adBeforeStop(job_, JobStatus::Running);
         ad.setInteger(Attr::LastJobStatus, static_cast<int>(JobStatus::Idle));
-        if (stop_ > 0) {
-            ad.setInteger(Attr::EnteredCurrentStatus, start_);
-            ad.setInteger(Attr::ShadowBday, start_);
+        if (knowsStart()) {
+            for (const Attr date : {Attr::EnteredCurrentStatus, Attr::ShadowBday, Attr::JobCurrentStartDate}) ad.setInteger(date, start_);
+            if (job_.isPartial() && executeStart_) ad.setInteger(Attr::JobCurrentStartExecutingDate, *executeStart_);
+            if (!job_.date(Attr::JobCurrentStartDate))
+                notes.emplace_back("the ad has no start date, so it is worked out from the wall-clock time");
         }
         ad.move(Attr::LastRemoteHost, Attr::RemoteHost);
         if (ad.has(Attr::RemoteWallClockTime))
@@ -301,7 +306,7 @@ readers::Attempt attemptFromTotals(const QueuedJob& job, std::optional<Seconds> 
 
 void reconstruct(const QueuedJob& job, const policy::RulePtr& rule, const ReconstructionVisitor& visit) {
     const bool hasRun = job.date(Attr::JobCurrentStartDate) || job.integer(Attr::RemoteWallClockTime) > 0 ||
-                        job.integer(Attr::NumJobStarts) > 0;
+                        job.integer(Attr::NumJobStarts) > 0 || job.integer(Attr::RemoteUserCpu) > 0 || job.integer(Attr::MemoryUsage);
     const JobStatus before = job.statusIn(Attr::LastJobStatus).value_or(hasRun ? JobStatus::Running : JobStatus::Idle);
     if (before == JobStatus::Running || before == JobStatus::Suspended)
         return ShadowReconstructor(job, *rule).run(visit);

@@ -8,6 +8,7 @@
 #include "explainer/wording.h"
 #include "htcondor/hold_codes.h"
 #include "simulator/report/findings.h"
+#include "simulator/report/labels.h"
 
 namespace holdcheck::explainer {
 namespace {
@@ -32,11 +33,14 @@ bool canLeaveCode(const policy::Rule& rule, std::optional<int> code) {
     }
 }
 
-bool isStopByPolicy(const Stop& stop) {
-    if (!stop.code) return !stop.reason.starts_with("via condor_rm");
-    return *stop.code == stop_code::kJobPolicy || *stop.code == stop_code::kJobPolicyUndefined ||
-           *stop.code == stop_code::kSystemPolicy || *stop.code == stop_code::kJobDurationExceeded ||
-           *stop.code == stop_code::kExecuteDurationExceeded;
+bool isStopByPolicy(const Stop& stop) { return stop.code ? isPolicyCode(*stop.code) : !stop.reason.starts_with("via condor_rm"); }
+
+/// Whether a rule of the pool gives a fixed reason or subcode that is not the recorded one.
+bool plainlyDiffers(const policy::Rule& rule, const Stop& stop) {
+    const auto differs = [](const evaluator::CompiledPtr& part, const grammar::Literal& recorded) {
+        return part && part->expression()->root.kind == grammar::Kind::Literal && part->expression()->root.literal != recorded;
+    };
+    return rule.system && (differs(rule.reason, stop.reason) || differs(rule.subcode, std::int64_t{stop.subcode}));
 }
 
 policy::Rules suspectRules(const QueuedJob& job, const Stop& stop) {
@@ -54,12 +58,13 @@ struct StopAccount {
     bool sameSubcode = false;
     std::string where;
     std::vector<std::string> notes;
+    std::vector<std::string> unknowns;  ///< What decides it, and a partial ad leaves out.
 
     /// A rule with the recorded reason that does not fire is a likelier cause than another that does.
     auto fit() const { return std::tuple(sameReason, sameSubcode, fires); }
 };
 
-StopAccount accountFor(const Stop& stop, const policy::RulePtr& rule, const Reconstruction& seen) {
+StopAccount accountFor(const QueuedJob& job, const Stop& stop, const policy::RulePtr& rule, const Reconstruction& seen) {
     const policy::Check& check = seen.check;
     const policy::Firing firing{rule, stop.code == stop_code::kJobPolicyUndefined};
     const policy::Reading reading =
@@ -72,18 +77,24 @@ StopAccount accountFor(const Stop& stop, const policy::RulePtr& rule, const Reco
         .sameReason = reason.text == stop.reason,
         .sameSubcode = reason.subcode == stop.subcode,
         .where = seen.where,
-        .notes = seen.notes};
+        .notes = seen.notes,
+        .unknowns = job.unknownsBehind(*rule, check)};
+    if (!account.unknowns.empty()) account.fires = false;
     account.event.moment =
         std::make_shared<const simulator::Moment>(simulator::Moment{0, check.status, check.ad, check.context});
-    if (account.fires || firing.notANumber) account.event.premature = simulator::judge(firing, check, seen.truth);
+    if (account.fires || firing.notANumber) account.event.premature = simulator::judge(firing, check, seen.truth, job.inFull());
     return account;
 }
 
 std::optional<StopAccount> bestAccount(const QueuedJob& job, const Stop& stop) {
     std::optional<StopAccount> best;
-    for (const policy::RulePtr& rule : suspectRules(job, stop)) {
+    policy::Rules suspects = suspectRules(job, stop);
+    const auto unlikely = std::ranges::stable_partition(suspects, [&](const auto& rule) { return !plainlyDiffers(*rule, stop); });
+    for (const policy::RulePtr& rule : suspects) {
+        // Those that plainly differ are tried only in case the configuration has been reworded.
+        if (best && best->fires && (best->sameReason || (!unlikely.empty() && rule == unlikely.front()))) break;
         reconstruct(job, rule, [&](const Reconstruction& seen) {
-            StopAccount account = accountFor(stop, rule, seen);
+            StopAccount account = accountFor(job, stop, rule, seen);
             // Among guesses for one rule, any at which it fires beats one that only words the reason alike.
             const bool isRival = best && best->event.rule != rule;
             if (!best || (isRival || account.fires == best->fires ? account.fit() > best->fit() : account.fires))
@@ -91,15 +102,15 @@ std::optional<StopAccount> bestAccount(const QueuedJob& job, const Stop& stop) {
             return best->fires && (best->sameReason || rule == job.quotedRule());
         });
     }
-    const bool isKnown = best && (best->fires || best->sameReason || suspectRules(job, stop).size() == 1);
+    const bool isKnown = best && (best->fires || best->sameReason || suspects.size() == 1);
     return isKnown ? best : std::nullopt;
 }
 
 base::Diagnostic stopFinding(const QueuedJob& job, const StopAccount& account) {
     const Event& event = account.event;
     if (!account.fires) {
-        base::Diagnostic finding = simulator::explainRule(*event.rule, *event.moment);
-        finding.message += " on what the ad still shows";
+        base::Diagnostic finding = simulator::explainRule(*event.rule, *event.moment, "on what the ad still shows");
+        if (!account.unknowns.empty()) return finding;
         return finding.note("the values that it acted on have been overwritten since, or the rule has been changed")
             .help("`holdcheck simulate --trace` replays the job's event log, which has more of its past");
     }
@@ -121,6 +132,11 @@ std::string causeWithoutRule(const Stop& stop) {
 }
 
 }  // namespace
+
+bool isPolicyCode(int code) {
+    return code == stop_code::kJobPolicy || code == stop_code::kJobPolicyUndefined || code == stop_code::kSystemPolicy ||
+           code == stop_code::kJobDurationExceeded || code == stop_code::kExecuteDurationExceeded;
+}
 
 void explainStop(const QueuedJob& job, JobExplanation& explanation) {
     Stop& stop = explanation.stop.emplace(Stop{.reason = job.stopReason()});
@@ -151,6 +167,11 @@ void explainStop(const QueuedJob& job, JobExplanation& explanation) {
     stop.prematurity = event.premature;
     if (account->fires || event.premature) stop.premature = event.premature.has_value();
     stop.reconstructed = account->notes;
+    if (!account->unknowns.empty()) stop.cause += "; it " + explanation.lacks(account->unknowns);
+    if (!job.inFull()) return;
+    const evaluator::Step root = event.moment->explain(*event.rule);
+    if (const evaluator::Step* born = evaluator::birthplace(root); born != nullptr && account->fires && stop.code == stop_code::kJobPolicyUndefined)
+        stop.fault = simulator::causeInBrief(*born);
     explanation.findings.push_back(stopFinding(job, *account));
     if (!account->sameReason && event.rule != job.quotedRule() && event.rule->system)
         explanation.findings.back().note("it words its reason differently from the ad, so another rule may have acted");

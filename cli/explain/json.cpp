@@ -1,4 +1,6 @@
+#include "cli/explain/groups.h"
 #include "cli/explain/render.h"
+#include "cli/render/assumptions.h"
 #include "cli/render/run_json.h"
 
 namespace holdcheck::cli {
@@ -25,18 +27,22 @@ Json outlookJson(const explainer::Outlook& outlook) {
     return {{"event", textOrNull(outlook.action ? nameOf(*outlook.action) : "")},
             {"date", orNull(outlook.date)},
             {"policy", textOrNull(outlook.policy)},
-            {"summary", outlook.summary}};
+            {"known", outlook.isKnown},
+{"summary", outlook.summary}};
 }
 
 }  // namespace
 
 Json toJson(const explainer::JobExplanation& explanation) {
+    const std::optional<explainer::AfterRelease>& after = explanation.afterRelease;
     Json object{{"job", textOrNull(explanation.job)},
                 {"htcondor", explanation.release.text()},
                 {"now", orNull(explanation.now)},
                 {"status", textOrNull(explanation.status ? nameOf(*explanation.status) : "")},
+                {"answer", explanation.answer},
                 {"stop", explanation.stop ? stopJson(*explanation.stop) : Json()},
                 {"next", explanation.outlook ? outlookJson(*explanation.outlook) : Json()},
+                {"after_release", after ? Json{{"verdict", nameOf(after->verdict)}, {"summary", after->summary}} : Json()},
                 {"findings", Json::array()},
                 {"figures", Json::array()},
                 {"notes", explanation.notes}};
@@ -49,6 +55,14 @@ Json toJson(const explainer::JobExplanation& explanation) {
                                      {"unit", textOrNull(figure.unit)},
                                      {"meaning", figure.meaning}});
     }
+    return object;
+}
+
+Json summaryJson(const commands::ExplainResult& result) {
+    Json object{{"jobs_in_full", result.jobs.size()}, {"groups", Json::array()}, {"passed_over", Json::array()}, {"notes", result.notes}, {"assumptions", toJson(result.assumed)}};
+    for (const explainer::CauseGroup& group : result.groups) object["groups"].push_back(toJson(group));
+    for (const readers::Paste::PassedLine& line : result.passedOver)
+        object["passed_over"].push_back({{"line", line.place.line()}, {"text", line.place.text()}});
     return object;
 }
 

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "cli/explain/groups.h"
 #include "cli/explain/render.h"
+#include "cli/render/assumptions.h"
 #include "cli/render/diagnostic_text.h"
 #include "htcondor/hold_codes.h"
 #include "simulator/report/labels.h"
@@ -58,7 +60,10 @@ std::string renderJobAnswers(const JobExplanation& explanation, const Style& sty
     }
     std::string text = "\n" + answerLine("status", status, style);
     if (explanation.stop) text += renderStopAnswers(*explanation.stop, style);
-    return explanation.outlook ? text + answerLine("next", explanation.outlook->summary, style) : text;
+    if (explanation.outlook) text += answerLine("next", explanation.outlook->summary, style);
+    const bool isReleased = explanation.outlook && explanation.outlook->action == simulator::Event::Kind::Release;
+    if (explanation.afterRelease && !isReleased) text += answerLine("release", explanation.afterRelease->summary, style);
+    return text;
 }
 
 std::string renderFigures(const std::vector<explainer::Figure>& figures, const Style& style) {
@@ -79,21 +84,50 @@ std::string renderFigures(const std::vector<explainer::Figure>& figures, const S
     return text;
 }
 
-}  // namespace
-
 std::string renderJobExplanation(const JobExplanation& explanation, const Style& style) {
     const std::string title = fmt::format(
         "{} on HTCondor {}{}", explanation.job.empty() ? "A job" : "Job " + explanation.job, explanation.release.text(),
         explanation.now ? ", as of " + explainer::dateText(*explanation.now) : "");
-    std::string text = style(Ink::Bold, title) + "\n" + renderJobAnswers(explanation, style);
-    for (base::Diagnostic finding : explanation.findings) {
-        const bool isOfStop = explanation.stop && finding.message == explanation.findings.front().message;
+    constexpr std::size_t kLongestSentence = 600;
+    const std::string answer = wrapped(printable(shortened(explanation.answer, kLongestSentence)), 0);
+    std::string text;
+    for (const std::string_view line : base::splitWords(answer, "\n")) text += style(Ink::Bold, line) + "\n";
+    text += style(Ink::Dim, title) + "\n" + renderJobAnswers(explanation, style);
+    for (std::size_t at = 0; at < explanation.findings.size(); ++at) {
+        base::Diagnostic finding = explanation.findings[at];
+        const bool isOfStop = explanation.stop && at == 0;
         for (const std::string& note : isOfStop ? explanation.stop->reconstructed : std::vector<std::string>())
             finding.note("reconstructed: " + note);
         text += "\n" + renderDiagnostic(finding, style);
     }
     text += renderFigures(explanation.figures, style) + (explanation.notes.empty() ? "" : "\n");
     return text + renderNotes(explanation.notes, style);
+}
+
+}  // namespace
+
+std::vector<std::string> notesOnInput(const commands::ExplainResult& result) {
+    constexpr std::size_t kMostLinesQuoted = 6;
+    constexpr std::size_t kLongestQuote = 64;
+    std::vector<std::string> notes = result.notes;
+    for (std::size_t at = 0; at < std::min(result.passedOver.size(), kMostLinesQuoted); ++at) {
+        const base::Location& line = result.passedOver[at].place;
+        notes.push_back(fmt::format("passed over line {}: {}", line.line(), shortened(base::trim(line.text()), kLongestQuote)));
+    }
+    if (result.passedOver.size() > kMostLinesQuoted)
+        notes.push_back("passed over " + base::counted(static_cast<long long>(result.passedOver.size() - kMostLinesQuoted), "more line"));
+    return notes;
+}
+
+std::string renderExplainResult(const commands::ExplainResult& result, bool listsAllGroups, const Style& style) {
+    std::string text;
+    if (result.jobs.size() < result.count) {
+        text = renderCauseGroups(result, listsAllGroups, style);
+    } else {
+        for (const JobExplanation& job : result.jobs) text.append(text.empty() ? "" : "\n").append(renderJobExplanation(job, style));
+    }
+    const std::string notes = renderNotes(notesOnInput(result), style);
+    return text + (notes.empty() ? "" : "\n") + notes + renderAssumptions(result.assumed, style);
 }
 
 }  // namespace holdcheck::cli

@@ -141,10 +141,27 @@ TEST_CASE("explain gives each ad a section, and says what it cannot read") {
     CHECK_CONTAINS(text, "Job 7.1 on HTCondor");
     CHECK_CONTAINS(text, "reason   \\x1b[2J");
     CHECK_CONTAINS(text, "no policy acts on it while it is idle");
-    CHECK(workspace.run("holdcheck explain two.ad --job 8").out.starts_with("Job 8.0 "));
+    CHECK(workspace.run("holdcheck explain two.ad --job 8").out.starts_with("Job 8.0 is idle"));
     CHECK(workspace.run("holdcheck explain two.ad --job 9").status == 2);
     CHECK(workspace.run("holdcheck explain two.ad --now soon").status == 2);
     CHECK_CONTAINS(workspace.run("holdcheck explain -").err, "there is no job ad to explain");
+}
+
+TEST_CASE("explain sorts a queue by cause in every format, and a reason stays text") {
+    const tests::Workspace workspace;
+    std::string queue;
+    for (int job = 0; job < 1005; ++job)
+        queue += fmt::format("ClusterId = {0}\nJobStatus = 5\nHoldReasonCode = 13\nHoldReason = \"=cmd <b>it's\x1b {1} {0}\"\n\n", job, job < 1000 ? "one" : "two");
+    workspace.write("queue.ad", queue);
+    const std::string text = workspace.run("holdcheck explain queue.ad").out;
+    CHECK(text.starts_with("1,005 held jobs in 2 groups"));
+    CHECK_CONTAINS(text, R"(regexp("^=cmd <b>it\x27s\x1b two [^ ]*$", HoldReason)')");
+    CHECK(text.find('\x1b') == std::string::npos);
+    CHECK_CONTAINS(workspace.run("holdcheck explain queue.ad --job 7 --format csv").out, "\n1,held,13,0,,'=cmd <b>");
+    CHECK_CONTAINS(workspace.run("holdcheck explain queue.ad --job 7 --format html").out, "=cmd &lt;b&gt;");
+    const Json report = Json::parse(workspace.run("holdcheck explain queue.ad --format json").out);
+    CHECK(report["jobs"].size() == 1005);
+    CHECK(report["groups"][1]["jobs"] == 5);
 }
 
 TEST_CASE("explain promises no more about a held job than it knows") {

@@ -186,7 +186,7 @@ inline std::vector<HostileInput> hostileData() {
         {&kJobsPerReport,
          "job.ad",
          [] { return levelsOf("ClusterId = {0}\n\n", kJobsPerReport.value + 1); },
-         {"holdcheck explain job.ad", "holdcheck simulate --trace job.ad"}},
+         {"holdcheck explain job.ad --show jobs", "holdcheck simulate --trace job.ad"}},
         {&kTraceColumns,
          "jobs.csv",
          [] { return "ClusterId" + copiesOf(",JobStatus", kTraceColumns.value) + "\n1\n"; },

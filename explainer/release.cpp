@@ -1,0 +1,74 @@
+// Whether releasing a held job would only get it held again.
+#include <fmt/core.h>
+
+#include "explainer/explain.h"
+#include "explainer/prospect.h"
+#include "explainer/wording.h"
+#include "htcondor/hold_codes.h"
+
+namespace holdcheck::explainer {
+namespace {
+
+using policy::Attr;
+using Verdict = AfterRelease::Verdict;
+
+/// For a job that the machine held for its size.
+AfterRelease afterOutgrownSlot(const QueuedJob& job, std::int64_t date, JobExplanation& explanation) {
+    namespace code = htcondor::hold_code;
+    const std::optional<std::int64_t> subcode = job.integer(Attr::HoldReasonSubCode);
+    const bool isDisk = subcode == code::kDiskSubcode ||
+                        (subcode != code::kMemorySubcode && base::lower(job.stopReason()).find("disk") != std::string::npos);
+    const evaluator::Slot request = policy::slotOf(isDisk ? Attr::RequestDisk : Attr::RequestMemory);
+    const std::string_view name = job.ad().name(request);
+    const std::optional<std::int64_t> next =
+        policy::wholeNumber(policy::valueAt(request, adAfterRelease(job, date), job.contextAt(date)));
+    const std::optional<std::int64_t> had = job.integer(isDisk ? Attr::DiskProvisioned : Attr::MemoryProvisioned);
+    if (next && had && *next > *had)
+        return {Verdict::Runs, fmt::format("`{}` grows to {}, from a slot of {}", name, *next, *had)};
+    // Where the ad does not say what the slot had, only a plain number is sure not to have grown.
+    if (!next || (!had && job.ad().at(request).expression != nullptr))
+        return {Verdict::Unknown, fmt::format("the ad does not tell whether `{}` grows", name)};
+    if (job.inFull()) {
+        explanation.findings.push_back(
+            base::Diagnostic(fmt::format("after a release, the job asks for {} {}, no more than it ran out of", *next,
+                                         isDisk ? "KiB of disk" : "MiB of memory"))
+                .as(base::Severity::Warning, "held-again")
+                .help(fmt::format("raise the request first: `condor_qedit {} {} VALUE`",
+                                  explanation.job.empty() ? "ID" : explanation.job, name)));
+    }
+    return {Verdict::HeldLater, fmt::format("`{}` does not grow, so it is likely to be held again", name)};
+}
+
+AfterRelease afterRelease(const QueuedJob& job, std::int64_t date, JobExplanation& explanation) {
+    namespace code = htcondor::hold_code;
+    const Prospect again = prospectAfterRelease(job, date);
+    const simulator::Event* hold = again.action && again.action->kind == simulator::Event::Kind::Hold ? &*again.action : nullptr;
+    if (hold != nullptr && hold->moment) {
+        const simulator::Moment& seen = *hold->moment;
+        const auto unknowns = job.unknownsBehind(*hold->rule, {seen.ad, seen.context, job.pool(), seen.status});
+        if (!unknowns.empty()) return {Verdict::Unknown, fmt::format("not known: `{}` {}", hold->rule->name, explanation.lacks(unknowns))};
+    }
+    if (hold != nullptr && !hold->runTime) {
+        if (job.inFull())
+            explanation.findings.push_back(firingFinding(*hold, job.release()).as(base::Severity::Warning, "held-again").note("this is after a release"));
+        return {Verdict::HeldAtOnce, fmt::format("{} again {}", deedOf(*hold), hold->beforeExecute ? "as it starts" : "unless it starts first")};
+    }
+    const Stop& stop = *explanation.stop;
+    if (stop.code == code::kOutOfResources) return afterOutgrownSlot(job, date, explanation);
+    if (hold != nullptr) return {Verdict::HeldLater, fmt::format("if it does what it did last time, {} again", deedOf(*hold))};
+    if (again.action) return {Verdict::Unknown, fmt::format("if it does what it did last time, {}", deedOf(*again.action))};
+    if (stop.reproduced || stop.code == code::kUserRequest || stop.code == code::kSubmittedOnHold)
+        return {Verdict::Runs, "no rule that is at hand stops it where it was stopped before"};
+    return {Verdict::Unknown, isPolicyCode(*stop.code) ? "not known, as the hold could not be reproduced" : "it is held again unless the cause has been mended"};
+}
+
+}  // namespace
+
+void explainRelease(const QueuedJob& job, std::int64_t date, JobExplanation& explanation) {
+    const AfterRelease& after = explanation.afterRelease.emplace(afterRelease(job, date, explanation));
+    Outlook& next = *explanation.outlook;
+    if (next.action == simulator::Event::Kind::Release && after.verdict <= Verdict::HeldLater)
+        next.summary += "; once released, " + after.summary;
+}
+
+}  // namespace holdcheck::explainer
