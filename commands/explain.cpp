@@ -80,10 +80,7 @@ private:
         if (const auto known = pools_.find(release.version()); known != pools_.end()) return known->second;
         const readers::Config config = inputs_.config(release);
         inputs_.say(policy::notesOnConfig(config, request_.pool.configPaths, inputs_.files()));
-        explainer::KnownPool& pool =
-            pools_.try_emplace(release.version(), config, inputs_.options(release)).first->second;
-        inputs_.say(pool.policy().warnings());
-        return pool;
+        return pools_.try_emplace(release.version(), config, inputs_.options(release)).first->second;
     }
 
     void complainOfDamage(const base::Diagnostic& damage) {

@@ -17,7 +17,7 @@ constexpr std::size_t kMostSimulatorsKept = 32;
 constexpr std::string_view kQuoteOpening = " expression '";
 
 simulator::Simulator simulatorOfRecords(const readers::Config& config, const htcondor::Release& release) {
-    return simulator::Simulator({{}, config, release, policy::RecordedPolicy::Apply});
+    return simulator::Simulator({{}, config, release, policy::RecordedPolicy::AsQueued});
 }
 
 /// `description` is a default reason up to its closing quote.

@@ -110,7 +110,7 @@ Policy PolicyLoader::policyOf(readers::Job job) {
     if (!pool_) pool_ = PolicySet::ofPool(config_, options_.release, problems);
     Policy policy(job, config_, *pool_, options_.release, submit_ ? RecordedPolicy::Ignore : RecordedPolicy::Apply,
                   files_.route);
-    if (submit_ && policy.refusal()) throw RefusedSubmission(*policy.refusal());
+    if (submit_ && policy.refusal() && !files_.keepsRefusedJob) throw RefusedSubmission(*policy.refusal());
     for (const base::Assumption& assumption : assumptions_) policy.assume(assumption);
     return policy;
 }

@@ -24,6 +24,7 @@ struct PolicyFiles {
     std::string_view traceOption = "--trace";
     std::string route;           ///< The job is taken as this route of the job router leaves it.
     std::string node;            ///< If `submit` is a DAG, which of its nodes; it may be empty if there is just one.
+    bool keepsRefusedJob = false;  ///< Policy::refusal() tells of it, and nothing is thrown.
     bool isOfKnownKind = false;  ///< The caller has made sure that `submit` is no configuration.
 };
 

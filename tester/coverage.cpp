@@ -97,19 +97,27 @@ std::vector<CoveredCondition> Coverage::conditions() const {
     return all;
 }
 
+std::size_t Coverage::valuesSeen() const {
+    std::size_t count = 0;
+    for (const auto& [key, condition] : conditions_) {
+        for (const bool seen : {condition.seenTrue, condition.seenFalse, condition.seenUndefined, condition.seenError}) count += seen ? 1 : 0;
+    }
+    return count;
+}
+
 CoverageWatcher::CoverageWatcher(Coverage& coverage, const policy::Policy& policy, Pace pace)
     : coverage_(coverage), pace_(pace) {
-    for (const policy::PolicyExpression* part : policyParts(policy)) {
+    for (const policy::PolicyExpression& part : policyParts(policy)) {
         using enum policy::Role;
         std::vector<const Node*> nodes;
-        if (isWatched(part->role)) gatherConditions(part->root(), part->part == policy::Part::Condition, nodes);
-        const bool isSeenByShadow = part->origin != policy::Origin::Machine && !part->isEvaluatedOnce &&
-                                    (part->role == Helper || (part->role < ExitHold && part->role != Release));
+        if (isWatched(part.role)) gatherConditions(part.root(), part.part == policy::Part::Condition, nodes);
+        const bool isSeenByShadow = part.origin != policy::Origin::Machine && !part.isEvaluatedOnce &&
+                                    (part.role == Helper || (part.role < ExitHold && part.role != Release));
         for (const Node* node : nodes) {
-            const auto entry = placed(*part->expression, *node);
+            const auto entry = placed(*part.expression, *node);
             if (!entry) continue;
             CoveredCondition* condition = &coverage.conditions_.insert(*entry).first->second;
-            if (part->role == Helper) ofAttributes_.push_back(condition);
+            if (part.role == Helper) ofAttributes_.push_back(condition);
             if (isSeenByShadow) whileRunning_.push_back(condition);
         }
     }

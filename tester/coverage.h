@@ -28,6 +28,8 @@ public:
 
     /// By file and position.
     std::vector<CoveredCondition> conditions() const;
+    /// Grows whenever a condition is seen to have a new kind of value.
+    std::size_t valuesSeen() const;
 
 private:
     friend class CoverageWatcher;
@@ -36,7 +38,7 @@ private:
 };
 
 /// Adds the conditions of one policy to a Coverage, and records what its runs see.
-class CoverageWatcher : public simulator::Watcher {
+class CoverageWatcher : public simulator::Watcher, public policy::SubmissionListener {
 public:
     enum class Pace { Skipping, EveryCheck };
 
@@ -44,6 +46,9 @@ public:
 
     void evaluated(base::Seconds time, const policy::RulePtr& rule, const evaluator::Outcome& outcome,
                    const policy::Check& check) override;
+    void evaluated(const grammar::ExpressionPtr& expression, const evaluator::Ad& ad, const evaluator::Context& context) override {
+        evaluatedKnob(expression, ad, context);
+    }
     void evaluatedKnob(const grammar::ExpressionPtr& knob, const evaluator::Ad& ad,
                        const evaluator::Context& context) override;
     bool skipsQuietChecks() const override { return pace_ == Pace::Skipping || !mayLearnWhileRunning(); }

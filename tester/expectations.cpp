@@ -71,8 +71,8 @@ Renewal movedTo(const Interval& wanted, double actual, bool isTime) {
 
 class ExpectationJudge {
 public:
-    ExpectationJudge(const TestCase& test, const Run& run, const RunUntil& runUntil)
-        : test_(test), run_(run), runUntil_(runUntil) {}
+    ExpectationJudge(const TestCase& test, const Run& run, const RunFacts& facts, const RunUntil& runUntil)
+        : test_(test), run_(run), facts_(facts), runUntil_(runUntil) {}
 
     MaybeMismatch operator()(const EventExpectation& expected) const {
         const Event::Kind kind = eventKindOf(expected.event);
@@ -165,6 +165,21 @@ public:
                                         : isAmount       ? fmt::format("{}", value.number())
                                                          : print(value)};
         }
+        return mismatch;
+    }
+
+    MaybeMismatch operator()(const FactExpectation& expected) const {
+        const std::string& wanted = expected.wanted.text;
+        const std::string actual = expected.count               ? std::to_string(facts_.tries)
+                                   : expected.fact != "refused" ? facts_.nodeResult
+                                   : facts_.refusal             ? facts_.refusal->rule
+                                                                : "never";
+        const bool isMet = expected.count ? expected.count->contains(facts_.tries)
+                                          : base::sameName(wanted, actual) || (expected.fact == "refused" && wanted == "true" && facts_.refusal);
+        const std::string subject = expected.fact + ": ";
+        if (isMet) return expected.count && expected.count->high != Interval::kOpen ? doubtAbout(subject + wanted, false) : std::nullopt;
+        Mismatch mismatch{expected.wanted.place, subject + wanted, actual.empty() ? "the job is no node of a DAG" : subject + actual};
+        if (!actual.empty()) mismatch.renewal = {.place = mismatch.place, .text = actual};
         return mismatch;
     }
 
@@ -302,15 +317,27 @@ private:
 
     const TestCase& test_;
     const Run& run_;
+    const RunFacts& facts_;
     const RunUntil& runUntil_;
 };
 
 }  // namespace
 
-std::vector<Mismatch> mismatchesOf(const TestCase& test, const Run& run, const RunUntil& runUntil) {
+std::vector<Mismatch> mismatchesOf(const TestCase& test, const Run& run, const RunFacts& facts, const RunUntil& runUntil) {
     std::vector<Mismatch> mismatches;
-    const ExpectationJudge judge(test, run, runUntil);
+    const ExpectationJudge judge(test, run, facts, runUntil);
+    const auto isOfRefusal = [](const auto& expectation) {
+        const auto* fact = std::get_if<FactExpectation>(&expectation->of);
+        return fact != nullptr && fact->fact == "refused";
+    };
+    if (facts.refusal && std::ranges::none_of(test.expectations, isOfRefusal)) {
+        mismatches.push_back({.place = test.place,
+                              .expected = "a job in the queue",
+                              .actual = facts.refusal->detail.message,
+                              .help = "if that is what the test is about, expect `refused: true`"});
+    }
     for (const auto& expectation : test.expectations) {
+        if (facts.refusal && !isOfRefusal(expectation)) continue;
         MaybeMismatch mismatch = std::visit(judge, expectation->of);
         if (!mismatch) continue;
         // One cause that leaves many expectations in doubt is said once.

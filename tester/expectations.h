@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "policy/transformer.h"
 #include "simulator/run.h"
 #include "tester/files/test_case.h"
 
@@ -33,11 +34,18 @@ struct Mismatch {
     std::optional<Renewal> renewal;   ///< Nothing if the run does not show what to expect.
 };
 
+/// What a test can expect beside the events of a run.
+struct RunFacts {
+    std::optional<policy::Refusal> refusal;  ///< The run is then empty.
+    int tries = 1;
+    std::string nodeResult;  ///< Empty unless the job is a DAG's node.
+};
+
 /// Runs the same job again, up to a time.
 using RunUntil = std::function<simulator::Run(base::Seconds)>;
 
 /// What is wrong, in the order written. An expectation is met only if the run shows it; one that ends too soon fails.
-std::vector<Mismatch> mismatchesOf(const TestCase& test, const simulator::Run& run, const RunUntil& runUntil);
+std::vector<Mismatch> mismatchesOf(const TestCase& test, const simulator::Run& run, const RunFacts& facts, const RunUntil& runUntil);
 
 simulator::Event::Kind eventKindOf(TestedEvent event);
 

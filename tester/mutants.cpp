@@ -94,8 +94,8 @@ std::string Mutant::describe() const {
 
 std::vector<Mutant> mutantsOf(const policy::Policy& policy) {
     std::vector<Mutant> mutants;
-    for (const policy::PolicyExpression* part : policyParts(policy))
-        forEachNode(part->expression->root, MutantGatherer(*part->expression, mutants));
+    for (const policy::PolicyExpression& part : policyParts(policy))
+        forEachNode(part.expression->root, MutantGatherer(*part.expression, mutants));
     return mutants;
 }
 

@@ -111,8 +111,8 @@ std::optional<Diagnostic> misspeltAttribute(const std::string& name, const Polic
 std::optional<Diagnostic> misspeltMacro(const std::string& name, const Policy& policy) {
     NameList used;
     std::vector<base::SourcePtr> sources;
-    for (const policy::PolicyExpression* part : policyParts(policy)) {
-        for (const base::MappedText::Expansion& expansion : part->expression->text.expansions()) {
+    for (const policy::PolicyExpression& part : policyParts(policy)) {
+        for (const base::MappedText::Expansion& expansion : part.expression->text.expansions()) {
             used.push_back(expansion.macro);
             if (isInPolicyFile(expansion.reference) && std::ranges::count(sources, expansion.reference.source) == 0)
                 sources.push_back(expansion.reference.source);

@@ -1,14 +1,34 @@
 #include "tester/policy_parts.h"
 
+#include <algorithm>
 #include <filesystem>
+
+#include "evaluator/references.h"
 
 namespace holdcheck::tester {
 
-std::vector<const policy::PolicyExpression*> policyParts(const policy::Policy& policy) {
-    std::vector<const policy::PolicyExpression*> parts;
-    for (const policy::PolicyExpression& part : policy.set()) {
-        if (part.isInForce && part.part != policy::Part::Reason && part.part != policy::Part::Subcode)
-            parts.push_back(&part);
+std::vector<policy::PolicyExpression> policyParts(const policy::Policy& policy) {
+    std::vector<policy::PolicyExpression> parts;
+    base::NameMap<bool> isRead;
+    const auto add = [&](const policy::PolicyExpression& part) {
+        if (!part.isInForce || part.part == policy::Part::Reason || part.part == policy::Part::Subcode) return;
+        parts.push_back(part);
+        for (const evaluator::AttributeUse& use : evaluator::attributesIn(part.root())) isRead[std::string(use.name)] = true;
+    };
+    std::ranges::for_each(policy.set(), add);
+    // The set has only what this job got, but a step that no test's job reaches is untested.
+    for (const policy::Transform& transform : policy.set().transforms) {
+        if (transform.kind != policy::Transform::Kind::Schedd || transform.state != policy::Transform::State::InForce) continue;
+        for (const policy::TransformStep& step : transform.steps) {
+            const std::optional<policy::PolicyKind> kind = policy::kindOfJobAttribute(step.name);
+            if (!step.setsAttribute() || !step.expression || step.dependsOnJob || (!kind && !isRead.contains(step.name))) continue;
+            add({.role = kind ? kind->role : policy::Role::Helper,
+                 .part = kind ? kind->part : policy::Part::Amount,
+                 .origin = policy::Origin::Transform,
+                 .attribute = step.name,
+                 .expression = step.expression,
+                 .isEvaluatedOnce = step.kind == policy::TransformStep::Kind::EvalSet});
+        }
     }
     return parts;
 }

@@ -8,7 +8,7 @@
 namespace holdcheck::tester {
 
 /// The expressions of the set that decide what happens to a job. Reasons and subcodes decide nothing.
-std::vector<const policy::PolicyExpression*> policyParts(const policy::Policy& policy);
+std::vector<policy::PolicyExpression> policyParts(const policy::Policy& policy);
 
 /// Whether the text was written in a submit or config file, and not in a test or by HTCondor.
 bool isInPolicyFile(const base::Location& place);

@@ -22,7 +22,7 @@ RunUntil replayOf(const PreparedTest& prepared, const Conditions& conditions) {
     return [&prepared, conditions](base::Seconds time) {
         Conditions shorter = conditions;
         shorter.until = time;
-        return prepared.simulator->run(*prepared.trace, shorter);
+        return prepared.run(shorter).run;
     };
 }
 
@@ -56,11 +56,12 @@ std::optional<FailedTiming> firstFailedTiming(const TestCase& test, const Prepar
         test.sweep ? simulator::sweepConditions(prepared.conditions, prepared.simulator->policy().pool())
                    : std::vector{prepared.conditions};
     for (const Conditions& conditions : timings) {
-        simulator::Run run = prepared.simulator->run(*prepared.trace, conditions, watcher);
+        TestedRun tested = prepared.run(conditions, watcher);
+        simulator::Run& run = tested.run;
         if (watcher != nullptr) watcher->finished(run);
         if (assumptions != nullptr) assumptions->add(run.assumptions);
         RunUntil replay = replayOf(prepared, conditions);
-        std::vector<Mismatch> mismatches = mismatchesOf(test, run, replay);
+        std::vector<Mismatch> mismatches = mismatchesOf(test, run, tested.facts, replay);
         if (mismatches.empty()) continue;
         const std::string timing = &conditions == &timings.front() ? "" : simulator::flagsFor(conditions);
         return FailedTiming{{std::move(mismatches), std::move(run), timing}, std::move(replay)};
@@ -88,6 +89,8 @@ TestVerdict runTest(const TestCase& test, TestInputs& inputs, Coverage* coverage
 
     TestFailure& failure = verdict.failure.emplace(std::move(failed->failure));
     for (const Mismatch& mismatch : failure.mismatches) addValuesBehind(mismatch, failed->replay, failure.evidence);
+    failure.hasRun = !policy.refusal();
+    if (const std::optional<policy::Refusal>& refusal = policy.refusal()) failure.evidence.push_back(refusal->detail);
     std::ranges::move(simulator::findingsOf(failure.run, {}, simulator::AttributeHint::TestKey),
                       std::back_inserter(failure.evidence));
     return verdict;

@@ -66,6 +66,14 @@ VerdictExpectation readVerdictExpectation(const std::string& verdict, const Yaml
     return {verdict, true, yaml::text(node), node.place};
 }
 
+FactExpectation readFactExpectation(const std::string& fact, const YamlNode& node) {
+    FactExpectation expected{fact, yaml::text(node)};
+    if (fact == "tries") expected.count = yaml::interval(node, Unit::Count);
+    if (const std::optional<bool> happens = whetherItHappens(node); happens && fact == "refused")
+        expected.wanted.text = *happens ? "true" : "never";
+    return expected;
+}
+
 StateExpectation readStateExpectation(std::optional<base::Seconds> time, const YamlEntry& entry) {
     if (entry.key->text == "status") return {time, nullptr, yaml::text(*entry.value)};
     StateExpectation expected{time,
@@ -107,6 +115,8 @@ void readExpectations(const YamlNode& node, ExpectationMap& expectations) {
             add(readEventExpectation(static_cast<TestedEvent>(event - kTestedEventNames.begin()), *entry.value));
         } else if (std::ranges::count(kTestedVerdictNames, key) > 0) {
             add(readVerdictExpectation(key, *entry.value));
+        } else if (std::ranges::count(kTestedFactNames, key) > 0) {
+            add(readFactExpectation(key, *entry.value));
         } else if (key == "at") {
             readStateExpectations(*entry.value, expectations);
         } else {
@@ -118,6 +128,7 @@ void readExpectations(const YamlNode& node, ExpectationMap& expectations) {
 std::vector<std::string_view> expectationKeys() {
     std::vector<std::string_view> keys(kTestedEventNames.begin(), kTestedEventNames.end());
     keys.insert(keys.end(), kTestedVerdictNames.begin(), kTestedVerdictNames.end());
+    keys.insert(keys.end(), kTestedFactNames.begin(), kTestedFactNames.end());
     keys.emplace_back("at");
     return keys;
 }

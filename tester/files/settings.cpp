@@ -7,6 +7,7 @@
 #include "grammar/printer.h"
 #include "htcondor/attributes.h"
 #include "readers/streams/timestamp.h"
+#include "simulator/machine/machine.h"
 #include "tester/files/for_all.h"
 #include "tester/files/inline_trace.h"
 #include "tester/files/values.h"
@@ -129,7 +130,7 @@ void readTraceSetting(const SettingReading& reading) {
     }
 }
 
-std::optional<base::Seconds> startDelaySetting(const YamlNode& node) {
+std::optional<base::Seconds> delaySetting(const YamlNode& node) {
     return base::sameName(node.text, "never") ? std::nullopt : std::optional(yaml::duration(node));
 }
 
@@ -148,6 +149,11 @@ void readSweepSetting(const SettingReading& reading) {
     reading.test.sweep = *sweep;
 }
 
+void readMachineSetting(const SettingReading& reading) {
+    const Written written = yaml::text(reading.node);
+    reading.test.machine = simulator::Machines::isShortForm(written.text) ? written : settingPath(reading.node, reading.files);
+}
+
 void readAssumeSetting(const SettingReading& reading) {
     for (const Written& name : eachSettingItem(reading.node, yaml::text)) reading.test.accepted.push_back(name.text);
 }
@@ -157,8 +163,10 @@ struct TestSettingKey {
     void (*read)(const SettingReading&);
 };
 
-constexpr std::array<TestSettingKey, 17> kTestSettingKeys{{
+constexpr std::array<TestSettingKey, 21> kTestSettingKeys{{
     {"submit", [](const SettingReading& r) { r.test.submit = settingPath(r.node, r.files); }},
+    {"node", [](const SettingReading& r) { r.test.node = yaml::text(r.node); }},
+    {"route", [](const SettingReading& r) { r.test.route = yaml::text(r.node); }},
     {"config",
      [](const SettingReading& r) {
          r.test.config = eachSettingItem(r.node, [&](const YamlNode& item) { return settingPath(item, r.files); });
@@ -169,7 +177,9 @@ constexpr std::array<TestSettingKey, 17> kTestSettingKeys{{
     {"workload", readWorkloadSetting},
     {"trace", readTraceSetting},
     {"faults", [](const SettingReading& r) { r.test.faults = eachSettingItem(r.node, yaml::text); }},
-    {"start-delay", [](const SettingReading& r) { r.test.startDelays = eachSettingItem(r.node, startDelaySetting); }},
+    {"start-delay", [](const SettingReading& r) { r.test.startDelays = eachSettingItem(r.node, delaySetting); }},
+    {"stop-delay", [](const SettingReading& r) { r.test.stopDelay = delaySetting(r.node); }},
+    {"machine", readMachineSetting},
     {"schedd-phase", [](const SettingReading& r) { r.test.scheddPhase = yaml::duration(r.node); }},
     {"sample-age", [](const SettingReading& r) { r.test.sampleAge = yaml::duration(r.node); }},
     {"submit-time", readSubmitTimeSetting},

@@ -72,9 +72,18 @@ struct StateExpectation {
     std::variant<Interval, evaluator::Value> value;
 };
 
+inline constexpr std::array<std::string_view, 3> kTestedFactNames{"refused", "tries", "node-result"};
+
+/// Something about the job that lies outside any one run.
+struct FactExpectation {
+    std::string fact;
+    Written wanted;
+    std::optional<Interval> count;
+};
+
 struct Expectation {
     base::Location place;
-    std::variant<EventExpectation, VerdictExpectation, StateExpectation> of;
+    std::variant<EventExpectation, VerdictExpectation, StateExpectation, FactExpectation> of;
 };
 
 struct TestAttribute {
@@ -107,6 +116,8 @@ struct TestCase {
     htcondor::Release release;
 
     std::optional<Written> submit;  ///< Paths are ready to open.
+    std::optional<Written> node;    ///< If `submit` is a DAG.
+    std::optional<Written> route;
     std::vector<Written> config;
     std::map<std::string, std::shared_ptr<const TestMacro>> macros;  ///< By name in lower case.
     std::map<std::string, std::shared_ptr<const TestAttribute>> job;
@@ -119,6 +130,8 @@ struct TestCase {
 
     std::vector<Written> faults;
     std::vector<std::optional<base::Seconds>> startDelays;  ///< Nothing stands for `never`.
+    std::optional<base::Seconds> stopDelay = 0;  ///< Likewise.
+    std::optional<Written> machine;              ///< A short form, or a path that is ready to open.
     std::optional<base::Seconds> scheddPhase;
     base::Seconds sampleAge = 0;
     std::optional<std::int64_t> submitTime;

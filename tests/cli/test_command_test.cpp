@@ -168,4 +168,53 @@ TEST_CASE("test --update leaves a value that another test needs, or that the run
     CHECK(workspace.read("a.test.yaml") == tests);
 }
 
+TEST_CASE("a test sees the site's transforms and requirements, and passes on no guess", "[test]") {
+    const Workspace workspace;
+    workspace.write("site.conf",
+                    "JOB_TRANSFORM_NAMES = Big\nJOB_TRANSFORM_Big @=end\nREQUIREMENTS RequestCpus > 1\nSET PeriodicHold JobStatus == 2\n@end\n"
+                    "SUBMIT_REQUIREMENT_NAMES = Few\nSUBMIT_REQUIREMENT_Few = RequestCpus < 9\n");
+    const auto run = [&](const std::string& tests, const std::string& flags = "") {
+        workspace.write("a.test.yaml", "config: site.conf\nworkload: busy\ntests: [" + tests + "]\n");
+        return workspace.run("holdcheck test " + flags);
+    };
+    const std::string small = "{name: a, expect: {held: never}}";
+    CHECK_CONTAINS(run(small, "--coverage").out, "1 passed; 0 of 3 conditions covered");
+    CHECK(run("{name: b, job: {RequestCpus: 2}, expect: {held: never}}").status == 1);
+    CHECK_CONTAINS(run("{name: c, job: {RequestCpus: 9}, expect: {held: never}}").out, "expect `refused: true`");
+    CHECK_CONTAINS(run(small + ", {name: b, job: {RequestCpus: 2}, start-delay: 2m, expect: {held: true}}, "
+                               "{name: c, job: {RequestCpus: 9}, expect: {refused: SUBMIT_REQUIREMENT_Few}}", "--coverage").out,
+                   "3 passed; 3 of 3 conditions covered");
+
+    workspace.write("site.conf", "SYSTEM_PERIODIC_HOLD = (BlockReads ?: 0) > 5\n");
+    CHECK_CONTAINS(run(small).out, "assume: \"unmeasured-attribute:BlockReads\"");
+    CHECK(run(small, "--assume unmeasured-attribute").status == 0);
+    const Finished accepted = run("{name: a, assume: \"unmeasured-attribute:BlockReads\", expect: {held: never}}", "--format json");
+    CHECK(accepted.status == 0);
+    CHECK(nlohmann::json::parse(accepted.out)["assumptions"][0]["standing"] == "accepted");
+}
+
+TEST_CASE("a test takes a machine, a slow stop, a route and a DAG's node", "[test]") {
+    const Workspace workspace;
+    workspace.write("limit.conf", std::string(kLimitPolicy) + "JOB_ROUTER_ROUTE_NAMES = Near\nJOB_ROUTER_ROUTE_Near @=end\nUNIVERSE vanilla\nSET PeriodicRemove time() - QDate > 600\n@end\n");
+    workspace.write("fit.sub", "executable = x\nrequest_memory = $(base) * ($(try) + 1)\nperiodic_remove = JobStatus == 5\nqueue\n");
+    workspace.write("work.dag", "JOB other fit.sub\nJOB fit fit.sub\nVARS fit base=\"1024\" try=\"$(RETRY)\"\nRETRY fit 2\n");
+    workspace.write("a.test.yaml", R"(config: limit.conf
+workload: busy
+tests:
+  - {name: small, job: {RequestCpus: 8}, machine: cpus=4, expect: {started: never}}
+  - {name: slow, stop-delay: 5m, expect: {held: {run-time: 1h5m..1h6m}}}
+  - {name: routed, route: Near, expect: {removed: {at: 10m..11m}}}
+  - name: node
+    submit: work.dag
+    node: fit
+    cases:
+      - {workload: "short:memory=2500", expect: {tries: 3, node-result: succeeds, held: {times: 2}, at: {end: {NumJobStarts: 1}}}}
+      - {workload: "short:memory=4000", expect: {tries: 3, node-result: fails}}
+)");
+    const Finished run = workspace.run("holdcheck test");
+    INFO(run.out << run.err);
+    CHECK(run.status == 0);
+    CHECK_CONTAINS(run.out, "5 passed\n");
+}
+
 }  // namespace holdcheck::tests
