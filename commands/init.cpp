@@ -6,7 +6,7 @@
 
 #include "readers/file_kind.h"
 #include "tester/files/test_file.h"
-#include "tester/first_tests.h"
+#include "tester/init/first_tests.h"
 
 namespace holdcheck::commands {
 namespace {

@@ -25,14 +25,6 @@ bool onlyGuardsCondition(const Node& node) {
            std::ranges::any_of(node.operands, isTruthValue) && std::ranges::any_of(node.operands, isLiteral);
 }
 
-/// No test can flip what depends on neither the job nor the clock.
-bool canVary(const Node& node) {
-    return node.kind == grammar::Kind::Name || node.kind == grammar::Kind::RootName ||
-           (node.kind == grammar::Kind::Call &&
-            (node.operands.empty() || base::sameName(node.name, "eval") || base::sameName(node.name, "random"))) ||
-           std::ranges::any_of(node.operands, canVary);
-}
-
 void gatherConditions(const Node& written, bool isTested, std::vector<const Node*>& found) {
     const Node& node = written.bare();
     const bool passesOn = isConnective(node) || isConditional(node) || onlyGuardsCondition(node);
@@ -95,14 +87,6 @@ std::vector<CoveredCondition> Coverage::conditions() const {
     all.reserve(conditions_.size());
     for (const auto& [key, condition] : conditions_) all.push_back(condition);
     return all;
-}
-
-std::size_t Coverage::valuesSeen() const {
-    std::size_t count = 0;
-    for (const auto& [key, condition] : conditions_) {
-        for (const bool seen : {condition.seenTrue, condition.seenFalse, condition.seenUndefined, condition.seenError}) count += seen ? 1 : 0;
-    }
-    return count;
 }
 
 CoverageWatcher::CoverageWatcher(Coverage& coverage, const policy::Policy& policy, Pace pace)

@@ -28,8 +28,6 @@ public:
 
     /// By file and position.
     std::vector<CoveredCondition> conditions() const;
-    /// Grows whenever a condition is seen to have a new kind of value.
-    std::size_t valuesSeen() const;
 
 private:
     friend class CoverageWatcher;

@@ -12,30 +12,6 @@ namespace {
 
 using TestList = std::vector<const TestCase*>;
 
-/// The files as they would be with one mutant in place.
-class MutatedFiles : public base::Files {
-public:
-    MutatedFiles(const base::Files& real, const Mutant& mutant)
-        : real_(real), path_(normalPath(mutant.place.source->name())), text_(mutant.place.source->text()) {
-        text_.replace(mutant.place.span.begin, mutant.place.span.size(), mutant.replacement);
-    }
-
-    base::SourcePtr read(const std::string& path) const override {
-        return normalPath(path) == path_ ? base::makeSource(path, text_) : real_.read(path);
-    }
-    bool exists(const std::string& path) const override { return real_.exists(path); }
-    bool isFolder(const std::string& path) const override { return real_.isFolder(path); }
-    std::vector<std::string> list(const std::string& folder) const override { return real_.list(folder); }
-    std::string resolve(const std::string& name, const base::Location& place) const override {
-        return real_.resolve(name, place);
-    }
-
-private:
-    const base::Files& real_;
-    std::string path_;
-    std::string text_;
-};
-
 enum class MutantFate { Killed, Survived, Invalid };
 
 /// Moves a test that kills the mutant to the front, as it is likely to kill the next one too.

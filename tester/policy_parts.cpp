@@ -51,6 +51,24 @@ std::string oneLineAt(const base::Location& place) {
     return text;
 }
 
+bool canVary(const grammar::Node& node) {
+    return node.kind == grammar::Kind::Name || node.kind == grammar::Kind::RootName ||
+           (node.kind == grammar::Kind::Call &&
+            (node.operands.empty() || base::sameName(node.name, "eval") || base::sameName(node.name, "random"))) ||
+           std::ranges::any_of(node.operands, canVary);
+}
+
+std::map<std::string, std::string> amountsFromTransforms(const policy::Policy& policy) {
+    std::map<std::string, std::string> amounts;
+    for (const policy::Transform& transform : policy.set().transforms) {
+        for (const policy::TransformStep& step : transform.steps) {
+            const evaluator::Ad::Attribute* attribute = step.setsAttribute() ? policy.submitted().find(step.name) : nullptr;
+            if (attribute != nullptr && attribute->value.type() == evaluator::Type::Integer) amounts[step.name] = print(attribute->value);
+        }
+    }
+    return amounts;
+}
+
 bool isConditional(const grammar::Node& node) {
     return node.kind == grammar::Kind::Conditional ||
            (node.kind == grammar::Kind::Call && base::sameName(node.name, "ifThenElse"));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,12 @@ std::string normalPath(const std::string& path);
 
 /// The text at `place` on one line, without its line continuations.
 std::string oneLineAt(const base::Location& place);
+
+/// Whether it depends on the job or the clock; no test can flip what does not.
+bool canVary(const grammar::Node& node);
+
+/// The whole numbers that the adopted job has in attributes which transforms set.
+std::map<std::string, std::string> amountsFromTransforms(const policy::Policy& policy);
 
 /// `ifThenElse()` or `? :`.
 bool isConditional(const grammar::Node& node);

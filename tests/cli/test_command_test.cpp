@@ -79,6 +79,20 @@ TEST_CASE("init writes tests that pass, notice a change and are never overwritte
     CHECK(workspace.read("it's: odd/old.test.yaml") == written);
 }
 
+TEST_CASE("init tests both sides of a threshold", "[test]") {
+    const Workspace workspace;
+    const std::string rule = "SYSTEM_PERIODIC_HOLD = JobStatus == 2 && Owner != \"ops\" && (MemoryUsage > {} * RequestMemory) =?= true\n";
+    workspace.write("memory.conf", fmt::format(fmt::runtime(rule), "2.0"));
+    REQUIRE(workspace.run("holdcheck init memory.conf").status == 0);
+    CHECK_CONTAINS(workspace.read("memory.test.yaml"), "just under a threshold, a job that uses 2048 MiB of memory");
+    CHECK_CONTAINS(workspace.read("memory.test.yaml"), "just over a threshold, a job that uses 2049 MiB of memory");
+    CHECK(workspace.run("holdcheck test --min-killed 100").status == 0);
+    for (const char* factor : {"1.99", "2.01"}) {
+        workspace.write("memory.conf", fmt::format(fmt::runtime(rule), factor));
+        CHECK(workspace.run("holdcheck test").status == 1);
+    }
+}
+
 TEST_CASE("init warns when it records a fault", "[test]") {
     const Workspace workspace;
     workspace.write("job.sub", "executable = x\nperiodic_hold = MemoryUsage > 1\nperiodic_release = true\nqueue\n");

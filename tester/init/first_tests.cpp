@@ -1,4 +1,4 @@
-#include "tester/first_tests.h"
+#include "tester/init/first_tests.h"
 
 #include <fmt/core.h>
 
@@ -10,6 +10,8 @@
 #include "simulator/workloads.h"
 #include "tester/files/rewriting.h"
 #include "tester/files/test_file.h"
+#include "tester/init/telling_jobs.h"
+#include "tester/policy_parts.h"
 #include "tester/run_test.h"
 
 namespace holdcheck::tester {
@@ -18,30 +20,10 @@ namespace {
 using base::formatDuration;
 using simulator::Event;
 
-struct FirstScenario {
-    std::string name;
-    std::string settings;
-    bool always = false;  ///< Otherwise it is kept only if a rule acts on it.
-};
-
-std::vector<FirstScenario> firstScenarios() {
-    std::vector<FirstScenario> scenarios;
-    for (const simulator::WorkloadInfo& info : simulator::allWorkloads()) {
-        scenarios.push_back({fmt::format("the {} workload", info.name),
-                             fmt::format("workload: {}  # {}.", info.name, info.summary), true});
-    }
-    const auto stoppedBy = [](std::string_view row) {
-        return fmt::format(
-            "trace:\n      - {{time: 0, ResidentSetSize: 1000}}\n      - {{time: 10m, RemoteUserCpu: 600, {}}}", row);
-    };
-    const std::string thenSucceeds = "\n      - {attempt: 2, time: 10m, RemoteUserCpu: 600}";
-    scenarios.insert(scenarios.end(), {{"a job that runs for 30 days", "workload: busy:duration=30d"},
-                                       {"a job that writes 100 GiB", "workload: busy:disk=100G"},
-                                       {"a job that never starts", "workload: busy\n    start-delay: never"},
-                                       {"a job that its owner holds", stoppedBy("event: hold") + thenSucceeds},
-                                       {"a job whose transfer fails once",
-                                        stoppedBy("event: hold, HoldReasonCode: 13") + thenSucceeds}});
-    return scenarios;
+std::string joinedSettings(const std::vector<std::string>& lines) {
+    std::string text;
+    for (const std::string& line : lines) text.append("    ").append(line) += '\n';
+    return text;
 }
 
 /// Text that YAML reads back as it is.
@@ -82,8 +64,23 @@ std::string eventAsExpected(const Event& first, long count, bool countIsKnown) {
     return "{" + text + "}";
 }
 
+/// Each time of a few, since a back-off shows only in the later ones.
+std::string eventsAsExpected(const simulator::Run& run, Event::Kind kind, bool countIsKnown) {
+    constexpr long kLongestList = 5;
+    const long count = run.count(kind);
+    if (kind != Event::Kind::Release || count == 1 || count > kLongestList || !countIsKnown)
+        return eventAsExpected(*run.first(kind), count, countIsKnown);
+    std::string list;
+    for (const Event& event : run.events) {
+        if (event.kind == kind) list.append(list.empty() ? "[" : ", ").append(eventAsExpected(event, 1, false));
+    }
+    return list + "]";
+}
+
 /// The entries of `expect` that describe the run.
-std::vector<std::string> runAsExpected(const simulator::Run& run) {
+std::vector<std::string> runAsExpected(const TestedRun& tested, const policy::Policy& policy) {
+    if (tested.facts.refusal) return {"refused: " + yamlText(tested.facts.refusal->rule)};
+    const simulator::Run& run = tested.run;
     using enum TestedEvent;
     const bool isOpen = run.ending == simulator::Ending::Loop || run.ending == simulator::Ending::Unknown;
     std::vector<std::string> lines;
@@ -91,8 +88,8 @@ std::vector<std::string> runAsExpected(const simulator::Run& run) {
         lines.emplace_back("started: never");
     for (const TestedEvent event : {Held, Released, Requeued, Evicted, Removed, Completed}) {
         const std::string_view name = kTestedEventNames.at(static_cast<std::size_t>(event));
-        if (const Event* first = run.first(eventKindOf(event))) {
-            lines.push_back(fmt::format("{}: {}", name, eventAsExpected(*first, run.count(first->kind), !isOpen)));
+        if (run.first(eventKindOf(event)) != nullptr) {
+            lines.push_back(fmt::format("{}: {}", name, eventsAsExpected(run, eventKindOf(event), !isOpen)));
         } else if (event == Held && !isOpen) {
             lines.emplace_back("held: never");
         }
@@ -104,6 +101,9 @@ std::vector<std::string> runAsExpected(const simulator::Run& run) {
     } else if (!isOpen && run.first(Event::Kind::Hold) != nullptr) {
         lines.emplace_back("premature: never");
     }
+    std::string amounts;
+    for (const auto& [name, value] : amountsFromTransforms(policy)) amounts += fmt::format("{}{}: {}", amounts.empty() ? "" : ", ", name, value);
+    if (!amounts.empty()) lines.push_back("at: {0: {" + amounts + "}}");
     return lines;
 }
 
@@ -113,8 +113,15 @@ public:
         : request_(request), heading_(firstTestsHeading(request, options)), inputs_(withoutMacros(options)) {}
 
     FirstTests write() && {
-        for (const FirstScenario& scenario : firstScenarios()) add(scenario);
+        std::vector<TestCase> written;
+        for (const simulator::WorkloadInfo& info : simulator::allWorkloads()) {
+            const TellingJob job{fmt::format("the {} workload", info.name), {fmt::format("workload: {}  # {}.", info.name, info.summary)}};
+            add(job);
+            written.push_back(testOf(job.settings, true));
+        }
         if (!hasPolicy_) return {.warnings = inputs_.warnings()};
+        const auto makeTest = [&](const std::vector<std::string>& settings, bool expectsToday) { return testOf(settings, expectsToday); };
+        for (const TellingJob& job : findTellingJobs(written, makeTest, inputs_)) add(job);
         std::vector<std::string> open;
         for (const base::Assumption& assumption : result_.assumptions.blocking({})) open.push_back(assumption.name());
         if (!open.empty()) heading_ += fmt::format("assume: {}  # The results rest on this.\n", yamlList(open));
@@ -147,23 +154,36 @@ private:
         return readTestFile(base::makeSource(request_.testFile, text), *inputs_.options().files);
     }
 
-    void add(const FirstScenario& scenario) {
-        const std::string start = fmt::format("\n  - name: {}\n    {}\n", scenario.name, scenario.settings);
+    /// On the last of the releases.
+    TestCase testOf(const std::vector<std::string>& settings, bool expectsToday) {
+        const std::string start = fmt::format("{}tests:\n  - name: x\n{}    expect:\n", heading_, joinedSettings(settings));
+        TestCase test = casesOf(start + "      started: true\n").back();
+        if (!expectsToday) return test;
+        const PreparedTest prepared = inputs_.prepare(test);
+        const TestedRun tested = prepared.run(prepared.conditions);
+        std::string text = start;
+        for (const std::string& line : runAsExpected(tested, prepared.simulator->policy())) text.append("      ").append(line) += '\n';
+        TestCase expecting = casesOf(text).back();
+        for (const base::Assumption& assumption : tested.run.assumptions) expecting.accepted.push_back(assumption.name());
+        return expecting;
+    }
+
+    void add(const TellingJob& job) {
+        const bool needsQuotes = job.name.find_first_of(":#\"\\") != std::string::npos;
+        const std::string start = fmt::format("\n  - name: {}\n{}", needsQuotes ? yaml::quoted(job.name) : job.name, joinedSettings(job.settings));
         std::vector<Outcome> outcomes;
-        bool isWorthKeeping = scenario.always;
         for (const TestCase& test : casesOf(heading_ + "tests:" + start + "    expect: {started: true}\n")) {
             const PreparedTest prepared = inputs_.prepare(test);
-            const simulator::Run run = prepared.simulator->run(*prepared.trace, prepared.conditions);
-            isWorthKeeping |= std::ranges::any_of(run.events, [](const Event& event) { return event.rule != nullptr; });
-            hasPolicy_ |= !policy::isEmpty(prepared.simulator->policy());
-            result_.assumptions.add(run.assumptions);
-            warnAbout(run, scenario.name);
-            const std::vector<std::string> expected = runAsExpected(run);
+            const TestedRun tested = prepared.run(prepared.conditions);
+            const policy::Policy& policy = prepared.simulator->policy();
+            hasPolicy_ |= !policy::isEmpty(policy) || std::ranges::count(policy.set(), policy::Role::SubmitRequirement, &policy::PolicyExpression::role) > 0;
+            result_.assumptions.add(tested.run.assumptions);
+            warnAbout(tested.run, job.name);
+            const std::vector<std::string> expected = runAsExpected(tested, policy);
             auto same = std::ranges::find(outcomes, expected, &Outcome::expected);
             if (same == outcomes.end()) same = outcomes.insert(same, {expected});
             same->releases.push_back(test.release.text());
         }
-        if (!isWorthKeeping) return;
         for (const Outcome& outcome : outcomes) {
             result_.text += start;
             if (outcomes.size() > 1) result_.text += fmt::format("    htcondor: {}\n", yamlList(outcome.releases));
