@@ -117,12 +117,12 @@ evaluator::Ad adAfterRelease(const QueuedJob& job, std::int64_t date) {
     return std::move(queue.unrecorded());
 }
 
-Prospect prospectAfterRelease(const QueuedJob& job, std::int64_t date) {
+Prospect prospectAfterRelease(const QueuedJob& job, std::int64_t date, bool toTheEnd) {
     const Seconds ranFor = job.lastRunTime().value_or(0);
     // Long enough for the shadow to hear of all that the job had used, and to look at it.
-    const Seconds duration = ranFor + job.pool().updateInterval + job.pool().shadowInterval + 1;
+    const Seconds duration = toTheEnd ? ranFor + job.pool().updateInterval + job.pool().shadowInterval + 1 : 1;
     readers::Trace trace{.attempts = {steadyAttempt(job, ranFor, duration, true)}, .sparse = true};
-    if (job.integer(Attr::NumJobCompletions) > 0 && (job.integer(Attr::ExitCode) || job.integer(Attr::ExitBySignal) > 0)) {
+    if (toTheEnd && job.integer(Attr::NumJobCompletions) > 0 && (job.integer(Attr::ExitCode) || job.integer(Attr::ExitBySignal) > 0)) {
         readers::Attempt& attempt = trace.attempts.front();
         attempt.ending = readers::Attempt::Ending::Exit;
         attempt.duration = std::max<Seconds>(ranFor, 1);

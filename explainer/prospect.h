@@ -17,7 +17,7 @@ struct Prospect {
 Prospect prospectOf(const QueuedJob& job, const evaluator::Ad& queue, std::int64_t date);
 
 evaluator::Ad adAfterRelease(const QueuedJob& job, std::int64_t date);
-/// The job starts at once, and does what it did last time.
-Prospect prospectAfterRelease(const QueuedJob& job, std::int64_t date);
+/// The job starts at once, and does what it did last time. Unless `toTheEnd`, it is followed only until it executes.
+Prospect prospectAfterRelease(const QueuedJob& job, std::int64_t date, bool toTheEnd);
 
 }  // namespace holdcheck::explainer

@@ -82,6 +82,16 @@ QueuedJob::QueuedJob(const evaluator::Ad& record, KnownPool& pool, const Options
         }
     }
     if (quoted != nullptr) adopted.attributes.set(kQuotedAttribute, quoted->expression);
+    // A rule of the job that the reason quotes is the job's still, though a partial ad leaves it out.
+    std::optional<Slot> restored;
+    if (quoted != nullptr && !quoted->system && isPartial_) {
+        const Slot condition = policy::slotOf(policy::jobRuleInfo(quoted->role).condition);
+        const std::string& name = policy().submitted().name(condition);
+        if (record.find(name) == nullptr) {
+            adopted.attributes.set(name, quoted->expression);
+            restored = condition;
+        }
+    }
     simulator_->adopt(adopted);
 
     // The policy's ad has the defaults of a new job, which would pass for facts.
@@ -91,6 +101,7 @@ QueuedJob::QueuedJob(const evaluator::Ad& record, KnownPool& pool, const Options
         const std::optional<Slot> slot = record.at(from).present ? ad_.findSlot(record.name(from)) : std::nullopt;
         if (slot) ad_.set(*slot, isPlainReason(record, from) ? record.at(from) : submitted.at(*slot));
     }
+    if (restored) ad_.set(*restored, submitted.at(*restored));
     // Only replies to queries have it; no policy sees it.
     if (const std::optional<Slot> slot = ad_.findSlot("ServerTime")) ad_.erase(*slot);
     if (!now_) now_ = plausibleDate(plain("ServerTime"));

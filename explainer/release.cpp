@@ -41,7 +41,9 @@ AfterRelease afterOutgrownSlot(const QueuedJob& job, std::int64_t date, JobExpla
 
 AfterRelease afterRelease(const QueuedJob& job, std::int64_t date, JobExplanation& explanation) {
     namespace code = htcondor::hold_code;
-    const Prospect again = prospectAfterRelease(job, date);
+    const Stop& stop = *explanation.stop;
+    const bool wasPolicys = isPolicyCode(*stop.code) || stop.code == code::kStartdHeldJob;
+    const Prospect again = prospectAfterRelease(job, date, wasPolicys);
     const simulator::Event* hold = again.action && again.action->kind == simulator::Event::Kind::Hold ? &*again.action : nullptr;
     if (hold != nullptr && hold->moment) {
         const simulator::Moment& seen = *hold->moment;
@@ -53,12 +55,11 @@ AfterRelease afterRelease(const QueuedJob& job, std::int64_t date, JobExplanatio
             explanation.findings.push_back(firingFinding(*hold, job.release()).as(base::Severity::Warning, "held-again").note("this is after a release"));
         return {Verdict::HeldAtOnce, fmt::format("{} again {}", deedOf(*hold), hold->beforeExecute ? "as it starts" : "unless it starts first")};
     }
-    const Stop& stop = *explanation.stop;
     if (stop.code == code::kOutOfResources) return afterOutgrownSlot(job, date, explanation);
     if (hold != nullptr) return {Verdict::HeldLater, fmt::format("if it does what it did last time, {} again", deedOf(*hold))};
     if (again.action) return {Verdict::Unknown, fmt::format("if it does what it did last time, {}", deedOf(*again.action))};
     if (stop.reproduced || stop.code == code::kUserRequest || stop.code == code::kSubmittedOnHold)
-        return {Verdict::Runs, "no rule that is at hand stops it where it was stopped before"};
+        return {Verdict::Runs, wasPolicys ? "no rule that is at hand stops it where it was stopped before" : "no rule that is at hand keeps it from starting"};
     return {Verdict::Unknown, isPolicyCode(*stop.code) ? "not known, as the hold could not be reproduced" : "it is held again unless the cause has been mended"};
 }
 
