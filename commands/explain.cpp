@@ -93,9 +93,10 @@ private:
         for (const readers::Paste::PassedLine& line : paste.passedOver) {
             if (line.lostAttribute.empty()) continue;
             losesAttribute_ = true;
-            complainOfDamage(base::Diagnostic(fmt::format("cannot read the value of `{}`, so it is unknown", line.lostAttribute))
-                                 .as(base::Severity::Warning, "damaged-record")
-                                 .label(line.place));
+            complainOfDamage(
+                base::Diagnostic(fmt::format("cannot read the value of `{}`, so it is unknown", line.lostAttribute))
+                    .as(base::Severity::Warning, "damaged-record")
+                    .label(line.place));
         }
         result_.passedOver = std::move(paste.passedOver);
         result_.notes = std::move(paste.notes);
@@ -115,7 +116,8 @@ private:
         const readers::AdOptions options = poolOn(inputs_.release()).adOptions();
         for (readers::AdReader reader(std::move(input), options); reader.next();) {
             readers::AdDecoder& record = reader.record();
-            if (record.damage() == nullptr && poolOn(releaseOf(record.ad()).value_or(htcondor::Release())).needsWholeAd(record.ad()))
+            if (record.damage() == nullptr &&
+                poolOn(releaseOf(record.ad()).value_or(htcondor::Release())).needsWholeAd(record.ad()))
                 record.decodeAlso([](std::string_view /*name*/) { return true; });
             if (record.damage() != nullptr) {
                 complainOfDamage(*record.damage());
@@ -123,7 +125,9 @@ private:
                 take(record.ad());
             }
         }
-        if (damaged_ > 0) result_.notes.push_back(base::counted(static_cast<long long>(damaged_), "damaged part") + " of the input could not be used");
+        if (damaged_ > 0)
+            result_.notes.push_back(base::counted(static_cast<long long>(damaged_), "damaged part") +
+                                    " of the input could not be used");
     }
 
     std::optional<htcondor::Release> releaseOf(const evaluator::Ad& record) {

@@ -19,25 +19,31 @@ std::string answerOfStop(const Stop& stop) {
     if (stop.prematurity) return fmt::format("{}, and that looks premature: {}", text, stop.prematurity->explanation);
     if (stop.reproduced) return text + ", as that rule means it to be";
     if (!stop.policy.empty()) return text + ", but the ad does not show why";
-    return fmt::format("{}: {}", text, code != nullptr && !isPolicyCode(*stop.code) ? std::string(code->meaning) : stop.cause);
+    return fmt::format("{}: {}", text,
+                       code != nullptr && !isPolicyCode(*stop.code) ? std::string(code->meaning) : stop.cause);
 }
 
 std::string answerOf(const JobExplanation& job) {
     const std::string subject = job.job.empty() ? "The job" : "Job " + job.job;
     if (job.stop) return fmt::format("{} {}", subject, answerOfStop(*job.stop));
-    if (job.outlook && job.outlook->action) return fmt::format("{} is {}: {}", subject, nameOf(*job.status), job.outlook->summary);
+    if (job.outlook && job.outlook->action)
+        return fmt::format("{} is {}: {}", subject, nameOf(*job.status), job.outlook->summary);
     std::vector<std::string> gists;
     for (const Figure& figure : job.figures) {
         if (!figure.gist.empty()) gists.push_back(figure.gist);
     }
-    if (gists.empty()) return job.status ? fmt::format("{} is {}", subject, nameOf(*job.status)) : subject + " has no status and no usage in this ad";
-    return fmt::format("{} {}shows {}", subject, job.status ? fmt::format("is {}, and ", nameOf(*job.status)) : "", base::listed(gists));
+    if (gists.empty())
+        return job.status ? fmt::format("{} is {}", subject, nameOf(*job.status))
+                          : subject + " has no status and no usage in this ad";
+    return fmt::format("{} {}shows {}", subject, job.status ? fmt::format("is {}, and ", nameOf(*job.status)) : "",
+                       base::listed(gists));
 }
 
 }  // namespace
 
 std::string_view nameOf(AfterRelease::Verdict verdict) {
-    constexpr std::array<std::string_view, AfterRelease::kVerdicts> kNames{"held-at-once", "held-later", "runs", "unknown"};
+    constexpr std::array<std::string_view, AfterRelease::kVerdicts> kNames{"held-at-once", "held-later", "runs",
+                                                                           "unknown"};
     return kNames.at(static_cast<std::size_t>(verdict));
 }
 
@@ -46,10 +52,11 @@ std::string JobExplanation::lacks(const std::vector<std::string>& attributes) {
     names.reserve(attributes.size());
     for (const std::string& name : attributes) {
         names.push_back(fmt::format("`{}`", name));
-        assumptions.add({.kind = "missing-attribute",
-                         .subject = name,
-                         .detail = base::Diagnostic(fmt::format("the ad is partial, and does not say what `{}` is", name))
-                                       .help("give the whole ad, as `condor_q -long` prints it")});
+        assumptions.add(
+            {.kind = "missing-attribute",
+             .subject = name,
+             .detail = base::Diagnostic(fmt::format("the ad is partial, and does not say what `{}` is", name))
+                           .help("give the whole ad, as `condor_q -long` prints it")});
     }
     return fmt::format("reads {}, which this partial ad leaves out", base::listed(names));
 }
@@ -60,8 +67,11 @@ void JobExplanation::assume(std::string kind, base::Diagnostic detail) {
 }
 
 JobExplanation explainJob(const QueuedJob& job) {
-    JobExplanation explanation{
-        .job = jobIdOf(job.ad()), .owner = job.text("Owner"), .release = job.release(), .now = job.now(), .status = job.status()};
+    JobExplanation explanation{.job = jobIdOf(job.ad()),
+                               .owner = job.text("Owner"),
+                               .release = job.release(),
+                               .now = job.now(),
+                               .status = job.status()};
     explanation.assumptions = job.policy().assumptions();
     if (job.status() == htcondor::JobStatus::Held || job.status() == htcondor::JobStatus::Removed)
         explainStop(job, explanation);

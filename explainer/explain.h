@@ -20,7 +20,7 @@ struct Stop {
     bool reproduced = false;        ///< The rule does the same on the reconstructed ad.
     std::optional<bool> premature;  ///< Nothing if the ad does not tell.
     std::optional<simulator::Prematurity> prematurity;
-    std::string fault;  ///< Where a rule that was not a number went wrong, in a phrase.
+    std::string fault;                       ///< Where a rule that was not a number went wrong, in a phrase.
     std::vector<std::string> reconstructed;  ///< How what the rule saw is taken to differ from the ad.
 };
 

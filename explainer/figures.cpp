@@ -89,7 +89,9 @@ void addCpuFigures(const QueuedJob& job, std::vector<Figure>& figures) {
                  {"the average over that attempt, file transfer included",
                   shareOfRequest(cores, request, "RequestCpus"),
                   job.status() == JobStatus::Running ? "too low, since CPU time reaches the queue late" : ""})});
-        if (seconds > 0) figures.back().gist = withShare(fmt::format("{:.2f} cores in use", cores), shareOfRequest(cores, request, "RequestCpus"));
+        if (seconds > 0)
+            figures.back().gist =
+                withShare(fmt::format("{:.2f} cores in use", cores), shareOfRequest(cores, request, "RequestCpus"));
     }
     if (request) figures.push_back(catalogueFigure(job, Attr::RequestCpus));
     figures.push_back(catalogueFigure(job, Attr::CpusUsage));
@@ -135,12 +137,15 @@ void addMemoryFigures(const QueuedJob& job, std::vector<Figure>& figures) {
             joinedMeanings({"the peak of all attempts",
                             isDerived ? "an integer worked out from `ResidentSetSize`, and rounded with it" : "",
                             shareOfRequest(*used, request, "RequestMemory")})));
-        figures.back().gist = withShare(fmt::format("a peak of {:.0f} MiB of memory", *used), shareOfRequest(*used, request, "RequestMemory"));
+        figures.back().gist = withShare(fmt::format("a peak of {:.0f} MiB of memory", *used),
+                                        shareOfRequest(*used, request, "RequestMemory"));
     } else if (job.looksUnmeasured()) {
         figures.push_back(
             catalogueFigure(job, Attr::MemoryUsage, "not measured, so a policy on memory is blind to this job"));
     } else if (job.ad().at(slotOf(Attr::MemoryUsage)).present || (job.status() && !job.isPartial())) {
-        figures.push_back(catalogueFigure(job, Attr::MemoryUsage, "no usage update has reached the queue, so a policy on memory is blind to this job"));
+        figures.push_back(
+            catalogueFigure(job, Attr::MemoryUsage,
+                            "no usage update has reached the queue, so a policy on memory is blind to this job"));
         figures.back().gist = "no figure for memory";
     }
     if (job.integer(Attr::ResidentSetSize))

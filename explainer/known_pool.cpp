@@ -44,10 +44,16 @@ std::optional<QuotedPolicy> readQuotedPolicy(const std::string& description, con
 }  // namespace
 
 KnownPool::KnownPool(readers::Config config, readers::ReadOptions options)
-    : config_(std::move(config)), options_(std::move(options)), simulator_(simulatorOfRecords(config_, release())),
-      adOptions_{.everything = false, .wanted = {"AcctGroup", "CondorVersion", "ServerTime", "TransformOnEvict", std::string(kQuotedAttribute)}, .release = release()} {
+    : config_(std::move(config)),
+      options_(std::move(options)),
+      simulator_(simulatorOfRecords(config_, release())),
+      adOptions_{
+          .everything = false,
+          .wanted = {"AcctGroup", "CondorVersion", "ServerTime", "TransformOnEvict", std::string(kQuotedAttribute)},
+          .release = release()} {
     const evaluator::Ad& submitted = policy().submitted();
-    for (evaluator::Slot slot = 0; slot < submitted.slotCount(); ++slot) adOptions_.wanted.push_back(submitted.name(slot));
+    for (evaluator::Slot slot = 0; slot < submitted.slotCount(); ++slot)
+        adOptions_.wanted.push_back(submitted.name(slot));
     for (const policy::PolicyExpression& part : policy().set()) {
         if (!adOptions_.want(*part.expression)) adOptions_.everything = true;
     }
@@ -56,8 +62,11 @@ KnownPool::KnownPool(readers::Config config, readers::ReadOptions options)
 bool KnownPool::needsWholeAd(const evaluator::Ad& record) {
     const auto quotesMore = [&](const std::string& place) {
         const evaluator::Ad::Attribute* reason = record.find(place);
-        const QuotedPolicy* quoted = reason != nullptr && reason->value.isString() ? policyQuotedIn(reason->value.string(), place) : nullptr;
-        return quoted != nullptr && std::ranges::any_of(quoted->unusualNames, [&](const std::string& name) { return record.find(name) == nullptr; });
+        const QuotedPolicy* quoted =
+            reason != nullptr && reason->value.isString() ? policyQuotedIn(reason->value.string(), place) : nullptr;
+        return quoted != nullptr && std::ranges::any_of(quoted->unusualNames, [&](const std::string& name) {
+                   return record.find(name) == nullptr;
+               });
     };
     return record.find("TransformOnEvict") != nullptr || quotesMore("HoldReason") || quotesMore("RemoveReason");
 }
@@ -71,7 +80,8 @@ const QuotedPolicy* KnownPool::policyQuotedIn(const std::string& reason, const s
     if (isNew) known->second = readQuotedPolicy(known->first, place, release());
     if (isNew && known->second) {
         for (const grammar::Node* node : evaluator::readsOf(known->second->expression->root).references) {
-            if (std::ranges::count(adOptions_.wanted, node->name) == 0) known->second->unusualNames.push_back(node->name);
+            if (std::ranges::count(adOptions_.wanted, node->name) == 0)
+                known->second->unusualNames.push_back(node->name);
         }
     }
     return known->second ? &*known->second : nullptr;

@@ -22,7 +22,7 @@ struct QuotedPolicy {
     std::string description;  ///< As in Rule.
     std::string text;
     grammar::ExpressionPtr expression;
-    std::string printed;  ///< The same for two that differ only in layout.
+    std::string printed;                    ///< The same for two that differ only in layout.
     std::vector<std::string> unusualNames;  ///< What it reads that KnownPool::adOptions() do not ask for.
 };
 

@@ -28,7 +28,8 @@ public:
         if (!status) return;
         // A shadow that holds or removes a job logs its eviction first.
         constexpr base::Seconds kSameMoment = 5;
-        const bool endsAttempt = before_ == JobStatus::Running && status_ == JobStatus::Idle && status != JobStatus::Running && event.time - since_ <= kSameMoment;
+        const bool endsAttempt = before_ == JobStatus::Running && status_ == JobStatus::Idle &&
+                                 status != JobStatus::Running && event.time - since_ <= kSameMoment;
         if (!endsAttempt) before_ = status_;
         status_ = status;
         since_ = event.time;
@@ -103,7 +104,8 @@ void addLoggedUsage(const readers::Trace& trace, const LoggedStatus& status, eva
             const htcondor::AttributeInfo* info = htcondor::findAttribute(series.attribute);
             const bool isPeak = info != nullptr && htcondor::isPeak(*info);
             for (const readers::Sample& sample : series.samples) {
-                if (isPeak ? sample.value.isNumber() && sample.value.number() >= readers::numberIn(ad, series.attribute) : isLast)
+                if (isPeak ? sample.value.isNumber() && sample.value.number() >= readers::numberIn(ad, series.attribute)
+                           : isLast)
                     ad.set(series.attribute, sample.value);
             }
         }
@@ -125,7 +127,8 @@ void addLoggedUsage(const readers::Trace& trace, const LoggedStatus& status, eva
 
 }  // namespace
 
-std::vector<base::Diagnostic> readLoggedAds(const base::SourcePtr& log, const std::function<void(const evaluator::Ad&)>& take) {
+std::vector<base::Diagnostic> readLoggedAds(const base::SourcePtr& log,
+                                            const std::function<void(const evaluator::Ad&)>& take) {
     std::unordered_map<std::string, LoggedStatus> statuses;
     readers::TraceOptions options;
     options.onEvent = [&](const std::string& job, const LogEvent& event) { statuses[job].add(event); };

@@ -11,6 +11,7 @@ namespace holdcheck::explainer {
 
 /// Calls `take` with each job of an event log or a StarterLog: as much of its ad as the log shows where it ends.
 /// Returns warnings about the log. Throws InputError.
-std::vector<base::Diagnostic> readLoggedAds(const base::SourcePtr& log, const std::function<void(const evaluator::Ad&)>& take);
+std::vector<base::Diagnostic> readLoggedAds(const base::SourcePtr& log,
+                                            const std::function<void(const evaluator::Ad&)>& take);
 
 }  // namespace holdcheck::explainer

@@ -61,7 +61,8 @@ Outlook quietOutlook(const QueuedJob& job, const Check& check) {
                 open.push_back("`" + rule->name + "`");
         }
         if (open.empty()) return {"no policy stops it while it runs"};
-        return {fmt::format("nothing fires now; whether {} will depends on what the job uses", base::listed(open, "or"))};
+        return {
+            fmt::format("nothing fires now; whether {} will depends on what the job uses", base::listed(open, "or"))};
     }
     if (check.status != JobStatus::Held)
         return {fmt::format("no policy acts on it while it is {}", nameOf(check.status))};
@@ -71,7 +72,9 @@ Outlook quietOutlook(const QueuedJob& job, const Check& check) {
                                      return rule->system && !job.isOnlyQuoted(*rule);
                                  });
     if (bar.empty() && missesPoolRules)
-        return {.summary = "no rule of the job releases or removes it; the pool's rules are not known, and one of them may", .isKnown = false};
+        return {
+            .summary = "no rule of the job releases or removes it; the pool's rules are not known, and one of them may",
+            .isKnown = false};
     return {"it stays held: " + (bar.empty() ? "no policy releases or removes it" : bar)};
 }
 
@@ -137,7 +140,8 @@ void explainOutlook(const QueuedJob& job, JobExplanation& explanation) {
         outlook.isKnown = false;
         next.action.reset();
     } else if (next.action) {
-        outlook = {actionSummary(job, next, check), next.action->kind, job.now() ? std::optional(next.date) : std::nullopt, next.action->rule->name};
+        outlook = {actionSummary(job, next, check), next.action->kind,
+                   job.now() ? std::optional(next.date) : std::nullopt, next.action->rule->name};
     } else {
         outlook = quietOutlook(job, check);
     }
@@ -148,7 +152,8 @@ void explainOutlook(const QueuedJob& job, JobExplanation& explanation) {
         explanation.findings.push_back(firingFinding(action, job.release()));
     }
     if (job.inFull()) addQuietFindings(job, check, next.action ? next.action->rule.get() : nullptr, explanation);
-    if (status == JobStatus::Held) explainRelease(job, outlook.action == Event::Kind::Release ? next.date : job.clock(), explanation);
+    if (status == JobStatus::Held)
+        explainRelease(job, outlook.action == Event::Kind::Release ? next.date : job.clock(), explanation);
     if (check.inShadow()) {
         explanation.notes.push_back(
             fmt::format("the queue's figures for a running job are up to {} older than those that its policy sees",

@@ -122,12 +122,14 @@ Prospect prospectAfterRelease(const QueuedJob& job, std::int64_t date, bool toTh
     // Long enough for the shadow to hear of all that the job had used, and to look at it.
     const Seconds duration = toTheEnd ? ranFor + job.pool().updateInterval + job.pool().shadowInterval + 1 : 1;
     readers::Trace trace{.attempts = {steadyAttempt(job, ranFor, duration, true)}, .sparse = true};
-    if (toTheEnd && job.integer(Attr::NumJobCompletions) > 0 && (job.integer(Attr::ExitCode) || job.integer(Attr::ExitBySignal) > 0)) {
+    if (toTheEnd && job.integer(Attr::NumJobCompletions) > 0 &&
+        (job.integer(Attr::ExitCode) || job.integer(Attr::ExitBySignal) > 0)) {
         readers::Attempt& attempt = trace.attempts.front();
         attempt.ending = readers::Attempt::Ending::Exit;
         attempt.duration = std::max<Seconds>(ranFor, 1);
         attempt.exitCode = static_cast<int>(job.integer(Attr::ExitCode).value_or(0) & 0xff);
-        if (job.integer(Attr::ExitBySignal) > 0) attempt.exitSignal = static_cast<int>(job.integer(Attr::ExitSignal).value_or(0) & 0xff);
+        if (job.integer(Attr::ExitBySignal) > 0)
+            attempt.exitSignal = static_cast<int>(job.integer(Attr::ExitSignal).value_or(0) & 0xff);
     }
     return follow(job, job.simulator().stateOf(adAfterRelease(job, date), date), trace, true);
 }

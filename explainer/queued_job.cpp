@@ -169,12 +169,15 @@ std::vector<std::string> QueuedJob::unknownsBehind(const Rule& rule, const polic
     const evaluator::Step root = evaluator::explain(rule.expression(), seen.ad, seen.context);
     for (const evaluator::Step* step : evaluator::decidingSteps(root)) {
         const std::string& name = step->node->name;
-        if (step->cause != evaluator::Cause::MissingAttribute || ad_.find(name) != nullptr || base::sameName(name, "ServerTime"))
+        if (step->cause != evaluator::Cause::MissingAttribute || ad_.find(name) != nullptr ||
+            base::sameName(name, "ServerTime"))
             continue;
         const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
-        const bool cannotExist = info != nullptr && (!info->existsIn(release()) ||
-            (info->definedFrom == htcondor::DefinedFrom::WhileHeld && seen.status != JobStatus::Held) ||
-            (info->definedFrom == htcondor::DefinedFrom::WhileRunning && !seen.inShadow()));
+        const bool cannotExist =
+            info != nullptr &&
+            (!info->existsIn(release()) ||
+             (info->definedFrom == htcondor::DefinedFrom::WhileHeld && seen.status != JobStatus::Held) ||
+             (info->definedFrom == htcondor::DefinedFrom::WhileRunning && !seen.inShadow()));
         if (!cannotExist && std::ranges::count(names, name) == 0) names.push_back(name);
     }
     return names;

@@ -55,9 +55,8 @@ JobAd adBeforeStop(const QueuedJob& job, JobStatus status) {
 void reconstructInQueue(const QueuedJob& job, const policy::RulePtr& rule, JobStatus status,
                         const ReconstructionVisitor& visit) {
     JobAd ad = adBeforeStop(job, status);
-    simulator::Moment moment{
-        .status = status,
-        .context = job.contextAt(job.date(Attr::EnteredCurrentStatus).value_or(job.clock()))};
+    simulator::Moment moment{.status = status,
+                             .context = job.contextAt(job.date(Attr::EnteredCurrentStatus).value_or(job.clock()))};
     std::vector<std::string> notes;
     if (job.status() == JobStatus::Held) {
         // The hold overwrote the date; the job cannot have been idle since earlier than this.
@@ -180,7 +179,7 @@ private:
         const bool bySignal = finished_ && ad.number(Attr::ExitBySignal) != 0;
         const std::string where = finished_        ? "at exit"
                                   : !executeStart_ ? "before it could execute"
-                                  : !knowsStart() ? "while it ran"
+                                  : !knowsStart()  ? "while it ran"
                                                    : base::formatDuration(runTime) + " into its run";
         return visit({{ad.ad(), context, job_.pool(), JobStatus::Running, atExit_},
                       {job_.policy(), executeStart_ ? &usage : nullptr, &starter, runTime, !isFirst_,
@@ -194,7 +193,8 @@ private:
         JobAd ad = adBeforeStop(job_, JobStatus::Running);
         ad.setInteger(Attr::LastJobStatus, static_cast<int>(JobStatus::Idle));
         if (knowsStart()) {
-            for (const Attr date : {Attr::EnteredCurrentStatus, Attr::ShadowBday, Attr::JobCurrentStartDate}) ad.setInteger(date, start_);
+            for (const Attr date : {Attr::EnteredCurrentStatus, Attr::ShadowBday, Attr::JobCurrentStartDate})
+                ad.setInteger(date, start_);
             if (job_.isPartial() && executeStart_) ad.setInteger(Attr::JobCurrentStartExecutingDate, *executeStart_);
             if (!job_.date(Attr::JobCurrentStartDate))
                 notes.emplace_back("the ad has no start date, so it is worked out from the wall-clock time");
@@ -306,7 +306,8 @@ readers::Attempt attemptFromTotals(const QueuedJob& job, std::optional<Seconds> 
 
 void reconstruct(const QueuedJob& job, const policy::RulePtr& rule, const ReconstructionVisitor& visit) {
     const bool hasRun = job.date(Attr::JobCurrentStartDate) || job.integer(Attr::RemoteWallClockTime) > 0 ||
-                        job.integer(Attr::NumJobStarts) > 0 || job.integer(Attr::RemoteUserCpu) > 0 || job.integer(Attr::MemoryUsage);
+                        job.integer(Attr::NumJobStarts) > 0 || job.integer(Attr::RemoteUserCpu) > 0 ||
+                        job.integer(Attr::MemoryUsage);
     const JobStatus before = job.statusIn(Attr::LastJobStatus).value_or(hasRun ? JobStatus::Running : JobStatus::Idle);
     if (before == JobStatus::Running || before == JobStatus::Suspended)
         return ShadowReconstructor(job, *rule).run(visit);

@@ -16,8 +16,9 @@ using Verdict = AfterRelease::Verdict;
 AfterRelease afterOutgrownSlot(const QueuedJob& job, std::int64_t date, JobExplanation& explanation) {
     namespace code = htcondor::hold_code;
     const std::optional<std::int64_t> subcode = job.integer(Attr::HoldReasonSubCode);
-    const bool isDisk = subcode == code::kDiskSubcode ||
-                        (subcode != code::kMemorySubcode && base::lower(job.stopReason()).find("disk") != std::string::npos);
+    const bool isDisk =
+        subcode == code::kDiskSubcode ||
+        (subcode != code::kMemorySubcode && base::lower(job.stopReason()).find("disk") != std::string::npos);
     const evaluator::Slot request = policy::slotOf(isDisk ? Attr::RequestDisk : Attr::RequestMemory);
     const std::string_view name = job.ad().name(request);
     const std::optional<std::int64_t> next =
@@ -44,23 +45,32 @@ AfterRelease afterRelease(const QueuedJob& job, std::int64_t date, JobExplanatio
     const Stop& stop = *explanation.stop;
     const bool wasPolicys = isPolicyCode(*stop.code) || stop.code == code::kStartdHeldJob;
     const Prospect again = prospectAfterRelease(job, date, wasPolicys);
-    const simulator::Event* hold = again.action && again.action->kind == simulator::Event::Kind::Hold ? &*again.action : nullptr;
+    const simulator::Event* hold =
+        again.action && again.action->kind == simulator::Event::Kind::Hold ? &*again.action : nullptr;
     if (hold != nullptr && hold->moment) {
         const simulator::Moment& seen = *hold->moment;
         const auto unknowns = job.unknownsBehind(*hold->rule, {seen.ad, seen.context, job.pool(), seen.status});
-        if (!unknowns.empty()) return {Verdict::Unknown, fmt::format("not known: `{}` {}", hold->rule->name, explanation.lacks(unknowns))};
+        if (!unknowns.empty())
+            return {Verdict::Unknown, fmt::format("not known: `{}` {}", hold->rule->name, explanation.lacks(unknowns))};
     }
     if (hold != nullptr && !hold->runTime) {
         if (job.inFull())
-            explanation.findings.push_back(firingFinding(*hold, job.release()).as(base::Severity::Warning, "held-again").note("this is after a release"));
-        return {Verdict::HeldAtOnce, fmt::format("{} again {}", deedOf(*hold), hold->beforeExecute ? "as it starts" : "unless it starts first")};
+            explanation.findings.push_back(firingFinding(*hold, job.release())
+                                               .as(base::Severity::Warning, "held-again")
+                                               .note("this is after a release"));
+        return {Verdict::HeldAtOnce, fmt::format("{} again {}", deedOf(*hold),
+                                                 hold->beforeExecute ? "as it starts" : "unless it starts first")};
     }
     if (stop.code == code::kOutOfResources) return afterOutgrownSlot(job, date, explanation);
-    if (hold != nullptr) return {Verdict::HeldLater, fmt::format("if it does what it did last time, {} again", deedOf(*hold))};
-    if (again.action) return {Verdict::Unknown, fmt::format("if it does what it did last time, {}", deedOf(*again.action))};
+    if (hold != nullptr)
+        return {Verdict::HeldLater, fmt::format("if it does what it did last time, {} again", deedOf(*hold))};
+    if (again.action)
+        return {Verdict::Unknown, fmt::format("if it does what it did last time, {}", deedOf(*again.action))};
     if (stop.reproduced || stop.code == code::kUserRequest || stop.code == code::kSubmittedOnHold)
-        return {Verdict::Runs, wasPolicys ? "no rule that is at hand stops it where it was stopped before" : "no rule that is at hand keeps it from starting"};
-    return {Verdict::Unknown, isPolicyCode(*stop.code) ? "not known, as the hold could not be reproduced" : "it is held again unless the cause has been mended"};
+        return {Verdict::Runs, wasPolicys ? "no rule that is at hand stops it where it was stopped before"
+                                          : "no rule that is at hand keeps it from starting"};
+    return {Verdict::Unknown, isPolicyCode(*stop.code) ? "not known, as the hold could not be reproduced"
+                                                       : "it is held again unless the cause has been mended"};
 }
 
 }  // namespace

@@ -33,12 +33,15 @@ bool canLeaveCode(const policy::Rule& rule, std::optional<int> code) {
     }
 }
 
-bool isStopByPolicy(const Stop& stop) { return stop.code ? isPolicyCode(*stop.code) : !stop.reason.starts_with("via condor_rm"); }
+bool isStopByPolicy(const Stop& stop) {
+    return stop.code ? isPolicyCode(*stop.code) : !stop.reason.starts_with("via condor_rm");
+}
 
 /// Whether a rule of the pool gives a fixed reason or subcode that is not the recorded one.
 bool plainlyDiffers(const policy::Rule& rule, const Stop& stop) {
     const auto differs = [](const evaluator::CompiledPtr& part, const grammar::Literal& recorded) {
-        return part && part->expression()->root.kind == grammar::Kind::Literal && part->expression()->root.literal != recorded;
+        return part && part->expression()->root.kind == grammar::Kind::Literal &&
+               part->expression()->root.literal != recorded;
     };
     return rule.system && (differs(rule.reason, stop.reason) || differs(rule.subcode, std::int64_t{stop.subcode}));
 }
@@ -64,7 +67,8 @@ struct StopAccount {
     auto fit() const { return std::tuple(sameReason, sameSubcode, fires); }
 };
 
-StopAccount accountFor(const QueuedJob& job, const Stop& stop, const policy::RulePtr& rule, const Reconstruction& seen) {
+StopAccount accountFor(const QueuedJob& job, const Stop& stop, const policy::RulePtr& rule,
+                       const Reconstruction& seen) {
     const policy::Check& check = seen.check;
     const policy::Firing firing{rule, stop.code == stop_code::kJobPolicyUndefined};
     const policy::Reading reading =
@@ -82,14 +86,16 @@ StopAccount accountFor(const QueuedJob& job, const Stop& stop, const policy::Rul
     if (!account.unknowns.empty()) account.fires = false;
     account.event.moment =
         std::make_shared<const simulator::Moment>(simulator::Moment{0, check.status, check.ad, check.context});
-    if (account.fires || firing.notANumber) account.event.premature = simulator::judge(firing, check, seen.truth, job.inFull());
+    if (account.fires || firing.notANumber)
+        account.event.premature = simulator::judge(firing, check, seen.truth, job.inFull());
     return account;
 }
 
 std::optional<StopAccount> bestAccount(const QueuedJob& job, const Stop& stop) {
     std::optional<StopAccount> best;
     policy::Rules suspects = suspectRules(job, stop);
-    const auto unlikely = std::ranges::stable_partition(suspects, [&](const auto& rule) { return !plainlyDiffers(*rule, stop); });
+    const auto unlikely =
+        std::ranges::stable_partition(suspects, [&](const auto& rule) { return !plainlyDiffers(*rule, stop); });
     for (const policy::RulePtr& rule : suspects) {
         // Those that plainly differ are tried only in case the configuration has been reworded.
         if (best && best->fires && (best->sameReason || (!unlikely.empty() && rule == unlikely.front()))) break;
@@ -134,8 +140,9 @@ std::string causeWithoutRule(const Stop& stop) {
 }  // namespace
 
 bool isPolicyCode(int code) {
-    return code == stop_code::kJobPolicy || code == stop_code::kJobPolicyUndefined || code == stop_code::kSystemPolicy ||
-           code == stop_code::kJobDurationExceeded || code == stop_code::kExecuteDurationExceeded;
+    return code == stop_code::kJobPolicy || code == stop_code::kJobPolicyUndefined ||
+           code == stop_code::kSystemPolicy || code == stop_code::kJobDurationExceeded ||
+           code == stop_code::kExecuteDurationExceeded;
 }
 
 void explainStop(const QueuedJob& job, JobExplanation& explanation) {
@@ -170,7 +177,8 @@ void explainStop(const QueuedJob& job, JobExplanation& explanation) {
     if (!account->unknowns.empty()) stop.cause += "; it " + explanation.lacks(account->unknowns);
     if (!job.inFull()) return;
     const evaluator::Step root = event.moment->explain(*event.rule);
-    if (const evaluator::Step* born = evaluator::birthplace(root); born != nullptr && account->fires && stop.code == stop_code::kJobPolicyUndefined)
+    if (const evaluator::Step* born = evaluator::birthplace(root);
+        born != nullptr && account->fires && stop.code == stop_code::kJobPolicyUndefined)
         stop.fault = simulator::causeInBrief(*born);
     explanation.findings.push_back(stopFinding(job, *account));
     if (!account->sameReason && event.rule != job.quotedRule() && event.rule->system)

@@ -91,7 +91,8 @@ std::vector<std::pair<std::string, std::size_t>> ranked(const CauseGroup::Counts
 void Triage::add(const QueuedJob& job, const JobExplanation& explanation) {
     std::string constraint = equalityFor(job, Attr::JobStatus);
     if (job.status() == JobStatus::Held)
-        constraint += fmt::format(" && {} && {}", equalityFor(job, Attr::HoldReasonCode), equalityFor(job, Attr::HoldReasonSubCode));
+        constraint += fmt::format(" && {} && {}", equalityFor(job, Attr::HoldReasonCode),
+                                  equalityFor(job, Attr::HoldReasonSubCode));
     Family& family = families_[constraint];
     std::optional<ReasonPattern> pattern;
     if (!family.isMixed && explanation.stop &&
@@ -128,7 +129,8 @@ std::vector<CauseGroup> Triage::groups(const std::string& scope) const {
             const auto overlaps = [&](const Wording& other) {
                 return wording.pattern && other.pattern && wording.pattern->overlaps(*other.pattern);
             };
-            for (auto other = std::ranges::find_if(apart, overlaps); other != apart.end(); other = std::ranges::find_if(apart, overlaps)) {
+            for (auto other = std::ranges::find_if(apart, overlaps); other != apart.end();
+                 other = std::ranges::find_if(apart, overlaps)) {
                 wording.pattern->widen(*other->pattern);
                 mergeGroups(wording.group, other->group);
                 apart.erase(other);
@@ -148,8 +150,9 @@ std::vector<CauseGroup> Triage::groups(const std::string& scope) const {
                     words = std::max(words, wording.pattern->wordsToTellFrom(*other.pattern));
             }
             const char* reason = group.status == JobStatus::Held ? "HoldReason" : "RemoveReason";
-            group.constraint += wording.pattern ? fmt::format(" && regexp(\"{}\", {})", wording.pattern->regex(words), reason)
-                                                : fmt::format(" && !isString({})", reason);
+            group.constraint += wording.pattern
+                                    ? fmt::format(" && regexp(\"{}\", {})", wording.pattern->regex(words), reason)
+                                    : fmt::format(" && !isString({})", reason);
         }
     }
     std::ranges::stable_sort(groups, std::greater{}, &CauseGroup::jobs);

@@ -22,10 +22,10 @@ struct PolicyFiles {
     // Where the user should have named a file that is given as `submit` by mistake.
     std::string_view configOption = "--config";
     std::string_view traceOption = "--trace";
-    std::string route;           ///< The job is taken as this route of the job router leaves it.
-    std::string node;            ///< If `submit` is a DAG, which of its nodes; it may be empty if there is just one.
+    std::string route;             ///< The job is taken as this route of the job router leaves it.
+    std::string node;              ///< If `submit` is a DAG, which of its nodes; it may be empty if there is just one.
     bool keepsRefusedJob = false;  ///< Policy::refusal() tells of it, and nothing is thrown.
-    bool isOfKnownKind = false;  ///< The caller has made sure that `submit` is no configuration.
+    bool isOfKnownKind = false;    ///< The caller has made sure that `submit` is no configuration.
 };
 
 /// The schedd would not accept the job of a submit file.

@@ -44,7 +44,8 @@ public:
 
     void evaluated(base::Seconds time, const policy::RulePtr& rule, const evaluator::Outcome& outcome,
                    const policy::Check& check) override;
-    void evaluated(const grammar::ExpressionPtr& expression, const evaluator::Ad& ad, const evaluator::Context& context) override {
+    void evaluated(const grammar::ExpressionPtr& expression, const evaluator::Ad& ad,
+                   const evaluator::Context& context) override {
         evaluatedKnob(expression, ad, context);
     }
     void evaluatedKnob(const grammar::ExpressionPtr& knob, const evaluator::Ad& ad,

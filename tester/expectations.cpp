@@ -175,10 +175,14 @@ public:
                                    : facts_.refusal             ? facts_.refusal->rule
                                                                 : "never";
         const bool isMet = expected.count ? expected.count->contains(facts_.tries)
-                                          : base::sameName(wanted, actual) || (expected.fact == "refused" && wanted == "true" && facts_.refusal);
+                                          : base::sameName(wanted, actual) ||
+                                                (expected.fact == "refused" && wanted == "true" && facts_.refusal);
         const std::string subject = expected.fact + ": ";
-        if (isMet) return expected.count && expected.count->high != Interval::kOpen ? doubtAbout(subject + wanted, false) : std::nullopt;
-        Mismatch mismatch{expected.wanted.place, subject + wanted, actual.empty() ? "the job is no node of a DAG" : subject + actual};
+        if (isMet)
+            return expected.count && expected.count->high != Interval::kOpen ? doubtAbout(subject + wanted, false)
+                                                                             : std::nullopt;
+        Mismatch mismatch{expected.wanted.place, subject + wanted,
+                          actual.empty() ? "the job is no node of a DAG" : subject + actual};
         if (!actual.empty()) mismatch.renewal = {.place = mismatch.place, .text = actual};
         return mismatch;
     }
@@ -323,7 +327,8 @@ private:
 
 }  // namespace
 
-std::vector<Mismatch> mismatchesOf(const TestCase& test, const Run& run, const RunFacts& facts, const RunUntil& runUntil) {
+std::vector<Mismatch> mismatchesOf(const TestCase& test, const Run& run, const RunFacts& facts,
+                                   const RunUntil& runUntil) {
     std::vector<Mismatch> mismatches;
     const ExpectationJudge judge(test, run, facts, runUntil);
     const auto isOfRefusal = [](const auto& expectation) {

@@ -45,7 +45,8 @@ struct RunFacts {
 using RunUntil = std::function<simulator::Run(base::Seconds)>;
 
 /// What is wrong, in the order written. An expectation is met only if the run shows it; one that ends too soon fails.
-std::vector<Mismatch> mismatchesOf(const TestCase& test, const simulator::Run& run, const RunFacts& facts, const RunUntil& runUntil);
+std::vector<Mismatch> mismatchesOf(const TestCase& test, const simulator::Run& run, const RunFacts& facts,
+                                   const RunUntil& runUntil);
 
 simulator::Event::Kind eventKindOf(TestedEvent event);
 

@@ -72,7 +72,8 @@ void appendTry(simulator::Run before, base::Seconds start, simulator::Run& run) 
 
 TestedRun PreparedTest::run(const simulator::Conditions& timing, CoverageWatcher* watcher) const {
     simulator->adopt(*trace);
-    if (watcher != nullptr && !simulator->policy().submission().changesNothing()) Policy(simulator->policy()).adopt(*trace, watcher);
+    if (watcher != nullptr && !simulator->policy().submission().changesNothing())
+        Policy(simulator->policy()).adopt(*trace, watcher);
     TestedRun tested{.facts = {simulator->policy().refusal()}};
     if (tested.facts.refusal) {
         tested.run.release = simulator->policy().release();
@@ -161,10 +162,13 @@ policy::PolicyLoader TestInputs::loaderFor(const TestCase& test) const {
 TestInputs::ReadPolicy TestInputs::readPolicy(const TestCase& test, int retry) {
     policy::PolicyLoader loader = loaderFor(test);
     if (test.node && loader.node() == nullptr) throw InputError("`node` needs a DAG as `submit`", test.node->place);
-    Policy policy = blamingSetting(test.route.value_or(Written()), [&](const std::string& /*route*/) { return loader.policyOf(loader.jobOfTry(retry)); });
+    Policy policy = blamingSetting(test.route.value_or(Written()), [&](const std::string& /*route*/) {
+        return loader.policyOf(loader.jobOfTry(retry));
+    });
     // HTCondor would go on without the rule, and then `held: never` would pass for the wrong reason.
     for (const base::Assumption& assumption : policy.assumptions()) {
-        if (assumption.kind == "unparsed-knob") throw InputError(Diagnostic(assumption.detail).as(base::Severity::Error, assumption.detail.rule));
+        if (assumption.kind == "unparsed-knob")
+            throw InputError(Diagnostic(assumption.detail).as(base::Severity::Error, assumption.detail.rule));
     }
     warn(loader.notes());
     return {std::make_shared<simulator::Simulator>(std::move(policy)),

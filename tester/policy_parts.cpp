@@ -13,15 +13,19 @@ std::vector<policy::PolicyExpression> policyParts(const policy::Policy& policy) 
     const auto add = [&](const policy::PolicyExpression& part) {
         if (!part.isInForce || part.part == policy::Part::Reason || part.part == policy::Part::Subcode) return;
         parts.push_back(part);
-        for (const evaluator::AttributeUse& use : evaluator::attributesIn(part.root())) isRead[std::string(use.name)] = true;
+        for (const evaluator::AttributeUse& use : evaluator::attributesIn(part.root()))
+            isRead[std::string(use.name)] = true;
     };
     std::ranges::for_each(policy.set(), add);
     // The set has only what this job got, but a step that no test's job reaches is untested.
     for (const policy::Transform& transform : policy.set().transforms) {
-        if (transform.kind != policy::Transform::Kind::Schedd || transform.state != policy::Transform::State::InForce) continue;
+        if (transform.kind != policy::Transform::Kind::Schedd || transform.state != policy::Transform::State::InForce)
+            continue;
         for (const policy::TransformStep& step : transform.steps) {
             const std::optional<policy::PolicyKind> kind = policy::kindOfJobAttribute(step.name);
-            if (!step.setsAttribute() || !step.expression || step.dependsOnJob || (!kind && !isRead.contains(step.name))) continue;
+            if (!step.setsAttribute() || !step.expression || step.dependsOnJob ||
+                (!kind && !isRead.contains(step.name)))
+                continue;
             add({.role = kind ? kind->role : policy::Role::Helper,
                  .part = kind ? kind->part : policy::Part::Amount,
                  .origin = policy::Origin::Transform,
@@ -62,8 +66,10 @@ std::map<std::string, std::string> amountsFromTransforms(const policy::Policy& p
     std::map<std::string, std::string> amounts;
     for (const policy::Transform& transform : policy.set().transforms) {
         for (const policy::TransformStep& step : transform.steps) {
-            const evaluator::Ad::Attribute* attribute = step.setsAttribute() ? policy.submitted().find(step.name) : nullptr;
-            if (attribute != nullptr && attribute->value.type() == evaluator::Type::Integer) amounts[step.name] = print(attribute->value);
+            const evaluator::Ad::Attribute* attribute =
+                step.setsAttribute() ? policy.submitted().find(step.name) : nullptr;
+            if (attribute != nullptr && attribute->value.type() == evaluator::Type::Integer)
+                amounts[step.name] = print(attribute->value);
         }
     }
     return amounts;

@@ -70,11 +70,13 @@ std::string triageHeadline(const commands::ExplainResult& result) {
 std::string causePhrase(const CauseGroup& group) {
     std::string text(group.status ? nameOf(*group.status) : "with no status");
     if (!group.policies.empty())
-        text += fmt::format(" by `{}`{}", explainer::ranked(group.policies).front().first, group.policies.size() > 1 ? " and others" : "");
+        text += fmt::format(" by `{}`{}", explainer::ranked(group.policies).front().first,
+                            group.policies.size() > 1 ? " and others" : "");
     if (!group.code) return text;
     const htcondor::HoldCodeInfo* info = htcondor::findHoldCode(*group.code);
     if (group.policies.empty() && info != nullptr) text += fmt::format(" for `{}`", info->name);
-    return text + fmt::format(" (code {}{})", *group.code, group.subcode == 0 ? "" : fmt::format(", subcode {}", group.subcode));
+    return text + fmt::format(" (code {}{})", *group.code,
+                              group.subcode == 0 ? "" : fmt::format(", subcode {}", group.subcode));
 }
 
 std::string ownersPhrase(const CauseGroup& group, std::size_t mostNames) {
@@ -90,7 +92,8 @@ std::string ownersPhrase(const CauseGroup& group, std::size_t mostNames) {
 std::string verdictPhrase(const CauseGroup& group) {
     std::string text;
     for (const auto& [kind, count] : explainer::ranked(group.premature))
-        addClause(text, fmt::format("{}look{} premature ({})", shareOfGroup(count, group), count == 1 ? "s" : "", kind));
+        addClause(text,
+                  fmt::format("{}look{} premature ({})", shareOfGroup(count, group), count == 1 ? "s" : "", kind));
     if (group.unjudged > 0) addClause(text, shareOfGroup(group.unjudged, group) + "cannot be judged from the ad");
     return text.empty() && !group.policies.empty() ? "none looks premature" : text;
 }
@@ -100,7 +103,8 @@ std::string nextPhrase(const CauseGroup& group, std::optional<std::int64_t> now)
     for (const CauseGroup::Next& next : group.next) {
         const std::string share = shareOfGroup(next.jobs, group);
         if (next.action) {
-            addClause(text, fmt::format("{}{} by `{}`{}", share, pastOfAction(*next.action), next.policy, whenOfNext(next, now)));
+            addClause(text, fmt::format("{}{} by `{}`{}", share, pastOfAction(*next.action), next.policy,
+                                        whenOfNext(next, now)));
         } else {
             addClause(text, share + (!next.isKnown ? "not known" : group.code ? "left on hold" : "left alone"));
         }
@@ -114,16 +118,19 @@ std::string releasePhrase(const CauseGroup& group) {
     const bool isPolicys = group.code && explainer::isPolicyCode(*group.code);
     std::string text;
     for (std::size_t at = 0; at < kPhrases.size(); ++at) {
-        const bool needsMending = static_cast<AfterRelease::Verdict>(at) == AfterRelease::Verdict::Unknown && !isPolicys;
+        const bool needsMending =
+            static_cast<AfterRelease::Verdict>(at) == AfterRelease::Verdict::Unknown && !isPolicys;
         if (group.afterRelease[at] > 0)
-            addClause(text, shareOfGroup(group.afterRelease[at], group).append(needsMending ? "held again unless the cause is mended" : kPhrases[at]));
+            addClause(text, shareOfGroup(group.afterRelease[at], group)
+                                .append(needsMending ? "held again unless the cause is mended" : kPhrases[at]));
     }
     return text;
 }
 
 std::string queryFor(const CauseGroup& group) {
     const bool hasLeft = group.status == htcondor::JobStatus::Completed || group.status == htcondor::JobStatus::Removed;
-    return fmt::format("{} -constraint {}", hasLeft ? "condor_history" : "condor_q -all", base::shellWord(group.constraint));
+    return fmt::format("{} -constraint {}", hasLeft ? "condor_history" : "condor_q -all",
+                       base::shellWord(group.constraint));
 }
 
 }  // namespace holdcheck::cli

@@ -27,15 +27,18 @@ std::string sizeOfGroup(const CauseGroup& group) { return base::withThousands(st
 std::string renderCauseGroup(const CauseGroup& group, std::optional<std::int64_t> now, const Style& style) {
     constexpr std::size_t kOneLine = 89;
     const auto line = [&](std::string_view label, const std::string& text, Ink ink = Ink::Dim) {
-        return text.empty() ? text : fmt::format("  {}{}\n", style(ink, fmt::format("{:9}", label)), wrapped(printable(text), 11));
+        return text.empty()
+                   ? text
+                   : fmt::format("  {}{}\n", style(ink, fmt::format("{:9}", label)), wrapped(printable(text), 11));
     };
     std::string jobs = ownersPhrase(group, 3);
     if (!group.example.empty()) jobs += fmt::format("{}for example {}", jobs.empty() ? "" : "; ", group.example);
     const std::string verdict = verdictPhrase(group);
     return style(Ink::Bold, fmt::format("{} {}", sizeOfGroup(group), causePhrase(group))) +
            (verdict.empty() ? "" : ": " + style(group.premature.empty() ? Ink::Plain : Ink::Red, verdict)) + "\n" +
-           line("reason", shortened(group.reason, kOneLine)) + line("jobs", jobs) + line("next", nextPhrase(group, now)) +
-           line("release", releasePhrase(group)) + "  " + printable(queryFor(group)) + "\n";
+           line("reason", shortened(group.reason, kOneLine)) + line("jobs", jobs) +
+           line("next", nextPhrase(group, now)) + line("release", releasePhrase(group)) + "  " +
+           printable(queryFor(group)) + "\n";
 }
 
 Html causeSection(const CauseGroup& group, std::size_t number, std::optional<std::int64_t> now) {
@@ -51,10 +54,12 @@ Html causeSection(const CauseGroup& group, std::size_t number, std::optional<std
     add("Next", prose(nextPhrase(group, now)));
     add("After a release", releasePhrase(group));
     if (!group.example.empty())
-        add("Example", tag("code", group.example) + (group.exampleReason == group.reason ? Html() : " " + group.exampleReason));
+        add("Example",
+            tag("code", group.example) + (group.exampleReason == group.reason ? Html() : " " + group.exampleReason));
     add("These jobs", tag("code.command", queryFor(group)));
-    return tag("section", {{"id", fmt::format("group-{}", number)}},
-               tag("h2", prose(fmt::format("{}. {} {}", number, sizeOfGroup(group), causePhrase(group)))) + tag("dl", facts));
+    return tag(
+        "section", {{"id", fmt::format("group-{}", number)}},
+        tag("h2", prose(fmt::format("{}. {} {}", number, sizeOfGroup(group), causePhrase(group)))) + tag("dl", facts));
 }
 
 Json countsJson(const CauseGroup::Counts& counts, const char* key) {
@@ -77,7 +82,8 @@ std::string renderCauseGroups(const commands::ExplainResult& result, bool listsA
         jobsLeft -= group.jobs;
     }
     if (jobsLeft > 0)
-        text += fmt::format("\nand {} more in {}; `--show groups` lists them all\n", base::withThousands(static_cast<std::int64_t>(jobsLeft)),
+        text += fmt::format("\nand {} more in {}; `--show groups` lists them all\n",
+                            base::withThousands(static_cast<std::int64_t>(jobsLeft)),
                             base::counted(static_cast<long long>(result.groups.size() - shown), "smaller group"));
     return text;
 }
@@ -93,11 +99,12 @@ std::string renderCauseGroupsCsv(const commands::ExplainResult& result) {
     const auto number = [](const auto& value) { return value ? std::to_string(*value) : ""; };
     for (const CauseGroup& group : result.groups) {
         const CauseGroup::Next next = group.next.empty() ? CauseGroup::Next() : group.next.front();
-        text += fmt::format("{},{},{},{},{},{},{},{},{},{},{},{}", group.jobs, group.status ? nameOf(*group.status) : "",
-                            number(group.code), group.code ? std::to_string(group.subcode) : "",
-                            csvCell(group.policies.empty() ? "" : explainer::ranked(group.policies).front().first),
-                            csvCell(group.reason), csvCell(ownersPhrase(group, 100)), group.prematureJobs(), group.unjudged,
-                            csvCell(nextPhrase(group, result.now)), number(next.first), number(next.last));
+        text +=
+            fmt::format("{},{},{},{},{},{},{},{},{},{},{},{}", group.jobs, group.status ? nameOf(*group.status) : "",
+                        number(group.code), group.code ? std::to_string(group.subcode) : "",
+                        csvCell(group.policies.empty() ? "" : explainer::ranked(group.policies).front().first),
+                        csvCell(group.reason), csvCell(ownersPhrase(group, 100)), group.prematureJobs(), group.unjudged,
+                        csvCell(nextPhrase(group, result.now)), number(next.first), number(next.last));
         for (const std::size_t count : group.afterRelease) text += fmt::format(",{}", count);
         text += fmt::format(",{},{}\n", csvCell(group.example), csvCell(group.constraint));
     }
@@ -115,14 +122,20 @@ std::string renderCauseGroupsHtml(const commands::ExplainResult& result) {
         const std::size_t premature = group.prematureJobs();
         hasPremature = hasPremature || premature > 0;
         if (at >= kMostBars) continue;
-        const std::string label = !group.reason.empty() ? group.reason : std::string(group.status ? nameOf(*group.status) : "no status");
+        const std::string label =
+            !group.reason.empty() ? group.reason : std::string(group.status ? nameOf(*group.status) : "no status");
         bars.push_back({fmt::format("{}. {}", at + 1, shortened(label, 44)),
-                        {static_cast<double>(premature), static_cast<double>(group.jobs - premature)}, sizeOfGroup(group)});
+                        {static_cast<double>(premature), static_cast<double>(group.jobs - premature)},
+                        sizeOfGroup(group)});
     }
     const std::string title = "Jobs by cause";
-    Html body = tag("h1", title) + tag("p", {{"class", hasPremature ? "callout bad" : "callout neutral"}}, triageHeadline(result) + ".");
-    if (result.now) body += tag("p.muted", "Times count from " + explainer::dateText(*result.now) + ". A * stands for a name or a number.");
-    body += barChart({{"look premature", Fill::Crosshatch}, {"the others", Fill::Solid}}, bars) + sections + assumptionsHtml(result.assumed);
+    Html body = tag("h1", title) +
+                tag("p", {{"class", hasPremature ? "callout bad" : "callout neutral"}}, triageHeadline(result) + ".");
+    if (result.now)
+        body += tag("p.muted",
+                    "Times count from " + explainer::dateText(*result.now) + ". A * stands for a name or a number.");
+    body += barChart({{"look premature", Fill::Crosshatch}, {"the others", Fill::Solid}}, bars) + sections +
+            assumptionsHtml(result.assumed);
     for (const std::string& note : notesOnInput(result)) body += tag("p.muted", prose("Note: " + note + '.'));
     return htmlPage(title, body, kTriageStyle);
 }

@@ -28,24 +28,25 @@ Json outlookJson(const explainer::Outlook& outlook) {
             {"date", orNull(outlook.date)},
             {"policy", textOrNull(outlook.policy)},
             {"known", outlook.isKnown},
-{"summary", outlook.summary}};
+            {"summary", outlook.summary}};
 }
 
 }  // namespace
 
 Json toJson(const explainer::JobExplanation& explanation) {
     const std::optional<explainer::AfterRelease>& after = explanation.afterRelease;
-    Json object{{"job", textOrNull(explanation.job)},
-                {"htcondor", explanation.release.text()},
-                {"now", orNull(explanation.now)},
-                {"status", textOrNull(explanation.status ? nameOf(*explanation.status) : "")},
-                {"answer", explanation.answer},
-                {"stop", explanation.stop ? stopJson(*explanation.stop) : Json()},
-                {"next", explanation.outlook ? outlookJson(*explanation.outlook) : Json()},
-                {"after_release", after ? Json{{"verdict", nameOf(after->verdict)}, {"summary", after->summary}} : Json()},
-                {"findings", Json::array()},
-                {"figures", Json::array()},
-                {"notes", explanation.notes}};
+    Json object{
+        {"job", textOrNull(explanation.job)},
+        {"htcondor", explanation.release.text()},
+        {"now", orNull(explanation.now)},
+        {"status", textOrNull(explanation.status ? nameOf(*explanation.status) : "")},
+        {"answer", explanation.answer},
+        {"stop", explanation.stop ? stopJson(*explanation.stop) : Json()},
+        {"next", explanation.outlook ? outlookJson(*explanation.outlook) : Json()},
+        {"after_release", after ? Json{{"verdict", nameOf(after->verdict)}, {"summary", after->summary}} : Json()},
+        {"findings", Json::array()},
+        {"figures", Json::array()},
+        {"notes", explanation.notes}};
     for (const base::Assumption& assumption : explanation.assumptions)
         object["notes"].push_back(assumption.detail.message);
     for (const base::Diagnostic& finding : explanation.findings) object["findings"].push_back(toJson(finding));
@@ -59,7 +60,11 @@ Json toJson(const explainer::JobExplanation& explanation) {
 }
 
 Json summaryJson(const commands::ExplainResult& result) {
-    Json object{{"jobs_in_full", result.jobs.size()}, {"groups", Json::array()}, {"passed_over", Json::array()}, {"notes", result.notes}, {"assumptions", toJson(result.assumed)}};
+    Json object{{"jobs_in_full", result.jobs.size()},
+                {"groups", Json::array()},
+                {"passed_over", Json::array()},
+                {"notes", result.notes},
+                {"assumptions", toJson(result.assumed)}};
     for (const explainer::CauseGroup& group : result.groups) object["groups"].push_back(toJson(group));
     for (const readers::Paste::PassedLine& line : result.passedOver)
         object["passed_over"].push_back({{"line", line.place.line()}, {"text", line.place.text()}});

@@ -62,7 +62,8 @@ std::string renderJobAnswers(const JobExplanation& explanation, const Style& sty
     if (explanation.stop) text += renderStopAnswers(*explanation.stop, style);
     if (explanation.outlook) text += answerLine("next", explanation.outlook->summary, style);
     const bool isReleased = explanation.outlook && explanation.outlook->action == simulator::Event::Kind::Release;
-    if (explanation.afterRelease && !isReleased) text += answerLine("release", explanation.afterRelease->summary, style);
+    if (explanation.afterRelease && !isReleased)
+        text += answerLine("release", explanation.afterRelease->summary, style);
     return text;
 }
 
@@ -112,10 +113,13 @@ std::vector<std::string> notesOnInput(const commands::ExplainResult& result) {
     std::vector<std::string> notes = result.notes;
     for (std::size_t at = 0; at < std::min(result.passedOver.size(), kMostLinesQuoted); ++at) {
         const base::Location& line = result.passedOver[at].place;
-        notes.push_back(fmt::format("passed over line {}: {}", line.line(), shortened(base::trim(line.text()), kLongestQuote)));
+        notes.push_back(
+            fmt::format("passed over line {}: {}", line.line(), shortened(base::trim(line.text()), kLongestQuote)));
     }
     if (result.passedOver.size() > kMostLinesQuoted)
-        notes.push_back("passed over " + base::counted(static_cast<long long>(result.passedOver.size() - kMostLinesQuoted), "more line"));
+        notes.push_back(
+            "passed over " +
+            base::counted(static_cast<long long>(result.passedOver.size() - kMostLinesQuoted), "more line"));
     return notes;
 }
 
@@ -124,7 +128,8 @@ std::string renderExplainResult(const commands::ExplainResult& result, bool list
     if (result.jobs.size() < result.count) {
         text = renderCauseGroups(result, listsAllGroups, style);
     } else {
-        for (const JobExplanation& job : result.jobs) text.append(text.empty() ? "" : "\n").append(renderJobExplanation(job, style));
+        for (const JobExplanation& job : result.jobs)
+            text.append(text.empty() ? "" : "\n").append(renderJobExplanation(job, style));
     }
     const std::string notes = renderNotes(notesOnInput(result), style);
     return text + (notes.empty() ? "" : "\n") + notes + renderAssumptions(result.assumed, style);

@@ -46,12 +46,12 @@ std::string unquotedLine(std::string_view written) {
 std::optional<std::string> sizeInUnitOf(std::string_view attribute, std::string_view value) {
     const htcondor::AttributeInfo* info = htcondor::findAttribute(attribute);
     const std::size_t unitAt = value.find_first_not_of("0123456789. ");
-    if (info == nullptr || !htcondor::isSize(*info) || unitAt == std::string_view::npos)
-        return std::nullopt;
+    if (info == nullptr || !htcondor::isSize(*info) || unitAt == std::string_view::npos) return std::nullopt;
     const std::string unit = base::lower(value.substr(unitAt));
     const std::size_t power = std::string_view("kmgt").find(unit.front());
     const std::optional<double> number = base::toReal(base::trim(value.substr(0, unitAt)));
-    if (!number || power == std::string_view::npos || (unit.size() > 1 && unit.substr(1) != "b" && unit.substr(1) != "ib"))
+    if (!number || power == std::string_view::npos ||
+        (unit.size() > 1 && unit.substr(1) != "b" && unit.substr(1) != "ib"))
         return std::nullopt;
     const double kib = *number * std::pow(1024.0, static_cast<double>(power));
     return fmt::format("{:.0f}", std::ceil(info->unit == htcondor::AttributeUnit::MiB ? kib / 1024 : kib));
@@ -71,7 +71,8 @@ std::optional<std::pair<std::string, std::string>> pastedAssignment(std::string_
     constexpr std::string_view kAnalysedReason = "Hold reason: ";
     line = base::trim(line);
     if (line.starts_with(kAnalysedReason))
-        return std::pair("HoldReason", grammar::print(grammar::Literal(std::string(line.substr(kAnalysedReason.size())))));
+        return std::pair("HoldReason",
+                         grammar::print(grammar::Literal(std::string(line.substr(kAnalysedReason.size())))));
     if (line.starts_with('(') && line.ends_with(')')) line = line.substr(1, line.size() - 2);
     const std::optional<AdField> field = splitAssignment(line);
     // `A == B` and `A =?= B` go on with a value that was wrapped.
@@ -79,7 +80,8 @@ std::optional<std::pair<std::string, std::string>> pastedAssignment(std::string_
         return std::nullopt;
     const std::size_t arrow = field->text.find(" <--");
     const bool isRemark = arrow != std::string_view::npos && field->text.find('"', arrow) == std::string_view::npos;
-    return std::pair(std::string(field->name), std::string(base::trim(field->text.substr(0, isRemark ? arrow : field->text.size()))));
+    return std::pair(std::string(field->name),
+                     std::string(base::trim(field->text.substr(0, isRemark ? arrow : field->text.size()))));
 }
 
 class PasteReader {
@@ -93,7 +95,8 @@ public:
     Paste read() && {
         const auto opening = std::ranges::find_if(lines_, opensBracketedAds);
         const std::vector<std::string_view> all(lines_.begin(), lines_.end());
-        if (opening < std::ranges::find_if(lines_, [](const std::string& line) { return pastedAssignment(line).has_value(); })) {
+        if (opening < std::ranges::find_if(
+                          lines_, [](const std::string& line) { return pastedAssignment(line).has_value(); })) {
             keepBracketed(static_cast<std::size_t>(opening - lines_.begin()));
         } else if (isTextEventLog(all) || isDaemonLog(all)) {
             keepLog();
@@ -138,8 +141,9 @@ private:
         const auto last = std::find_if(lines_.rbegin(), lines_.rend() - static_cast<std::ptrdiff_t>(from), closes);
         const auto to = static_cast<std::size_t>(lines_.rend() - last);
         // A record that is cut short must be seen to be.
-        const bool isCut = to == from || (to < lines_.size() && lines_[to].find_first_of("[{<\"=") != std::string::npos &&
-                                          lines_[to].find('$') == std::string::npos);
+        const bool isCut =
+            to == from || (to < lines_.size() && lines_[to].find_first_of("[{<\"=") != std::string::npos &&
+                           lines_[to].find('$') == std::string::npos);
         keepLines(from, isCut ? lines_.size() : to);
     }
 
@@ -149,7 +153,9 @@ private:
         const auto first = std::ranges::find_if(lines_, isEntry);
         auto end = std::find_if(lines_.rbegin(), lines_.rend(), isEntry).base();
         const bool isEventLog = isTextEventLog({*first});
-        const auto endsEvent = [](const std::string& line) { return base::trim(line) == "..." || base::trim(line).empty(); };
+        const auto endsEvent = [](const std::string& line) {
+            return base::trim(line) == "..." || base::trim(line).empty();
+        };
         if (isEventLog) end = std::find_if(end, lines_.end(), endsEvent);
         if (isEventLog && end != lines_.end()) ++end;
         keepLines(static_cast<std::size_t>(first - lines_.begin()), static_cast<std::size_t>(end - lines_.begin()));
@@ -177,7 +183,8 @@ private:
         for (const std::string& text : query_->notes()) note(text);
         for (; next_ + length <= lines_.size(); next_ += length) {
             std::string row;
-            for (std::size_t at = 0; at < length; ++at) row.append(at == 0 ? "" : "\t").append(base::trim(lines_[next_ + at]));
+            for (std::size_t at = 0; at < length; ++at)
+                row.append(at == 0 ? "" : "\t").append(base::trim(lines_[next_ + at]));
             if (row.ends_with('$') || row.ends_with('#') || PastedQuery::of(row)) return;
             const std::optional<PastedFields> fields = query_->readRow(row);
             if (!fields) return;
@@ -246,7 +253,8 @@ private:
         if (withBlock) endBlock();
         if (names_.empty()) return;
         PastedFields implied = queryOfAd_ ? queryOfAd_->implied() : PastedFields();
-        const std::vector<std::string_view> id = base::splitWords(queryOfAd_ ? std::string_view(queryOfAd_->job()) : "", ".");
+        const std::vector<std::string_view> id =
+            base::splitWords(queryOfAd_ ? std::string_view(queryOfAd_->job()) : "", ".");
         for (std::size_t part = 0; part < std::min<std::size_t>(id.size(), 2); ++part) {
             if (const auto number = base::toInteger(id[part]))
                 implied.emplace_back(part == 0 ? "ClusterId" : "ProcId", std::to_string(*number));
@@ -271,7 +279,7 @@ private:
     std::set<std::string> noted_;
     std::optional<PastedQuery> query_;
     std::optional<PastedQuery> queryOfAd_;
-    PastedFields block_;          ///< Lines that stand together.
+    PastedFields block_;         ///< Lines that stand together.
     base::NameMap<bool> names_;  ///< Of the ad that is being written.
     Paste paste_;
 };

@@ -89,7 +89,11 @@ void PastedQuery::addColumn(const std::string& written) {
 
 std::optional<PastedFields> PastedQuery::readRow(const std::string& row) const {
     const bool hasTabs = (has('t') || has('n')) && row.find('\t') != std::string::npos;
-    const AdFile table{.format = AdFormat::Table, .columns = columns_, .delimiter = hasTabs ? '\t' : has(',') ? ',' : ' '};
+    const AdFile table{.format = AdFormat::Table,
+                       .columns = columns_,
+                       .delimiter = hasTabs    ? '\t'
+                                    : has(',') ? ','
+                                               : ' '};
     std::string_view text = row;
     RawAd raw;
     if (!kTableAdSyntax.take(text, table, raw) || !raw.damage.empty()) return std::nullopt;

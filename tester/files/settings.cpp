@@ -151,7 +151,8 @@ void readSweepSetting(const SettingReading& reading) {
 
 void readMachineSetting(const SettingReading& reading) {
     const Written written = yaml::text(reading.node);
-    reading.test.machine = simulator::Machines::isShortForm(written.text) ? written : settingPath(reading.node, reading.files);
+    reading.test.machine =
+        simulator::Machines::isShortForm(written.text) ? written : settingPath(reading.node, reading.files);
 }
 
 void readAssumeSetting(const SettingReading& reading) {

@@ -130,8 +130,8 @@ struct TestCase {
 
     std::vector<Written> faults;
     std::vector<std::optional<base::Seconds>> startDelays;  ///< Nothing stands for `never`.
-    std::optional<base::Seconds> stopDelay = 0;  ///< Likewise.
-    std::optional<Written> machine;              ///< A short form, or a path that is ready to open.
+    std::optional<base::Seconds> stopDelay = 0;             ///< Likewise.
+    std::optional<Written> machine;                         ///< A short form, or a path that is ready to open.
     std::optional<base::Seconds> scheddPhase;
     base::Seconds sampleAge = 0;
     std::optional<std::int64_t> submitTime;

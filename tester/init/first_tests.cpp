@@ -102,7 +102,8 @@ std::vector<std::string> runAsExpected(const TestedRun& tested, const policy::Po
         lines.emplace_back("premature: never");
     }
     std::string amounts;
-    for (const auto& [name, value] : amountsFromTransforms(policy)) amounts += fmt::format("{}{}: {}", amounts.empty() ? "" : ", ", name, value);
+    for (const auto& [name, value] : amountsFromTransforms(policy))
+        amounts += fmt::format("{}{}: {}", amounts.empty() ? "" : ", ", name, value);
     if (!amounts.empty()) lines.push_back("at: {0: {" + amounts + "}}");
     return lines;
 }
@@ -115,12 +116,15 @@ public:
     FirstTests write() && {
         std::vector<TestCase> written;
         for (const simulator::WorkloadInfo& info : simulator::allWorkloads()) {
-            const TellingJob job{fmt::format("the {} workload", info.name), {fmt::format("workload: {}  # {}.", info.name, info.summary)}};
+            const TellingJob job{fmt::format("the {} workload", info.name),
+                                 {fmt::format("workload: {}  # {}.", info.name, info.summary)}};
             add(job);
             written.push_back(testOf(job.settings, true));
         }
         if (!hasPolicy_) return {.warnings = inputs_.warnings()};
-        const auto makeTest = [&](const std::vector<std::string>& settings, bool expectsToday) { return testOf(settings, expectsToday); };
+        const auto makeTest = [&](const std::vector<std::string>& settings, bool expectsToday) {
+            return testOf(settings, expectsToday);
+        };
         for (const TellingJob& job : findTellingJobs(written, makeTest, inputs_)) add(job);
         std::vector<std::string> open;
         for (const base::Assumption& assumption : result_.assumptions.blocking({})) open.push_back(assumption.name());
@@ -156,27 +160,32 @@ private:
 
     /// On the last of the releases.
     TestCase testOf(const std::vector<std::string>& settings, bool expectsToday) {
-        const std::string start = fmt::format("{}tests:\n  - name: x\n{}    expect:\n", heading_, joinedSettings(settings));
+        const std::string start =
+            fmt::format("{}tests:\n  - name: x\n{}    expect:\n", heading_, joinedSettings(settings));
         TestCase test = casesOf(start + "      started: true\n").back();
         if (!expectsToday) return test;
         const PreparedTest prepared = inputs_.prepare(test);
         const TestedRun tested = prepared.run(prepared.conditions);
         std::string text = start;
-        for (const std::string& line : runAsExpected(tested, prepared.simulator->policy())) text.append("      ").append(line) += '\n';
+        for (const std::string& line : runAsExpected(tested, prepared.simulator->policy()))
+            text.append("      ").append(line) += '\n';
         TestCase expecting = casesOf(text).back();
-        for (const base::Assumption& assumption : tested.run.assumptions) expecting.accepted.push_back(assumption.name());
+        for (const base::Assumption& assumption : tested.run.assumptions)
+            expecting.accepted.push_back(assumption.name());
         return expecting;
     }
 
     void add(const TellingJob& job) {
         const bool needsQuotes = job.name.find_first_of(":#\"\\") != std::string::npos;
-        const std::string start = fmt::format("\n  - name: {}\n{}", needsQuotes ? yaml::quoted(job.name) : job.name, joinedSettings(job.settings));
+        const std::string start = fmt::format("\n  - name: {}\n{}", needsQuotes ? yaml::quoted(job.name) : job.name,
+                                              joinedSettings(job.settings));
         std::vector<Outcome> outcomes;
         for (const TestCase& test : casesOf(heading_ + "tests:" + start + "    expect: {started: true}\n")) {
             const PreparedTest prepared = inputs_.prepare(test);
             const TestedRun tested = prepared.run(prepared.conditions);
             const policy::Policy& policy = prepared.simulator->policy();
-            hasPolicy_ |= !policy::isEmpty(policy) || std::ranges::count(policy.set(), policy::Role::SubmitRequirement, &policy::PolicyExpression::role) > 0;
+            hasPolicy_ |= !policy::isEmpty(policy) || std::ranges::count(policy.set(), policy::Role::SubmitRequirement,
+                                                                         &policy::PolicyExpression::role) > 0;
             result_.assumptions.add(tested.run.assumptions);
             warnAbout(tested.run, job.name);
             const std::vector<std::string> expected = runAsExpected(tested, policy);

@@ -40,20 +40,27 @@ SampleFate fateOfSample(const PreparedTest& test, CoverageWatcher* watcher = nul
     SampleFate fate{std::string(nameOf(run.ending))};
     for (const simulator::Event& event : run.events) {
         const bool isPolicys = event.rule || event.kind == simulator::Event::Kind::Execute;
-        if (isPolicys) acts.insert(fmt::format(" {} {} {}", event.rule ? event.rule->name : "", event.reason.code, event.reason.subcode));
-        fate.course += fmt::format("{} {} {} {};", static_cast<int>(event.kind), event.time, event.reason.code, event.reason.subcode);
+        if (isPolicys)
+            acts.insert(
+                fmt::format(" {} {} {}", event.rule ? event.rule->name : "", event.reason.code, event.reason.subcode));
+        fate.course += fmt::format("{} {} {} {};", static_cast<int>(event.kind), event.time, event.reason.code,
+                                   event.reason.subcode);
     }
     if (facts.refusal) fate.outline = facts.refusal->rule;
     for (const std::string& act : acts) fate.outline += act;
     fate.course += fate.outline;
-    for (const auto& [name, value] : amountsFromTransforms(test.simulator->policy())) fate.course += fmt::format(" {}={}", name, value);
+    for (const auto& [name, value] : amountsFromTransforms(test.simulator->policy()))
+        fate.course += fmt::format(" {}={}", name, value);
     return fate;
 }
 
 class TellingJobSearch {
 public:
     TellingJobSearch(const std::vector<TestCase>& written, const TestMaker& makeTest, TestInputs& inputs)
-        : makeTest_(makeTest), inputs_(inputs), kept_(written), variations_(variationsFor(inputs.simulatorFor(written.front())->policy())) {}
+        : makeTest_(makeTest),
+          inputs_(inputs),
+          kept_(written),
+          variations_(variationsFor(inputs.simulatorFor(written.front())->policy())) {}
 
     std::vector<TellingJob> run() && {
         sampleOf(variations_.plain);
@@ -88,16 +95,22 @@ private:
             CoverageWatcher watcher(coverage, prepared.simulator->policy(), CoverageWatcher::Pace::Skipping);
             SampleFate fate = fateOfSample(prepared, &watcher);
             bool isNovel = outlines_.insert(fate.outline).second;
-            std::string kind = fmt::format("{} {} {} {} {}", fate.outline, job.restarts, job.wait, job.isRequeued, job.surges);
+            std::string kind =
+                fmt::format("{} {} {} {} {}", fate.outline, job.restarts, job.wait, job.isRequeued, job.surges);
             for (const CoveredCondition& condition : coverage.conditions()) {
-                const std::array seen{condition.seenTrue, condition.seenFalse, condition.seenUndefined, condition.seenError};
+                const std::array seen{condition.seenTrue, condition.seenFalse, condition.seenUndefined,
+                                      condition.seenError};
                 for (std::size_t value = 0; value < seen.size(); ++value) {
                     kind += seen[value] ? '1' : '0';
-                    if (seen[value] && valuesSeen_.insert(fmt::format("{} {} {}", condition.file, condition.place.span.begin, value)).second) isNovel = true;
+                    if (seen[value] &&
+                        valuesSeen_.insert(fmt::format("{} {} {}", condition.file, condition.place.span.begin, value))
+                            .second)
+                        isNovel = true;
                 }
             }
             if (isNovel) novel_.push_back(samples_.size());
-            return known->second = &samples_.emplace_back(Sample{job, std::move(test), std::move(fate), alike_[kind]++});
+            return known->second =
+                       &samples_.emplace_back(Sample{job, std::move(test), std::move(fate), alike_[kind]++});
         } catch (const base::InputError&) {
             return nullptr;
         }
@@ -110,7 +123,8 @@ private:
                 scale.set(changed, value);
                 return sampleOf(changed);
             };
-            for (std::size_t rung = 1; rung < scale.rungs.size(); ++rung) findThreshold(scale, scale.rungs[rung - 1], scale.rungs[rung], at);
+            for (std::size_t rung = 1; rung < scale.rungs.size(); ++rung)
+                findThreshold(scale, scale.rungs[rung - 1], scale.rungs[rung], at);
         }
         for (const auto& change : variations_.choices) {
             SampleJob changed = job;
@@ -139,7 +153,8 @@ private:
         if (!keptThresholds_.insert({scale.name, differenceOf(*under, *over)}).second) return;
         for (Sample* side : {under, over}) {
             keep(*side, side == under ? "just under a threshold, " : "just over a threshold, ");
-            const auto place = static_cast<std::size_t>(std::ranges::find(samples_, side, [](const Sample& sample) { return &sample; }) - samples_.begin());
+            const auto place = static_cast<std::size_t>(
+                std::ranges::find(samples_, side, [](const Sample& sample) { return &sample; }) - samples_.begin());
             if (std::ranges::count(novel_, place) == 0) novel_.push_back(place);
         }
     }
@@ -168,7 +183,9 @@ private:
         std::map<std::tuple<std::string, std::uint32_t, std::uint32_t, std::string>, Mutant> distinct;
         for (const std::size_t place : novel_) {
             for (const Mutant& mutant : mutantsOf(inputs_.simulatorFor(samples_[place].test)->policy()))
-                distinct.try_emplace({mutant.place.source->name(), mutant.place.span.begin, mutant.place.span.end, mutant.replacement}, mutant);
+                distinct.try_emplace(
+                    {mutant.place.source->name(), mutant.place.span.begin, mutant.place.span.end, mutant.replacement},
+                    mutant);
         }
         std::vector<Mutant> mutants;
         std::ranges::transform(distinct, std::back_inserter(mutants), [](const auto& entry) { return entry.second; });
@@ -180,7 +197,8 @@ private:
         TestInputs mutated(inputs_.options());
         mutated.useFiles(files);
         try {
-            const auto killer = std::ranges::find_if(kept_, [&](const TestCase& test) { return !stillPasses(test, mutated); });
+            const auto killer =
+                std::ranges::find_if(kept_, [&](const TestCase& test) { return !stillPasses(test, mutated); });
             if (killer != kept_.end()) return (void)std::rotate(kept_.begin(), killer, killer + 1);
             for (Sample* candidate : candidates) {
                 Sample& sample = *candidate;
@@ -212,7 +230,8 @@ private:
 
 }  // namespace
 
-std::vector<TellingJob> findTellingJobs(const std::vector<TestCase>& written, const TestMaker& makeTest, TestInputs& inputs) {
+std::vector<TellingJob> findTellingJobs(const std::vector<TestCase>& written, const TestMaker& makeTest,
+                                        TestInputs& inputs) {
     return TellingJobSearch(written, makeTest, inputs).run();
 }
 

@@ -20,6 +20,7 @@ using TestMaker = std::function<TestCase(const std::vector<std::string>& setting
 
 /// The jobs just under and just over each threshold of a policy, and others that notice a mutant which neither those
 /// nor the `written` tests do. Throws InputError.
-std::vector<TellingJob> findTellingJobs(const std::vector<TestCase>& written, const TestMaker& makeTest, TestInputs& inputs);
+std::vector<TellingJob> findTellingJobs(const std::vector<TestCase>& written, const TestMaker& makeTest,
+                                        TestInputs& inputs);
 
 }  // namespace holdcheck::tester

@@ -31,9 +31,11 @@ public:
         for (const policy::PolicyExpression& part : policyParts(policy)) {
             for (const evaluator::AttributeUse& use : evaluator::attributesIn(part.root())) entryOf(use.name);
             forEachNode(part.root(), [&](const grammar::Node& node) {
-                const bool compares = evaluator::isAnyComparison(node.op) || (node.kind == grammar::Kind::Call && !isConditional(node));
+                const bool compares =
+                    evaluator::isAnyComparison(node.op) || (node.kind == grammar::Kind::Call && !isConditional(node));
                 if (!compares) return;
-                for (const evaluator::AttributeUse& use : evaluator::attributesIn(node)) addConstants(part.expression, node, entryOf(use.name));
+                for (const evaluator::AttributeUse& use : evaluator::attributesIn(node))
+                    addConstants(part.expression, node, entryOf(use.name));
             });
         }
     }
@@ -43,11 +45,13 @@ public:
 private:
     Comparands& entryOf(std::string_view name) {
         const AttributeInfo* info = htcondor::findAttribute(name);
-        return found.try_emplace(base::lower(name), Comparands{std::string(info != nullptr ? info->name : name), info}).first->second;
+        return found.try_emplace(base::lower(name), Comparands{std::string(info != nullptr ? info->name : name), info})
+            .first->second;
     }
 
     /// Those of the comparison itself, and not of another inside it.
-    void addConstants(const grammar::ExpressionPtr& expression, const grammar::Node& comparison, Comparands& comparands) const {
+    void addConstants(const grammar::ExpressionPtr& expression, const grammar::Node& comparison,
+                      Comparands& comparands) const {
         for (const grammar::Node& written : comparison.operands) {
             const grammar::Node& operand = written.bare();
             if (evaluator::isAnyComparison(operand.op) || evaluator::isLogical(operand.op)) continue;
@@ -93,7 +97,8 @@ private:
     }
     template <class Predicate>
     bool readsAny(const Predicate& isWanted) const {
-        return std::ranges::any_of(read_, [&](const auto& entry) { return entry.second.info != nullptr && isWanted(*entry.second.info); });
+        return std::ranges::any_of(
+            read_, [&](const auto& entry) { return entry.second.info != nullptr && isWanted(*entry.second.info); });
     }
     /// The whole numbers in a range that such attributes are compared with, after `always`.
     template <class Predicate>
@@ -101,7 +106,8 @@ private:
         constexpr std::size_t kMostNumbers = 8;
         for (const auto& [key, comparands] : read_) {
             for (const double number : comparands.numbers) {
-                if (comparands.info != nullptr && isWanted(*comparands.info) && number >= least && number <= most && always.size() < kMostNumbers)
+                if (comparands.info != nullptr && isWanted(*comparands.info) && number >= least && number <= most &&
+                    always.size() < kMostNumbers)
                     always.insert(static_cast<int>(number));
             }
         }
@@ -123,24 +129,27 @@ private:
         made_.scales.push_back({"duration", lengths, 1, [](SampleJob& job, double value) { job.duration = value; }});
         if (readsAny(htcondor::isCpuFigure)) {
             plain.systemShare = read_.contains("remotesyscpu") ? 0.5 : 0;
-            made_.scales.push_back({"cores", {0, 0.1, 0.5, 1, 2, 8, 64}, 0.01, [](SampleJob& job, double value) { job.cores = value; }});
+            made_.scales.push_back(
+                {"cores", {0, 0.1, 0.5, 1, 2, 8, 64}, 0.01, [](SampleJob& job, double value) { job.cores = value; }});
         }
         const bool readsMemory = readsAny(htcondor::isMemoryUse);
         if (readsMemory || has(policy::Role::Release) || has(policy::Role::MemoryLimit))
-            made_.scales.push_back({"memory", rungsFrom(16, 60'000, readsMemory ? 4 : 2), 1, [](SampleJob& job, double value) { job.memory = value; }});
+            made_.scales.push_back({"memory", rungsFrom(16, 60'000, readsMemory ? 4 : 2), 1,
+                                    [](SampleJob& job, double value) { job.memory = value; }});
         // The machine's own limit would act before most rules on memory could.
         plain.liftsMemoryLimit = readsMemory;
         if (readsMemory) choose([](SampleJob& job) { job.liftsMemoryLimit = false; });
         if (readsAny(htcondor::isDiskUse)) {
             plain.disk = 1;
-            made_.scales.push_back({"disk", rungsFrom(1, 200'000, 8), 1, [](SampleJob& job, double value) { job.disk = value; }});
+            made_.scales.push_back(
+                {"disk", rungsFrom(1, 200'000, 8), 1, [](SampleJob& job, double value) { job.disk = value; }});
         }
         if (!readsMemory && !plain.disk) return;
         choose([](SampleJob& job) { job.surges = true; });
         made_.scales.push_back({"earlier size", {0.1, 0.3, 0.45, 0.6, 1}, 0.01, [](SampleJob& job, double value) {
-            job.restarts = std::max(job.restarts, 1);
-            job.earlierShare = value;
-        }});
+                                    job.restarts = std::max(job.restarts, 1);
+                                    job.earlierShare = value;
+                                }});
         // The queue nearly doubles this size as it rounds it, so a job within its requests looks over them while idle.
         constexpr int kRoundedMost = 2560;
         choose([](SampleJob& job) {
@@ -167,7 +176,9 @@ private:
 
     void addPasts() {
         constexpr int kMostRestarts = 50;
-        const auto isCount = [](const AttributeInfo& info) { return info.unit == htcondor::AttributeUnit::Count && !isRequest(info); };
+        const auto isCount = [](const AttributeInfo& info) {
+            return info.unit == htcondor::AttributeUnit::Count && !isRequest(info);
+        };
         const int many = *numbersFor(isCount, 1, kMostRestarts, {1}).rbegin() + 2;
         const auto restart = [&](int count, std::optional<SampleJob::Hold> hold, double after, double wait) {
             choose([=](SampleJob& job) {
@@ -191,7 +202,8 @@ private:
         constexpr int kOtherCode = 21;
         for (const int code : numbersFor("HoldReasonCode", 1, 999, {1, kOtherCode})) {
             for (const int subcode : numbersFor("HoldReasonSubCode", 0, 9999, {0, 1})) {
-                if (subcode == 0 || read_.contains("holdreasonsubcode")) restart(code == 1 ? 1 : many, {{code, subcode}}, usual, 0);
+                if (subcode == 0 || read_.contains("holdreasonsubcode"))
+                    restart(code == 1 ? 1 : many, {{code, subcode}}, usual, 0);
             }
         }
     }
@@ -208,12 +220,15 @@ private:
         const AttributeKind kind = read.info != nullptr ? read.info->kind : AttributeKind::Other;
         const bool isMeasured = read.info != nullptr && read.info->updatedBy == htcondor::UpdatedBy::StarterUpdate;
         if (isMeasured && (kind == AttributeKind::GpuUse || kind == AttributeKind::Other)) return addFigure(read);
-        const bool isSubmitted = read.info == nullptr || kind == AttributeKind::Request || read.info->lifetime == htcondor::Lifetime::Constant;
-        if (!isSubmitted || kind == AttributeKind::Date || isUnderTest(name) || policy_.machine().slotAd.find(name) != nullptr ||
+        const bool isSubmitted = read.info == nullptr || kind == AttributeKind::Request ||
+                                 read.info->lifetime == htcondor::Lifetime::Constant;
+        if (!isSubmitted || kind == AttributeKind::Date || isUnderTest(name) ||
+            policy_.machine().slotAd.find(name) != nullptr ||
             evaluator::specialMeaning(name) != evaluator::Special::None)
             return;
         std::set<std::string> values = read.words;
-        if (read.info != nullptr && read.info->type != htcondor::AttributeType::String) std::erase_if(values, [](const std::string& word) { return word.starts_with('"'); });
+        if (read.info != nullptr && read.info->type != htcondor::AttributeType::String)
+            std::erase_if(values, [](const std::string& word) { return word.starts_with('"'); });
         if (name == "JobUniverse") {
             values = {"7", "12"};
         } else if (read.info != nullptr && read.info->type == htcondor::AttributeType::Boolean) {
@@ -232,11 +247,14 @@ private:
         if (name == "RequestMemory") rungs = {64, 1024};
         if (name == "RequestDisk") rungs = {1 << 16, 1 << 22};
         if (read.info == nullptr) rungs = {0, 1, made_.plain.duration};
-        if (name == "RequestMemory" && !policy_.isStated(slotOf(policy::Attr::RequestMemory))) made_.plain.attributes[name] = "1024";
-        if (name == "RequestDisk" && !policy_.isStated(slotOf(policy::Attr::RequestDisk))) made_.plain.attributes[name] = "4194304";
+        if (name == "RequestMemory" && !policy_.isStated(slotOf(policy::Attr::RequestMemory)))
+            made_.plain.attributes[name] = "1024";
+        if (name == "RequestDisk" && !policy_.isStated(slotOf(policy::Attr::RequestDisk)))
+            made_.plain.attributes[name] = "4194304";
         for (const double number : read.numbers) {
             // A small constant beside a size is a factor.
-            if (read.info == nullptr || !isSize(*read.info) || number >= *rungs.begin()) rungs.insert({std::floor(number), std::floor(number) + 1});
+            if (read.info == nullptr || !isSize(*read.info) || number >= *rungs.begin())
+                rungs.insert({std::floor(number), std::floor(number) + 1});
         }
         if (name == "RequestCpus") rungs = {1, 4, std::max(4.0, *rungs.rbegin() > 200 ? 0 : *rungs.rbegin())};
         // A floor under a request shows only where the request is lower and the use is near the floor.
@@ -252,7 +270,9 @@ private:
                 });
             }
         }
-        made_.scales.push_back({name, {rungs.begin(), rungs.end()}, 1, [=](SampleJob& job, double value) { job.attributes[name] = std::to_string(std::llround(value)); }});
+        made_.scales.push_back({name, {rungs.begin(), rungs.end()}, 1, [=](SampleJob& job, double value) {
+                                    job.attributes[name] = std::to_string(std::llround(value));
+                                }});
     }
 
     void addFigure(const Comparands& read) {
@@ -260,7 +280,8 @@ private:
         const double highest = read.numbers.empty() ? 1 : std::max(1.0, 4 * *read.numbers.rbegin());
         const double step = read.info->type == htcondor::AttributeType::Integer ? 1 : 0.001;
         made_.plain.figures[name] = 0;
-        made_.scales.push_back({name, {0, std::ceil(highest)}, step, [=](SampleJob& job, double value) { job.figures[name] = value; }});
+        made_.scales.push_back(
+            {name, {0, std::ceil(highest)}, step, [=](SampleJob& job, double value) { job.figures[name] = value; }});
         choose([=](SampleJob& job) { job.figures.erase(name); });
         if (read.info->kind != AttributeKind::GpuUse || read.numbers.empty()) return;
         choose([=, value = 2 * *read.numbers.begin()](SampleJob& job) {

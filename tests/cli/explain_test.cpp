@@ -151,7 +151,9 @@ TEST_CASE("explain sorts a queue by cause in every format, and a reason stays te
     const tests::Workspace workspace;
     std::string queue;
     for (int job = 0; job < 1005; ++job)
-        queue += fmt::format("ClusterId = {0}\nJobStatus = 5\nHoldReasonCode = 13\nHoldReason = \"=cmd <b>it's\x1b {1} {0}\"\n\n", job, job < 1000 ? "one" : "two");
+        queue += fmt::format(
+            "ClusterId = {0}\nJobStatus = 5\nHoldReasonCode = 13\nHoldReason = \"=cmd <b>it's\x1b {1} {0}\"\n\n", job,
+            job < 1000 ? "one" : "two");
     workspace.write("queue.ad", queue);
     const std::string text = workspace.run("holdcheck explain queue.ad").out;
     CHECK(text.starts_with("1,005 held jobs in 2 groups"));

@@ -81,7 +81,8 @@ TEST_CASE("init writes tests that pass, notice a change and are never overwritte
 
 TEST_CASE("init tests both sides of a threshold", "[test]") {
     const Workspace workspace;
-    const std::string rule = "SYSTEM_PERIODIC_HOLD = JobStatus == 2 && Owner != \"ops\" && (MemoryUsage > {} * RequestMemory) =?= true\n";
+    const std::string rule =
+        "SYSTEM_PERIODIC_HOLD = JobStatus == 2 && Owner != \"ops\" && (MemoryUsage > {} * RequestMemory) =?= true\n";
     workspace.write("memory.conf", fmt::format(fmt::runtime(rule), "2.0"));
     REQUIRE(workspace.run("holdcheck init memory.conf").status == 0);
     CHECK_CONTAINS(workspace.read("memory.test.yaml"), "just under a threshold, a job that uses 2048 MiB of memory");
@@ -185,7 +186,8 @@ TEST_CASE("test --update leaves a value that another test needs, or that the run
 TEST_CASE("a test sees the site's transforms and requirements, and passes on no guess", "[test]") {
     const Workspace workspace;
     workspace.write("site.conf",
-                    "JOB_TRANSFORM_NAMES = Big\nJOB_TRANSFORM_Big @=end\nREQUIREMENTS RequestCpus > 1\nSET PeriodicHold JobStatus == 2\n@end\n"
+                    "JOB_TRANSFORM_NAMES = Big\nJOB_TRANSFORM_Big @=end\nREQUIREMENTS RequestCpus > 1\nSET "
+                    "PeriodicHold JobStatus == 2\n@end\n"
                     "SUBMIT_REQUIREMENT_NAMES = Few\nSUBMIT_REQUIREMENT_Few = RequestCpus < 9\n");
     const auto run = [&](const std::string& tests, const std::string& flags = "") {
         workspace.write("a.test.yaml", "config: site.conf\nworkload: busy\ntests: [" + tests + "]\n");
@@ -196,22 +198,30 @@ TEST_CASE("a test sees the site's transforms and requirements, and passes on no 
     CHECK(run("{name: b, job: {RequestCpus: 2}, expect: {held: never}}").status == 1);
     CHECK_CONTAINS(run("{name: c, job: {RequestCpus: 9}, expect: {held: never}}").out, "expect `refused: true`");
     CHECK_CONTAINS(run(small + ", {name: b, job: {RequestCpus: 2}, start-delay: 2m, expect: {held: true}}, "
-                               "{name: c, job: {RequestCpus: 9}, expect: {refused: SUBMIT_REQUIREMENT_Few}}", "--coverage").out,
+                               "{name: c, job: {RequestCpus: 9}, expect: {refused: SUBMIT_REQUIREMENT_Few}}",
+                       "--coverage")
+                       .out,
                    "3 passed; 3 of 3 conditions covered");
 
     workspace.write("site.conf", "SYSTEM_PERIODIC_HOLD = (BlockReads ?: 0) > 5\n");
     CHECK_CONTAINS(run(small).out, "assume: \"unmeasured-attribute:BlockReads\"");
     CHECK(run(small, "--assume unmeasured-attribute").status == 0);
-    const Finished accepted = run("{name: a, assume: \"unmeasured-attribute:BlockReads\", expect: {held: never}}", "--format json");
+    const Finished accepted =
+        run("{name: a, assume: \"unmeasured-attribute:BlockReads\", expect: {held: never}}", "--format json");
     CHECK(accepted.status == 0);
     CHECK(nlohmann::json::parse(accepted.out)["assumptions"][0]["standing"] == "accepted");
 }
 
 TEST_CASE("a test takes a machine, a slow stop, a route and a DAG's node", "[test]") {
     const Workspace workspace;
-    workspace.write("limit.conf", std::string(kLimitPolicy) + "JOB_ROUTER_ROUTE_NAMES = Near\nJOB_ROUTER_ROUTE_Near @=end\nUNIVERSE vanilla\nSET PeriodicRemove time() - QDate > 600\n@end\n");
-    workspace.write("fit.sub", "executable = x\nrequest_memory = $(base) * ($(try) + 1)\nperiodic_remove = JobStatus == 5\nqueue\n");
-    workspace.write("work.dag", "JOB other fit.sub\nJOB fit fit.sub\nVARS fit base=\"1024\" try=\"$(RETRY)\"\nRETRY fit 2\n");
+    workspace.write("limit.conf", std::string(kLimitPolicy) +
+                                      "JOB_ROUTER_ROUTE_NAMES = Near\nJOB_ROUTER_ROUTE_Near @=end\nUNIVERSE "
+                                      "vanilla\nSET PeriodicRemove time() - QDate > 600\n@end\n");
+    workspace.write(
+        "fit.sub",
+        "executable = x\nrequest_memory = $(base) * ($(try) + 1)\nperiodic_remove = JobStatus == 5\nqueue\n");
+    workspace.write("work.dag",
+                    "JOB other fit.sub\nJOB fit fit.sub\nVARS fit base=\"1024\" try=\"$(RETRY)\"\nRETRY fit 2\n");
     workspace.write("a.test.yaml", R"(config: limit.conf
 workload: busy
 tests:

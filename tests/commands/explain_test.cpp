@@ -1,8 +1,9 @@
+#include "commands/explain.h"
+
 #include <fmt/core.h>
 
 #include <random>
 
-#include "commands/explain.h"
 #include "commands/overlay_files.h"
 #include "evaluator/interpreter.h"
 #include "grammar/parser.h"
@@ -24,10 +25,13 @@ ExplainResult explainText(const std::string& text, ExplainRequest request = {}) 
 }
 
 /// Held 2,000 s after it started, an hour before the query.
-std::string heldAd(int cluster, const std::string& owner, int code, const std::string& reason, const std::string& more = "") {
+std::string heldAd(int cluster, const std::string& owner, int code, const std::string& reason,
+                   const std::string& more = "") {
     return fmt::format(
-        "ClusterId = {}\nProcId = 0\nOwner = \"{}\"\nCmd = \"x\"\nIwd = \"/\"\nQDate = 900\nJobStatus = 5\nLastJobStatus = 2\n"
-        "JobCurrentStartDate = 1000\nJobCurrentStartExecutingDate = 1001\nEnteredCurrentStatus = 3000\nServerTime = 6600\n"
+        "ClusterId = {}\nProcId = 0\nOwner = \"{}\"\nCmd = \"x\"\nIwd = \"/\"\nQDate = 900\nJobStatus = "
+        "5\nLastJobStatus = 2\n"
+        "JobCurrentStartDate = 1000\nJobCurrentStartExecutingDate = 1001\nEnteredCurrentStatus = 3000\nServerTime = "
+        "6600\n"
         "JobRunCount = 1\nNumJobStarts = 1\nRemoteWallClockTime = 2000.0\nRemoteUserCpu = 1990.0\nRequestCpus = 1\n"
         "RequestMemory = 100\nRequestDisk = 100\nHoldReasonCode = {}\nHoldReasonSubCode = 0\nHoldReason = {}\n{}\n",
         cluster, owner, code, grammar::print(grammar::Literal(reason)), more);
@@ -39,12 +43,15 @@ TEST_CASE("triage groups reasons that differ only in names and numbers", "[expla
     std::string queue;
     for (int job = 0; job < 12; ++job) {
         const std::string owner = job % 3 == 0 ? "ana" : "bo";
-        queue += heldAd(job, owner, 13, fmt::format("Error from slot{0}@n{0}.example.org: cannot read /home/{1}/in", job, owner));
+        queue += heldAd(job, owner, 13,
+                        fmt::format("Error from slot{0}@n{0}.example.org: cannot read /home/{1}/in", job, owner));
         if (job < 6) queue += heldAd(100 + job, owner, 1, "via condor_hold (by user " + owner + ")");
         if (job < 4) queue += heldAd(200 + job, owner, 13, "Error from the shadow: no space left");
         if (job < 3)
             queue += heldAd(300 + job, owner, 3, fmt::format("Ran for {} s", 2000 + job),
-                            fmt::format("PeriodicHold = RemoteWallClockTime > 1990\nPeriodicRelease = time() - EnteredCurrentStatus >= {}\n", 4000 + job));
+                            fmt::format("PeriodicHold = RemoteWallClockTime > 1990\nPeriodicRelease = time() - "
+                                        "EnteredCurrentStatus >= {}\n",
+                                        4000 + job));
     }
     const ExplainResult result = explainText(queue, {.jobsInFull = 2});
     CHECK(result.count == 25);
@@ -63,15 +70,20 @@ TEST_CASE("triage groups reasons that differ only in names and numbers", "[expla
 }
 
 TEST_CASE("each group's constraint selects exactly its jobs", "[explain]") {
-    const std::vector<std::string> words{"open", "Open", "ana", "bo", "user", "12", "7.5", "a/b", "it's", "\"q\"", "a\\b", "[x]", "^", "$(x)", "*", "", "é", "a|b"};
+    const std::vector<std::string> words{"open",  "Open", "ana", "bo", "user", "12", "7.5", "a/b", "it's",
+                                         "\"q\"", "a\\b", "[x]", "^",  "$(x)", "*",  "",    "é",   "a|b"};
     std::mt19937 random(15);
     for (int round = 0; round < 6; ++round) {
-        std::string queue = "ClusterId = 900\nJobStatus = 5\nHoldReasonCode = 6\nHoldReasonSubCode = 0\n\nClusterId = 901\nJobStatus = 5\n\nClusterId = 902\nJobStatus = 1\n\n";
+        std::string queue =
+            "ClusterId = 900\nJobStatus = 5\nHoldReasonCode = 6\nHoldReasonSubCode = 0\n\nClusterId = 901\nJobStatus = "
+            "5\n\nClusterId = 902\nJobStatus = 1\n\n";
         for (int job = 0; job < 40; ++job) {
             std::string reason;
             for (std::size_t count = random() % 4; count > 0; --count) reason += words[random() % words.size()] + " ";
-            queue += fmt::format("ClusterId = {}\nOwner = \"{}\"\nJobStatus = 5\nHoldReasonCode = 6\nHoldReasonSubCode = 0\nHoldReason = {}\n\n", job,
-                                 words[2 + random() % 2], grammar::print(grammar::Literal(reason + "end")));
+            queue += fmt::format(
+                "ClusterId = {}\nOwner = \"{}\"\nJobStatus = 5\nHoldReasonCode = 6\nHoldReasonSubCode = 0\nHoldReason "
+                "= {}\n\n",
+                job, words[2 + random() % 2], grammar::print(grammar::Literal(reason + "end")));
         }
         const ExplainResult result = explainText(queue, {.jobsInFull = 0});
         std::map<std::string, int> selected;
@@ -92,25 +104,34 @@ TEST_CASE("each group's constraint selects exactly its jobs", "[explain]") {
 
 TEST_CASE("a job explained in brief gets the verdicts that it gets in full", "[explain]") {
     std::string queue;
-    for (const char* hold : {"JobStatus == 2 && RemoteUserCpu / RemoteWallClockTime < 0.92", "JobStatus == 2 && time() - JobCurrentStartDate > 1995", "Gone > 1"})
-        queue += heldAd(1, "ana", 3, "why", fmt::format("PeriodicHold = {}\nPeriodicRemove = time() - QDate > 9000\n", hold));
+    for (const char* hold : {"JobStatus == 2 && RemoteUserCpu / RemoteWallClockTime < 0.92",
+                             "JobStatus == 2 && time() - JobCurrentStartDate > 1995", "Gone > 1"})
+        queue += heldAd(1, "ana", 3, "why",
+                        fmt::format("PeriodicHold = {}\nPeriodicRemove = time() - QDate > 9000\n", hold));
     const auto verdicts = [&](std::size_t inFull) {
         std::string text;
         explainText(queue, {.jobsInFull = inFull, .onJob = [&](const explainer::JobExplanation& job) {
-            text += fmt::format("{} {} {}; ", job.stop->prematurity ? "premature" : job.stop->premature ? "sound" : "unknown",
-                                job.outlook->date.value_or(0), nameOf(job.afterRelease->verdict));
-        }});
+                                text += fmt::format("{} {} {}; ",
+                                                    job.stop->prematurity ? "premature"
+                                                    : job.stop->premature ? "sound"
+                                                                          : "unknown",
+                                                    job.outlook->date.value_or(0), nameOf(job.afterRelease->verdict));
+                            }});
         return text;
     };
-    CHECK(verdicts(3) == "premature 9901 held-later; sound 9901 held-later; unknown 9901 unknown; ");
+    CHECK(verdicts(3) == "premature 9901 held-at-once; sound 9901 held-later; unknown 9901 unknown; ");
     CHECK(verdicts(0) == verdicts(3));
 }
 
 TEST_CASE("explain reads a paste as it reads the clean ad", "[explain]") {
-    const std::string clean = explainText("RequestMemory = 1024\nResidentSetSize = 2500000\nMemoryUsage = (ResidentSetSize + 1023) / 1024\n").jobs.at(0).answer;
+    const std::string clean =
+        explainText("RequestMemory = 1024\nResidentSetSize = 2500000\nMemoryUsage = (ResidentSetSize + 1023) / 1024\n")
+            .jobs.at(0)
+            .answer;
     CHECK(clean == "The job shows a peak of 2442 MiB of memory (2.38 times `RequestMemory`)");
     for (const char* paste :
-         {"Hello,\n\n> > [me@ap ~]$ condor_history -l | grep -i size\n> > RequestMemory = 1GB\n\n> > (ResidentSetSize = 2500000)\n"
+         {"Hello,\n\n> > [me@ap ~]$ condor_history -l | grep -i size\n> > RequestMemory = 1GB\n\n> > (ResidentSetSize "
+          "= 2500000)\n"
           "and this one:\r\n    MemoryUsage = (ResidentSetSize +\r\n    1023) / 1024\r\nThanks = many, many\n",
           "$ condor_q -af:h requestmemory memoryusage 'RequestCpus * 2'\nrequestmemory memoryusage x\n1024 2442 2\n$\n",
           "I ran\n\u00a0 condor_history -af:n RequestMemory MemoryUsage | head\n  1024\n  2442\nWhy?\n",
@@ -123,7 +144,8 @@ TEST_CASE("explain reads a paste as it reads the clean ad", "[explain]") {
         CHECK((!result.passedOver.empty() || !result.notes.empty()));
     }
 
-    const ExplainResult rows = explainText("> $ condor_q -held -af:j HoldReasonCode HoldReason\n> 4.0 13 No such file\n> 4.1 1 By hand\n");
+    const ExplainResult rows =
+        explainText("> $ condor_q -held -af:j HoldReasonCode HoldReason\n> 4.0 13 No such file\n> 4.1 1 By hand\n");
     REQUIRE(rows.count == 2);
     CHECK(rows.jobs[1].job == "4.1");
     CHECK(rows.jobs[0].stop->reason == "No such file");
@@ -137,31 +159,41 @@ TEST_CASE("explain reads a log, and a StarterLog", "[explain]") {
     const ExplainResult log = explainText(
         "My log says:\n> 001 (007.002.000) 2026-01-01 10:00:00 Job executing on host: <10.0.0.1>\n> ...\n"
         "> 012 (007.002.000) 2026-01-01 10:00:11 Job was held.\n"
-        "> \tThe job attribute PeriodicHold expression '100 / ifThenElse(time() - JobCurrentStartDate > 60, 1, 0) > 500' evaluated to UNDEFINED\n"
-        "> \tCode 5 Subcode 0\n\nAny idea?\n", {.pool = {.releases = {htcondor::Release::parse("8.6")}}});
+        "> \tThe job attribute PeriodicHold expression '100 / ifThenElse(time() - JobCurrentStartDate > 60, 1, 0) > "
+        "500' evaluated to UNDEFINED\n"
+        "> \tCode 5 Subcode 0\n\nAny idea?\n",
+        {.pool = {.releases = {htcondor::Release::parse("8.6")}}});
     CHECK_CONTAINS(log.jobs.at(0).answer, "Job 7.2 is held by `periodic_hold`, prematurely");
     CHECK(log.jobs[0].findings.at(0).rule == "division-by-zero");
     CHECK(log.passedOver.size() == 2);
 
-    const char* poll = "01/02/24 10:0{}:00 docker stats reports max_usage is 9000000 rx_bytes is 1 tx_bytes is 1 usage_in_usermode is {} usage_in-sysmode is 0\n";
-    const ExplainResult starter = explainText(fmt::format(fmt::runtime(poll), 0, 4'000'000'000) + fmt::format(fmt::runtime(poll), 5, 604'000'000'000));
+    const char* poll =
+        "01/02/24 10:0{}:00 docker stats reports max_usage is 9000000 rx_bytes is 1 tx_bytes is 1 usage_in_usermode is "
+        "{} usage_in-sysmode is 0\n";
+    const ExplainResult starter = explainText(fmt::format(fmt::runtime(poll), 0, 4'000'000'000) +
+                                              fmt::format(fmt::runtime(poll), 5, 604'000'000'000));
     CHECK_CONTAINS(starter.jobs.at(0).answer, "2.00 cores in use");
 }
 
 TEST_CASE("an attribute that a partial ad leaves out is unknown", "[explain]") {
-    const std::string reason = "JobStatus = 5\nHoldReasonCode = 5\nRemoteUserCpu = 3.0\nHoldReason = \"The job attribute PeriodicHold expression "
-                               "'RemoteUserCpu / ifThenElse(time() - JobCurrentStartDate > 60, 1, 0) > 9' evaluated to UNDEFINED\"\n";
+    const std::string reason =
+        "JobStatus = 5\nHoldReasonCode = 5\nRemoteUserCpu = 3.0\nHoldReason = \"The job attribute PeriodicHold "
+        "expression "
+        "'RemoteUserCpu / ifThenElse(time() - JobCurrentStartDate > 60, 1, 0) > 9' evaluated to UNDEFINED\"\n";
     CHECK(explainText(reason + "RemoteWallClockTime = 10.0\n").jobs.at(0).findings.at(0).rule == "division-by-zero");
     const ExplainResult undated = explainText(reason);
     CHECK_CONTAINS(undated.jobs.at(0).stop->cause, "reads `JobCurrentStartDate`, which this partial ad leaves out");
     CHECK(undated.assumed.entries().front().assumption.name() == "missing-attribute:JobCurrentStartDate");
 
     const std::string release = "PeriodicRelease = Retries =?= undefined\n";
-    CHECK(explainText(heldAd(1, "ana", 13, "x", release)).jobs.at(0).outlook->action == simulator::Event::Kind::Release);
-    const explainer::Outlook partial = *explainText("JobStatus = 5\nHoldReasonCode = 13\n" + release).jobs.at(0).outlook;
+    CHECK(explainText(heldAd(1, "ana", 13, "x", release)).jobs.at(0).outlook->action ==
+          simulator::Event::Kind::Release);
+    const explainer::Outlook partial =
+        *explainText("JobStatus = 5\nHoldReasonCode = 13\n" + release).jobs.at(0).outlook;
     CHECK(!partial.isKnown);
     CHECK(!partial.action);
-    CHECK(explainText("JobStatus = 5\nHoldReasonCode = 13\nRetries = undefined\n" + release).jobs.at(0).outlook->isKnown);
+    CHECK(
+        explainText("JobStatus = 5\nHoldReasonCode = 13\nRetries = undefined\n" + release).jobs.at(0).outlook->isKnown);
 }
 
 }  // namespace holdcheck::commands
