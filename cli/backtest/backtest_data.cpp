@@ -6,6 +6,7 @@
 #include "cli/backtest/backtest_view.h"
 #include "cli/backtest/saved_backtest.h"
 #include "cli/render/assumptions.h"
+#include "cli/render/csv.h"
 #include "cli/render/json.h"
 #include "readers/streams/cells.h"
 
@@ -114,12 +115,6 @@ private:
     const BacktestResult& result_;
 };
 
-/// An apostrophe is how spreadsheets mark text.
-std::string inertCsvCell(const std::string& text) {
-    const std::string shown = printable(text);
-    return readers::quoteCell(readers::looksLikeFormula(shown) ? '\'' + shown : shown);
-}
-
 class BacktestCsv {
 public:
     explicit BacktestCsv(const BacktestResult& result) : result_(result), text_("policy,by,group") {
@@ -159,7 +154,7 @@ private:
     }
 
     void addRow(std::string_view policy, const std::string& by, const std::string& group, const Tally& tally) {
-        text_ += fmt::format("{},{},{}", policy, inertCsvCell(by), inertCsvCell(group));
+        text_ += fmt::format("{},{},{}", policy, csvCell(by), csvCell(group));
         for (std::size_t measure = 0; measure < measures(); ++measure)
             if (!isLateColumn(measure)) text_ += fmt::format(",{}", tally.counts[measure].jobs);
         for (const Measure measure : {Measure::Affected, Measure::Held, Measure::Removed, Measure::Looping})
@@ -168,8 +163,8 @@ private:
             text_ += fmt::format(",{:.3f}", backtester::coreHoursIn(seconds));
         std::string jobs;
         for (const backtester::ExampleJob& job : tally.examples) jobs += jobs.empty() ? job.id : ' ' + job.id;
-        text_ += fmt::format(",{},{},{}\n", inertCsvCell(jobs), tally[Measure::CleanedUp].jobs,
-                             tally[Measure::Refused].jobs);
+        text_ +=
+            fmt::format(",{},{},{}\n", csvCell(jobs), tally[Measure::CleanedUp].jobs, tally[Measure::Refused].jobs);
     }
 
     const BacktestResult& result_;

@@ -152,7 +152,7 @@ private:
                                 }});
         // The queue nearly doubles this size as it rounds it, so a job within its requests looks over them while idle.
         constexpr int kRoundedMost = 2560;
-        choose([](SampleJob& job) {
+        choose([=](SampleJob& job) {
             job.memory = kRoundedMost;
             job.attributes["RequestMemory"] = std::to_string(kRoundedMost);
             if (job.disk) job.disk = kRoundedMost;

@@ -38,6 +38,10 @@ seed() {
         ;;
     backtest) seed_with . 'tests/data/logs/*' ;;
     saved-backtest) seed_with . 'tests/data/saved-backtest.json' ;;
+    paste)
+        seed_with . 'docs/examples/*.ad' 'docs/examples/*.log' 'docs/examples/*.json'
+        printf '> %s\n' '$ condor_q -af:jh JobStatus HoldReason' 'ID JobStatus HoldReason' '1.0 5 why' >"$corpus/seed"
+        ;;
     test-file) seed_with . '*.test.yaml' ;;
     embedded) seed_with '[Pp]eriodic|PERIODIC' 'tests/data/repositories/*' 'tests/data/embedded/*' ;;
     lint) seed_with '[Pp]eriodic|PERIODIC|WANT_HOLD|on_exit' '*.sub' '*.conf' '*.dag' ;;
@@ -53,7 +57,7 @@ seed() {
     esac
 }
 
-all=(expression submit config user-map dag csv event-log job-ads docker-stats backtest saved-backtest test-file embedded lint server)
+all=(expression submit config user-map dag csv event-log job-ads docker-stats backtest saved-backtest paste test-file embedded lint server)
 targets=("${all[@]}")
 [[ ${1:-all} == all ]] || targets=("$1")
 cmake --build build/fuzz --parallel "$(nproc)" --target holdcheck_fuzz >&2

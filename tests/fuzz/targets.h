@@ -9,6 +9,7 @@
 
 #include "cli/backtest/backtest_view.h"
 #include "cli/backtest/saved_backtest.h"
+#include "commands/explain.h"
 #include "commands/overlay_files.h"
 #include "evaluator/abstract.h"
 #include "evaluator/explanation.h"
@@ -182,6 +183,12 @@ inline void fuzzServer(std::string_view text) {
     while (session.hasWork()) session.work();
 }
 
+inline void fuzzPaste(std::string_view text) {
+    const auto files = std::make_shared<commands::OverlayFiles>();
+    files->put("paste", std::string(text));
+    commands::explain({.pool = {.files = files}, .path = "paste"});
+}
+
 struct Target {
     std::string_view name;
     void (*consume)(std::string_view text);
@@ -196,7 +203,7 @@ struct Target {
 };
 
 /// Traces are recognised by content, so their targets differ in the seeds that run.sh gives them.
-inline constexpr std::array<Target, 15> kTargets{{{"expression", fuzzExpression},
+inline constexpr std::array<Target, 16> kTargets{{{"expression", fuzzExpression},
                                                   {"submit", fuzzSubmitFile},
                                                   {"config", fuzzConfig},
                                                   {"user-map", fuzzUserMap},
@@ -207,6 +214,7 @@ inline constexpr std::array<Target, 15> kTargets{{{"expression", fuzzExpression}
                                                   {"docker-stats", fuzzTrace},
                                                   {"backtest", fuzzBacktest},
                                                   {"saved-backtest", fuzzSavedBacktest},
+                                                  {"paste", fuzzPaste},
                                                   {"test-file", fuzzTestFile},
                                                   {"embedded", fuzzEmbedded},
                                                   {"lint", fuzzLinter},
