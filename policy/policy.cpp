@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "grammar/parser.h"
@@ -95,6 +96,7 @@ Policy::Policy(const readers::Job& job, const readers::Config& config, const Pol
     coolDown_ = compileKnob(pool, "SYSTEM_ON_VACATE_COOL_DOWN", Daemon::Schedd, prototype_, release);
     machine_ = MachinePolicy::of(pool, prototype_, release);
     submission_.emplace(isQueued ? PolicySet() : pool, config, route, prototype_, release);
+    for (const readers::UnreadCommand& command : job.unread) unread_.emplace(command.attribute, true);
     lacksScheddMap_ = !config.maps(Daemon::Schedd).unread.empty();
 
     // What is assumed of this job need not hold for those that traces bring, so it is said only when one is adopted.
@@ -171,7 +173,8 @@ void Policy::take(const readers::Trace& trace, base::Assumptions& assumptions, S
         for (const readers::Series& series : attempt.series) prototype_.slot(series.attribute);
     }
     takeRecordedAttributes(trace.attributes);
-    if (!submission_->changesNothing()) admit(assumptions, listener);
+    if (!submission_->changesNothing())
+        admit(trace.submitTime.value_or(evaluator::kDefaultDate), assumptions, listener);
     guessesMemoryRequest_ = trace.sparse && recordedPolicy_ != RecordedPolicy::Ignore &&
                             !isStated(slotOf(Attr::RequestMemory)) && trace.attributes.find("RequestMemory") == nullptr;
     retries_ = ownRetries_;
@@ -184,16 +187,22 @@ void Policy::take(const readers::Trace& trace, base::Assumptions& assumptions, S
     gatherRules();
 }
 
-void Policy::admit(base::Assumptions& assumptions, SubmissionListener* listener) {
-    const evaluator::Context context{.release = release_, .now = evaluator::kDefaultDate, .maps = maps(Daemon::Schedd)};
+void Policy::admit(std::int64_t date, base::Assumptions& assumptions, SubmissionListener* listener) {
+    const evaluator::Context context{.release = release_, .now = date, .maps = maps(Daemon::Schedd)};
     Arrival job{submitted_, prototype_, context, recordedSlots_, ownSlots_, isStated_, edits_, assumptions, listener};
+    constexpr std::array kDates{slotOf(Attr::QDate), slotOf(Attr::EnteredCurrentStatus)};
+    const std::array before{submitted_.at(kDates[0]), submitted_.at(kDates[1])};
+    for (const Slot slot : kDates) submitted_.set(slot, Value::ofInteger(date));
     refusal_ = submission_->admit(job);
+    for (std::size_t at = 0; at < kDates.size(); ++at) submitted_.set(kDates[at], before[at]);
     if (!refusal_) return;
     assumptions.add({.kind = "refused-job",
                      .subject = refusal_->rule,
                      .detail = base::Diagnostic(refusal_->detail).note("the result takes the job to be accepted")});
-    // The real map may well let it in.
-    if (lacksScheddMap_) refusal_.reset();
+    // The real map, or the real value of what a command sets, may well let it in.
+    if (lacksScheddMap_ ||
+        std::ranges::any_of(submission_->attributes(), [&](const std::string& name) { return unread_.contains(name); }))
+        refusal_.reset();
 }
 
 void Policy::takeRecordedAttributes(const evaluator::Ad& recorded) {

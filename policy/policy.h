@@ -89,7 +89,7 @@ public:
 private:
     void setAttribute(evaluator::Slot slot, const grammar::ExpressionPtr& expression);
     void take(const readers::Trace& trace, base::Assumptions& assumptions, SubmissionListener* listener);
-    void admit(base::Assumptions& assumptions, SubmissionListener* listener);
+    void admit(std::int64_t date, base::Assumptions& assumptions, SubmissionListener* listener);
     readers::Job withEdits(readers::Job job) const;
     void takeRecordedAttributes(const evaluator::Ad& recorded);
     const grammar::ExpressionPtr& recordedLiteral(const evaluator::Value& value);
@@ -112,6 +112,7 @@ private:
     std::vector<RetryTransform> ownRetries_;
     std::optional<Submission> submission_;  ///< Never empty once constructed.
     bool lacksScheddMap_ = false;
+    base::NameMap<bool> unread_;  ///< The attributes of commands that are not worked out.
     readers::Job queuedJob_;
     evaluator::Ad original_;
     evaluator::Ad firstPrototype_;  ///< Before any trace added slots.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/files.h"
+#include "evaluator/references.h"
 #include "readers/config/daemon_maps.h"
 #include "readers/macros/macro_expander.h"
 
@@ -114,6 +115,47 @@ void addCommands(const readers::Job& job, base::Assumptions& assumptions) {
     }
 }
 
+bool readsAttribute(const grammar::Expression& expression, std::string_view name) {
+    return std::ranges::any_of(evaluator::readsOf(expression.root).references,
+                               [&](const grammar::Node* node) { return base::sameName(node->name, name); });
+}
+
+bool isAmong(std::string_view name, const std::vector<std::string>& names) {
+    return std::ranges::any_of(names, [&](const std::string& each) { return base::sameName(each, name); });
+}
+
+/// Whether `test` holds for a step of a transform that the schedd applies.
+template <class Test>
+bool anyStep(const PolicySet& set, const Test& test) {
+    return std::ranges::any_of(set.transforms, [&](const Transform& transform) {
+        return transform.kind == Transform::Kind::Schedd && transform.state == Transform::State::InForce &&
+               std::ranges::any_of(transform.steps, test);
+    });
+}
+
+void addUnreadCommands(const PolicySet& set, const readers::Job& job, base::Assumptions& assumptions) {
+    const auto buildsOnItself = [](const TransformStep& step) {
+        return (step.kind == TransformStep::Kind::Copy && kindOfJobAttribute(step.name)) ||
+               (step.setsAttribute() && isAmong(step.name, step.attributesRead()));
+    };
+    for (const readers::UnreadCommand& command : job.unread) {
+        const std::string& name = command.attribute;
+        const auto decidesBy = [&](const PolicyExpression& each) {
+            return each.isInForce && each.part <= Part::Amount && readsAttribute(*each.expression, name);
+        };
+        const auto isReadBy = [&](const TransformStep& step) { return isAmong(name, step.attributesRead()); };
+        const bool isRead = std::ranges::any_of(set, decidesBy) || anyStep(set, isReadBy);
+        const bool repeats = name.starts_with("JobMaterialize") && anyStep(set, buildsOnItself);
+        if (job.find(name) != nullptr || (!isRead && !repeats)) continue;
+        assumptions.add(
+            {.kind = "unread-command",
+             .subject = name,
+             .detail = notApplied(command.statement.text(), command.statement,
+                                  isRead ? fmt::format("the job has a value for `{}`, which the policy reads", name)
+                                         : "the job goes through the transforms twice")});
+    }
+}
+
 void addMaps(const grammar::Expression& expression, const readers::Config& config, base::Assumptions& assumptions) {
     for (const grammar::Node* call : userMapCalls(expression.root)) {
         const std::string name = mapNamedBy(*call);
@@ -178,6 +220,7 @@ base::Assumptions unappliedInput(const PolicySet& set, const readers::Job& job, 
     }
     addKnobs(config, job, isRouted, assumptions);
     addCommands(job, assumptions);
+    addUnreadCommands(set, job, assumptions);
     for (const PolicyExpression& each : set) {
         if (each.isInForce && each.part <= Part::Amount) addMaps(*each.expression, config, assumptions);
     }

@@ -43,11 +43,11 @@ std::string settingsAsText(const ExpandedSettings& settings, const Style& style)
     return text;
 }
 
-/// An item of a list two levels deep.
-std::string jobAsJson(const commands::ExpandedJob& job) {
-    const std::string object = renderJson(settingsAsJson(job.attributes));
+/// Each line on a new one, after `margin`.
+std::string indentedJson(const Json& json, std::string_view margin) {
+    const std::string plain = renderJson(json);
     std::string text;
-    for (const std::string_view line : base::splitWords(object, "\n")) text.append("\n    ").append(line);
+    for (const std::string_view line : base::splitWords(plain, "\n")) text.append("\n").append(margin).append(line);
     return text;
 }
 
@@ -92,7 +92,9 @@ int runExpand(const Arguments& arguments, Console& console) {
          .route = arguments.value("--route"),
          .node = arguments.value("--node"),
          .onJob = [&](const commands::ExpandedJob& job) {
-             if (asJson) console.write(fmt::format("{}{}", hasWritten ? "," : kJsonStart, jobAsJson(job)));
+             if (asJson)
+                 console.write(fmt::format("{}{}", hasWritten ? "," : kJsonStart,
+                                           indentedJson(settingsAsJson(job.attributes), "    ")));
              if (!asJson) console.write((hasWritten ? "\n" : "") + jobAsText(job, first, console.style()));
              hasWritten = true;
          }});
@@ -102,9 +104,12 @@ int runExpand(const Arguments& arguments, Console& console) {
         if (assumes) json["assumptions"] = toJson(result.assumed);
         console.write(renderJson(json));
     } else if (asJson) {
-        console.write(fmt::format(
-            "{}]{}\n}}\n", hasWritten ? "\n  " : kJsonStart,
-            assumes ? ",\n  \"assumptions\": " + std::string(base::trim(renderJson(toJson(result.assumed)))) : ""));
+        console.write(fmt::format("{}]", hasWritten ? "\n  " : kJsonStart));
+        if (assumes) {
+            const std::string list = indentedJson(toJson(result.assumed), "  ");
+            console.write(fmt::format(",\n  \"assumptions\": {}", base::trim(list)));
+        }
+        console.write("\n}\n");
     } else {
         if (result.isConfig) console.write(settingsAsText(result.knobs, console.style()));
         console.complain(result.assumed.diagnostics());

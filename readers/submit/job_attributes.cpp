@@ -91,6 +91,42 @@ void applyCustomAttributes(JobDraft& draft) {
     }
 }
 
+void noteUnreadCommands(JobDraft& draft) {
+    static constexpr std::pair<std::string_view, std::string_view> kCommands[] = {
+        {"checkpoint_destination", "CheckpointDestination"},
+        {"concurrency_limits", "ConcurrencyLimits"},
+        {"environment", "Environment"},
+        {"getenv", "Environment"},
+        {"gpus_minimum_capability", "GPUsMinCapability"},
+        {"gpus_minimum_memory", "GPUsMinMemory"},
+        {"initialdir", "Iwd"},
+        {"keep_claim_idle", "KeepClaimIdle"},
+        {"log", "UserLog"},
+        {"machine_count", "MaxHosts"},
+        {"max_idle", "JobMaterializeMaxIdle"},
+        {"max_materialize", "JobMaterializeLimit"},
+        {"notification", "JobNotification"},
+        {"notify_user", "NotifyUser"},
+        {"output_destination", "OutputDestination"},
+        {"require_gpus", "RequireGPUs"},
+        {"transfer_executable", "TransferExecutable"},
+        {"transfer_input_files", "TransferInput"},
+        {"transfer_input_files", "TransferInputSizeMB"},
+        {"transfer_input_files", "WantTransferPluginMethods"},
+        {"transfer_output_files", "TransferOutput"},
+        {"transfer_output_remaps", "TransferOutputRemaps"},
+        {"use_oauth_services", "OAuthServicesNeeded"},
+        {"when_to_transfer_output", "WhenToTransferOutput"},
+        {"x509userproxy", "x509userproxy"},
+    };
+    draft.job.unread.clear();
+    for (const auto& [command, attribute] : kCommands) {
+        const Definition* definition = draft.expander().table().find(command);
+        if (definition != nullptr && !definition->value.empty())
+            draft.job.unread.push_back({std::string(attribute), definition->place});
+    }
+}
+
 }  // namespace
 
 void applySubmitCommands(JobDraft& draft) {
@@ -104,6 +140,7 @@ void applySubmitCommands(JobDraft& draft) {
     applyDefaults(draft);
     applySiteAttributes(draft, true);
     applyCustomAttributes(draft);
+    noteUnreadCommands(draft);
 }
 
 }  // namespace holdcheck::readers

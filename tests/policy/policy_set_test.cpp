@@ -107,6 +107,12 @@ TEST_CASE("what is left out is an assumption, unless it cannot change a policy")
           "unapplied-knob:SLOT_TYPE_1_PREEMPT unapplied-knob:MAX_TRANSFER_INPUT_MB");
     CHECK(assumed("", "cron_minute = 5\nnoop_job = false") == "unapplied-command:CronMinute");
     CHECK(assumed(transform("REQUIREMENTS Owner ==")) == "ignored-transform:T");
+    CHECK(assumed("", "log = a.log\nmax_idle = 5").empty());
+    CHECK(assumed("SYSTEM_PERIODIC_HOLD = TransferInputSizeMB > 9", "transfer_input_files = a") ==
+          "unread-command:TransferInputSizeMB");
+    CHECK(assumed("SUBMIT_REQUIREMENT_NAMES = R\nSUBMIT_REQUIREMENT_R = UserLog =!= undefined", "log = a.log") ==
+          "unread-command:UserLog refused-job:SUBMIT_REQUIREMENT_R");
+    CHECK(assumed(transform("EVALSET A A + 1"), "max_idle = 5") == "unread-command:JobMaterializeMaxIdle");
     CHECK(assumed(transform("SET A 1 +")) == "ignored-transform:T");
     CHECK(assumed(transform("if RequestCpus > 1\nSET A 1\nendif")) == "unsure-transform:T");
     CHECK(assumed(transform("EVALSET A Owner")) == "made-up-attribute:Owner");

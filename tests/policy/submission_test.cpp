@@ -128,6 +128,14 @@ TEST_CASE("a recorded job gets a transform that is new to it, and none twice") {
     CHECK(assumedBy(doubling) == "transform-already-applied:T");
 }
 
+TEST_CASE("a transform sees the date of submission") {
+    Policy policy = Site(transform("EVALSET Deadline QDate + time() - EnteredCurrentStatus + 60")).policy();
+    readers::Trace trace;
+    trace.submitTime = 1000;
+    policy.adopt(trace);
+    CHECK(attributeOf(policy, "Deadline") == "1060");
+}
+
 TEST_CASE("a job that is in the queue already is left as it is") {
     const Site site(transform("SET PeriodicHold true") + "SUBMIT_ATTRS = +A B\nA = 1\nB = 2");
     PolicyLoader loader = site.loader();
