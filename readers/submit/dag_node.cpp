@@ -59,6 +59,9 @@ public:
 
 private:
     void read(const base::SourcePtr& source, std::size_t depth, const std::function<void(const DagLine&)>& visit) {
+        Problems ofText(true);
+        const LineReader check(wholeFile(source), Language::Submit, ofText);
+        if (!ofText.all().empty()) throw base::InputError(ofText.all().front());
         forEachDagLine(source, [&](const DagLine& line) {
             if (line.keyword != "INCLUDE") return visit(line);
             const DagFile file = line.fileAt(1);

@@ -115,6 +115,8 @@ TEST_CASE("a DAG's node gets its variables, and each try its number") {
 
     site.folder.write("a.dag", "JOB A node.sub DIR in\nRETRY A often\n");
     CHECK_CONTAINS(complaintOf(site), "this is not `RETRY NODE COUNT`");
+    site.folder.write("a.dag", "JOB A node.sub DIR in\rRETRY A 1\r");
+    CHECK_CONTAINS(complaintOf(site), "bare carriage returns");
     site.folder.write("a.dag", "JOB A node.sub DIR in\nVARS A a=1\n");
     CHECK_CONTAINS(complaintOf(site), "`VARS` takes pairs");
 }
