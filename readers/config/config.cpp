@@ -175,19 +175,17 @@ private:
     std::set<const Definition*> followedKnobs_;
 };
 
-void noteUnreadEnvironment(const MacroTable& table, const ReadOptions& options, Problems& problems) {
-    if (options.useEnvironment || options.tolerant) return;
+/// Timers and limits are looked up one by one, with nobody to hear that a macro of theirs has a stand-in value.
+void noteStandIns(const MacroTable& table, const ReadOptions& options, Problems& problems) {
+    if (options.tolerant) return;
     MacroExpander expander = configExpander(table, options, Daemon::None, problems);
-    MacroScanner scanner;
     for (const Definition* definition : table.inForce()) {
-        // The policy knobs are looked up with an expander whose notes are kept.
+        if (definition->value.text().find('$') == std::string::npos) continue;
         const KnobDefault* known =
             htcondor::findKnobDefault(splitDaemonPrefix(definition->name).first, options.release);
-        if (known == nullptr || known->kind == KnobDefault::Kind::Machine) continue;
-        const base::MappedText& value = definition->value;
-        for (std::size_t at = 0; const auto reference = scanner.find(value.text(), at); at = reference->span.end) {
-            if (reference->function == "ENV") expander.expand(value.slice(reference->span));
-        }
+        if (known != nullptr &&
+            (known->kind == KnobDefault::Kind::Setting || known->kind == KnobDefault::Kind::Internal))
+            expander.lookup(definition->name);
     }
 }
 
@@ -215,7 +213,7 @@ struct Config::State {
         bases = general.bases();
         const auto shared = general.takeTable();
         std::ranges::replace(tables, nullptr, shared);
-        noteUnreadEnvironment(*shared, options, problems);
+        noteStandIns(*shared, options, problems);
         for (const Daemon daemon : kPrefixedDaemons) {
             const auto index = static_cast<std::size_t>(daemon);
             MacroExpander expander = configExpander(*tables[index], options, daemon, problems);

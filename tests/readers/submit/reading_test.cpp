@@ -83,7 +83,9 @@ TEST_CASE("the environment is read only on request") {
     setenv("HOLDCHECK_TEST_VALUE", "41", 1);
     CHECK(attributeText(firstJobOf("+N = $ENV(HOLDCHECK_TEST_VALUE)\n"), "N") == "undefined");
     CHECK(attributeText(firstJobOf("+N = $ENV(HOLDCHECK_TEST_VALUE)\n", {.useEnvironment = true}), "N") == "41");
-    CHECK_CONTAINS(configOfText("N = $ENV(HOLDCHECK_TEST_VALUE)").notes().at(0).message, "is read as unset");
+    const std::string unread = "N = $ENV(HOLDCHECK_TEST_VALUE)\n";
+    CHECK(configOfText(unread).notes().empty());
+    CHECK_CONTAINS(configOfText(unread + "POLLING_INTERVAL = $(N)").notes().at(0).message, "is read as unset");
 }
 
 TEST_CASE("a config.d folder is read in order, less editors' and packagers' leftovers") {
