@@ -46,7 +46,7 @@ TEST_CASE("a policy that rests on a stand-in value says so") {
     CHECK_CONTAINS(
         Workspace()
             .run("holdcheck simulate --workload short -D 'SYSTEM_PERIODIC_HOLD=RequestMemory > $(DETECTED_MEMORY)'")
-            .err,
+            .out,
         "depends on the machine");
 }
 
