@@ -8,6 +8,19 @@
 
 namespace holdcheck::linter {
 
+namespace {
+
+/// Whether a long name lacks just one or two letters from the middle of `full`, as `RoutedToJid` does.
+bool isShortenedFrom(std::string_view name, std::string_view full) {
+    constexpr std::size_t kShortest = 10;
+    if (name.size() < kShortest || full.size() <= name.size() || full.size() > name.size() + 2) return false;
+    const auto isSame = [](char left, char right) { return base::lower(left) == base::lower(right); };
+    const auto rest = std::ranges::mismatch(name, full, isSame).in1;
+    return rest != name.end() && base::endsWithName(full, std::string_view(rest, name.end()));
+}
+
+}  // namespace
+
 std::optional<std::string> guessAttribute(std::string_view name, const Subject& subject) {
     if (const htcondor::SubmitCommand* command = htcondor::findSubmitCommand(name)) {
         if (htcondor::findAttribute(command->attribute) != nullptr) return std::string(command->attribute);
@@ -17,6 +30,7 @@ std::optional<std::string> guessAttribute(std::string_view name, const Subject& 
     for (const readers::JobAttribute& attribute : subject.job.attributes) names.push_back(attribute.name);
     // The undescribed ones have little to do with policy, and would only lend their spelling to sites' own names.
     for (const htcondor::AttributeInfo& info : htcondor::attributeCatalogue()) {
+        if (!info.isDescribed() && isShortenedFrom(name, info.name)) return std::string(info.name);
         if (!info.isDescribed()) continue;
         const bool lacksJob = info.name.starts_with("Job") && base::sameName(info.name.substr(3), name);
         if (lacksJob || sameLetters(info.name, name)) return std::string(info.name);

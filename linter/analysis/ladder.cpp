@@ -39,7 +39,7 @@ private:
 /// An attempt that lasts until its usage has been reported.
 ProbeWorkload fillingAttempt(PolicyGroup& group, const Resource& resource, int code, std::int64_t mebibytes) {
     constexpr std::int64_t kLargestWorkload = 100'000'000;
-    ProbeWorkload attempt{.duration = 10 * base::kMinute};
+    ProbeWorkload attempt{.duration = base::kMinute};
     (&resource == &kMemoryResource ? attempt.memoryMiB : attempt.diskMiB) =
         std::clamp<std::int64_t>(mebibytes, 1, kLargestWorkload);
     const bool hasSubcode = code == htcondor::hold_code::kOutOfResources &&
@@ -73,12 +73,15 @@ Ladder climb(PolicyGroup& group, const Resource& resource, int code, std::size_t
                 .workload = {.name = "short", .memoryMiB = 1, .diskMiB = 1},
                 .conditions = {.mostRestarts = static_cast<int>(mostRetries) + 1, .horizon = base::kDay}};
     Ladder ladder;
+    // Unless the request follows the usage, no attempt depends on the rung before it, and one run shows them all.
+    const PolicyExpression* formula = formulaFor(group, resource);
+    const std::size_t stride = formula != nullptr && group.reads(*formula, resource.isUse) ? 1 : mostRetries;
     while (probe.earlier.size() < mostRetries) {
-        probe.earlier.push_back(fillingAttempt(group, resource, code, size));
+        probe.earlier.insert(probe.earlier.end(), stride, fillingAttempt(group, resource, code, size));
         RungWatcher watcher(resource);
         Trial* trial = search.attempt(probe, &watcher);
-        if (trial == nullptr || watcher.rungs.size() <= probe.earlier.size()) break;
-        watcher.rungs.resize(probe.earlier.size() + 1);
+        if (trial == nullptr || watcher.rungs.size() < std::max<std::size_t>(ladder.rungs.size() + 1, 2)) break;
+        watcher.rungs.resize(std::min(watcher.rungs.size(), probe.earlier.size() + 1));
         ladder = {trial, std::move(watcher.rungs)};
         size = ladder.rungs.back().mebibytes;
     }

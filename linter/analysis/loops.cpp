@@ -58,12 +58,20 @@ bool stillLoopsMuchLater(Search& search, const Trial& trial) {
     search.watch(trial, watcher);
     if (!watcher.previous) return false;
     simulator::JobState& state = *watcher.last;
+    const simulator::SlotSize& slot = state.attempt.slot;
     const simulator::SlotSize& before = watcher.previous->attempt.slot;
-    if (state.attempt.slot.requestMemory > before.requestMemory || state.attempt.slot.requestDisk > before.requestDisk)
+    if ((trial.probe.workload.peakMiB && slot.requestMemory > before.requestMemory) ||
+        (trial.probe.workload.diskMiB && slot.requestDisk > before.requestDisk))
         return false;
-    state.queue.reset(muchLater(state.queue.ad(), watcher.previous->queue.ad()));
-    const simulator::Run later = search.resume(trial, std::move(state));
-    return later.loops && later.events.back().rule == trial.run.events.back().rule;
+    Ad later = muchLater(state.queue.ad(), watcher.previous->queue.ad());
+    // A request that grows for no need ends the loop only by outgrowing every machine, which is no better.
+    for (const auto& [request, amount] : {std::pair(Attr::RequestCpus, slot.requestCpus),
+                                          {Attr::RequestMemory, slot.requestMemory},
+                                          {Attr::RequestDisk, slot.requestDisk}})
+        later.set(slotOf(request), Value::ofInteger(amount));
+    state.queue.reset(later);
+    const simulator::Run run = search.resume(trial, std::move(state));
+    return run.loops && run.events.back().rule == trial.run.events.back().rule;
 }
 
 }  // namespace

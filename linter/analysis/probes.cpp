@@ -5,6 +5,8 @@
 #include <cmath>
 #include <set>
 
+#include "htcondor/hold_codes.h"
+#include "linter/analysis/reach.h"
 #include "simulator/lifecycle/transitions.h"
 
 namespace holdcheck::linter {
@@ -75,6 +77,30 @@ std::vector<Probe> failingProbes(PolicyGroup& group) {
     return probes;
 }
 
+bool mayRelease(PolicyGroup& group, int code) {
+    return std::ranges::any_of(group.conditions({Role::Release}), [&](const PolicyExpression* release) {
+        evaluator::AbstractAd held = group.reach().states().in(Phase::Held);
+        group.reach().states().assume(held, "HoldReasonCode", evaluator::Bounds::ofIntegers(code, code));
+        return canBeTrue(*release, group.reach().ask(*release, held));
+    });
+}
+
+std::vector<Probe> transferProbes(PolicyGroup& group) {
+    namespace hold_code = htcondor::hold_code;
+    std::vector<Probe> probes;
+    // Older releases give the two transfer codes by which side failed.
+    const bool byDirection = group.subject().release.has(htcondor::Behaviour::TransferCodesByDirection);
+    const bool retriesInput = mayRelease(group, hold_code::kTransferInputError);
+    const bool retriesOutput = mayRelease(group, hold_code::kTransferOutputError);
+    if (retriesInput || (retriesOutput && !byDirection))
+        probes.push_back({"a job whose input is missing", {"missing-input"}, slowRestarts()});
+    if (retriesOutput || (retriesInput && !byDirection))
+        probes.push_back({"a job whose output is missing", {"missing-output", base::kMinute}, slowRestarts()});
+    if (mayRelease(group, hold_code::kFailedToExecute))
+        probes.push_back({"a job whose program cannot start", {"cannot-execute"}, slowRestarts()});
+    return probes;
+}
+
 std::vector<Probe> memoryProbes(PolicyGroup& group, const policy::Policy& policy, const simulator::SlotSize& slot,
                                 std::optional<Seconds> timeLimit) {
     const std::int64_t peak = sizeBeyondLimits(group, isMemoryUse, slot.memory());
@@ -99,7 +125,8 @@ std::vector<Probe> memoryProbes(PolicyGroup& group, const policy::Policy& policy
         if (differs) probe.knobs[kLimitKnob] = limitsMemory ? "hard" : "none";
         probes.push_back(probe);
         // The kernel sees a spike that no update has shown to the policies.
-        if (!limitsMemory || !group.anyReads(isMemoryUse)) continue;
+        if (!limitsMemory || !group.anyReads(isMemoryUse) || !mayRelease(group, htcondor::hold_code::kOutOfResources))
+            continue;
         probe.job = fmt::format("a job that needs {} MiB for a minute", peak);
         probe.workload.name = "memory-spike";
         probes.push_back(std::move(probe));
@@ -223,6 +250,18 @@ AttributeValues aimedAttributes(PolicyGroup& group) {
     return std::move(aim.values);
 }
 
+bool limitsCpuFromAbove(PolicyGroup& group) {
+    bool found = false;
+    for (const PolicyExpression* policy : group.policies()) {
+        grammar::forEachNode(policy->root(), [&](const Node& node) {
+            if (found || !isOrdering(node.op)) return;
+            const bool isLeftHigh = node.op == Op::Greater || node.op == Op::GreaterOrEqual;
+            found = findAttributeIn(node.operands[isLeftHigh ? 0 : 1], isCpuFigure) != nullptr;
+        });
+    }
+    return found;
+}
+
 std::vector<int> countLimitsOf(PolicyGroup& group) {
     constexpr double kMostAttempts = 20;
     std::set<int> limits;
@@ -285,14 +324,10 @@ std::vector<Probe> probesFor(ProbeKind kind, PolicyGroup& group, const policy::P
         if (group.knowsJob() || !group.anyReads(isCpuFigure)) return {};
         return {{.job = "a healthy job with 8 cores", .attributes = {{"RequestCpus", Value::ofInteger(8)}}}};
     case ProbeKind::Overuse:
-        if (!group.anyReads(isCpuFigure) || !retries) return {};
+        if (!retries || !limitsCpuFromAbove(group)) return {};
         return {{"a job that uses four times its cores", {"multi-core"}, slowRestarts()}};
     case ProbeKind::Gpu: return gpuProbes(group);
-    case ProbeKind::Transfer:
-        if (!retries) return {};
-        return {{"a job whose input is missing", {"missing-input"}, slowRestarts()},
-                {"a job whose output is missing", {"missing-output", 10 * base::kMinute}, slowRestarts()},
-                {"a job whose program cannot start", {"cannot-execute"}, slowRestarts()}};
+    case ProbeKind::Transfer: return transferProbes(group);
     case ProbeKind::Universe: return universeProbes(group);
     }
     return {};

@@ -71,6 +71,8 @@ AttributeValues aimedAttributes(PolicyGroup& group);
 std::vector<Probe> probesFor(ProbeKind kind, PolicyGroup& group, const policy::Policy& policy,
                              std::optional<Seconds> timeLimit);
 
+/// Whether any policy tests for too much CPU, as opposed to too little.
+bool limitsCpuFromAbove(PolicyGroup& group);
 /// The small numbers that the policies compare counters with, in rising order.
 std::vector<int> countLimitsOf(PolicyGroup& group);
 

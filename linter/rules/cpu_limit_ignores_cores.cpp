@@ -22,7 +22,7 @@ bool limitsCoresInUse(const grammar::Node& comparison) {
 }
 
 void checkCpuLimitIgnoresCores(PolicyGroup& group) {
-    if (!group.anyReads(isCpuFigure)) return;
+    if (!limitsCpuFromAbove(group)) return;
     const auto stopsFirstAttempt = [](const Event& event) {
         return event.stopsJob() && !event.premature && event.runTime && event.attempt == 1;
     };

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "linter/analysis/reach.h"
 #include "linter/analysis/search.h"
 
 namespace holdcheck::linter {
@@ -39,10 +40,24 @@ void checkStoppedRetry(PolicyGroup& group, Trial& trial) {
     search.report(*stopping, *counted, std::move(diagnostic), base::Severity::Warning);
 }
 
+bool mayReadWhileRerunning(PolicyGroup& group, const PolicyExpression& policy, std::string_view name) {
+    return std::ranges::any_of(attributesIn(policy.root()), [&](const AttributeUse& use) {
+        return base::sameName(use.name, name) && group.reach().of(*use.node).isReachedIn(Phase::Rerunning);
+    });
+}
+
 void checkLastRetryStopped(PolicyGroup& group) {
     const auto counts = [&](const PolicyExpression* policy) { return group.reads(*policy, isCounter); };
+    const auto countsWhileRunning = [&](const PolicyExpression* policy) {
+        return std::ranges::any_of(group.reads(*policy), [&](std::string_view name) {
+            const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
+            const grammar::Node* written = findAttributeIn(policy->root(), name);
+            return info != nullptr && isCounter(*info) &&
+                   (written == nullptr || mayReadWhileRerunning(group, *policy, name));
+        });
+    };
     if (std::ranges::none_of(group.conditions({Role::Release, Role::ExitRemove}), counts) ||
-        std::ranges::none_of(group.conditions({Role::Hold, Role::Remove}), counts))
+        std::ranges::none_of(group.conditions({Role::Hold, Role::Remove}), countsWhileRunning))
         return;
     const std::vector<int> limits = countLimitsOf(group);
     for (const ProbeKind kind :

@@ -61,8 +61,10 @@ void checkLimitCountsWaiting(PolicyGroup& group) {
         return event.stopsJob() && !event.finished && event.runTime.value_or(0) <= 2 * base::kMinute &&
                event.time > 5 * base::kMinute;
     };
-    group.search().forEachFiring(std::array{ProbeKind::Waiting, ProbeKind::Eviction}, stopsBeforeMuchRunning,
-                                 [&](const Sighting& sighting) { reportFixedStart(group, sighting); });
+    const auto isFixedStart = [](const htcondor::AttributeInfo& info) { return isDate(info) && marksProgress(info); };
+    if (group.anyReads(isFixedStart))
+        group.search().forEachFiring(std::array{ProbeKind::Waiting, ProbeKind::Eviction}, stopsBeforeMuchRunning,
+                                     [&](const Sighting& sighting) { reportFixedStart(group, sighting); });
     const auto isSuspect = [&](const PolicyExpression* policy) { return timesEveryStatus(group, *policy); };
     if (std::ranges::none_of(group.conditions({Role::Hold, Role::Remove}), isSuspect)) return;
     if (Trial* trial = group.search().attempt(unmatchedProbe()))

@@ -86,6 +86,16 @@ void checkNamesMismatch(LintContext& context) {
         if (definition != nullptr) transforms.addKnob(*definition, policy.tag);
     }
     transforms.report();
+    NamesList requirements(context, "SUBMIT_REQUIREMENT");
+    for (const readers::Definition* definition : context.shared<MacroUses>().written()) {
+        const auto knob = policy::splitPolicyKnob(readers::splitDaemonPrefix(definition->name).first);
+        const bool isRequirement =
+            knob && knob->kind.role == Role::SubmitRequirement && knob->kind.part == Part::Condition;
+        if (isRequirement && !knob->tag.empty() && !base::sameName(knob->tag, "NAMES") &&
+            !base::endsWithName(knob->tag, "_IS_WARNING"))
+            requirements.addKnob(*definition, knob->tag);
+    }
+    requirements.report();
 }
 
 }  // namespace

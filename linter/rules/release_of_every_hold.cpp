@@ -34,7 +34,8 @@ const Node* blindAlternativeOf(PolicyGroup& group, const PolicyExpression& relea
 
 void checkReleaseOfEveryHold(PolicyGroup& group) {
     for (const PolicyExpression* release : group.conditions({Role::Release})) {
-        const Node* blind = isAlwaysTrue(*release, group.reach().overall(release->root()))
+        const Node* blind = isAlwaysTrue(*release, group.reach().overall(release->root())) &&
+                                    findAttributeIn(release->root(), "HoldReasonCode") == nullptr
                                 ? &release->root()
                                 : blindAlternativeOf(group, *release);
         if (blind == nullptr) continue;

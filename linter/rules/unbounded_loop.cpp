@@ -124,7 +124,19 @@ bool somethingElseEndsLoop(PolicyGroup& group, const PolicyExpression& release,
            (group.subject().isSubmitFile && std::ranges::any_of(*group.subject().pool, mayEnd));
 }
 
-/// Holds that come from outside the policies are not simulated, so this is proved from the bounds.
+std::string_view counterOfHolds(PolicyGroup& group) {
+    return htcondor::findAttribute("NumHolds")->existsIn(group.subject().release) ? "NumHolds" : "JobRunCount";
+}
+
+void reportRetriesByReason(PolicyGroup& group, const PolicyExpression& release, bool namesCodes) {
+    Diagnostic diagnostic(fmt::format("`{}` retries a hold whose reason matches for ever", release.name));
+    diagnostic.label(release.locate(release.root()), "nothing here counts the attempts")
+        .help(fmt::format("end the retries with `... && {} < 5`", counterOfHolds(group)));
+    // Who names both the code and the words has one passing fault in mind.
+    reportCause(group, release, release.root(), std::move(diagnostic), namesCodes ? Severity::Note : Severity::Warning);
+}
+
+/// No probe meets most of the holds that come from outside the policies, so this is proved from the bounds.
 void checkRetriesOfOutsideHolds(PolicyGroup& group, const PolicyExpression& release) {
     const Reachability& reach = group.reach();
     if (somethingElseEndsLoop(group, release)) return;
@@ -149,15 +161,15 @@ void checkRetriesOfOutsideHolds(PolicyGroup& group, const PolicyExpression& rele
             !(failsBeforeStart && canBeTrue(release, reach.ask(release, heldTimeAndAgain(group, code, false)))))
             continue;
         const Node* starts = isUnbounded ? nullptr : findAttributeIn(release.root(), isCounter);
+        if (findAttributeIn(release.root(), "HoldReason") != nullptr && isUnbounded)
+            return reportRetriesByReason(group, release, namesCodes);
         Diagnostic diagnostic(fmt::format("`{}` retries a hold with code {} for ever", release.name, code));
         diagnostic
             .label(release.locate(starts != nullptr ? *starts : release.root()),
                    starts != nullptr ? "does not grow when input transfer fails" : "no limit applies to that code")
             .note(
                 fmt::format("code {}: {}", code, base::splitWords(htcondor::findHoldCode(code)->meaning, ";").front()))
-            .help(fmt::format(
-                "end the retries with `... && {} < 5`",
-                htcondor::findAttribute("NumHolds")->existsIn(group.subject().release) ? "NumHolds" : "JobRunCount"));
+            .help(fmt::format("end the retries with `... && {} < 5`", counterOfHolds(group)));
         reportCause(group, release, release.root(), std::move(diagnostic), Severity::Warning);
         return;
     }

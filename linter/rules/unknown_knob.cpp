@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "htcondor/submit_commands.h"
+#include "linter/analysis/quantities.h"
 #include "linter/context.h"
 #include "linter/macro_uses.h"
 
@@ -26,6 +27,11 @@ const std::vector<std::string>& policyKnobNames() {
 
 /// The knob that `name` is a slip for: near it in spelling, and not that knob with a tag of its own.
 std::optional<std::string> knobMeantBy(std::string_view name, const Subject& subject) {
+    for (const std::string_view family : {"JOB_TRANSFORM", "SUBMIT_REQUIREMENT", "JOB_ROUTER_ROUTE",
+                                          "JOB_ROUTER_PRE_ROUTE_TRANSFORM", "JOB_ROUTER_POST_ROUTE_TRANSFORM"}) {
+        if (base::startsWithName(name, family) && isAnyOf(name.substr(family.size()), {"S", "S_NAMES"}))
+            return fmt::format("{}_NAMES", family);
+    }
     const std::vector<std::string_view> known(policyKnobNames().begin(), policyKnobNames().end());
     auto meant = base::closestName(name, known);
     const auto knob = splitSystemKnob(name);

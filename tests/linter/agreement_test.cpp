@@ -86,8 +86,7 @@ struct LintedJob {
         return std::ranges::any_of(findings, [&](const Finding& finding) { return finding.diagnostic.rule == rule; });
     }
     simulator::Run run(std::string_view workload) {
-        return simulator->run(simulator::makeWorkload(workload, simulator->policy()),
-                              {.mostRestarts = 30, .outcomeOnly = true});
+        return simulator->run(simulator::makeWorkload(workload, simulator->policy()), {.outcomeOnly = true});
     }
 
     std::string text;

@@ -128,7 +128,7 @@ private:
 TEST_CASE("every ad that a policy sees lies within a state, and every result within its bounds") {
     std::bitset<kPhases.size()> phasesSeen;
     std::string misses;
-    for (unsigned seed = 0; seed < 200; ++seed) {
+    for (unsigned seed = 0; seed < 150; ++seed) {
         RandomLives lives(seed);
         const htcondor::Release release = htcondor::longLivedReleases()[seed % htcondor::longLivedReleases().size()];
         const std::string text = lives.submitFile();

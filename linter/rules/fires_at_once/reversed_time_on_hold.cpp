@@ -9,7 +9,12 @@ using evaluator::Step;
 
 void checkReversedTimeOnHold(PolicyGroup& group) {
     const auto mayRemoveHeld = [&](const PolicyExpression* remove) {
-        return canBeTrue(*remove, group.reach().of(remove->root()).in(Phase::Held));
+        if (!canBeTrue(*remove, group.reach().of(remove->root()).in(Phase::Held))) return false;
+        const JobStates& states = group.reach().states();
+        evaluator::AbstractAd justHeld = states.in(Phase::Held);
+        states.assume(justHeld, "EnteredCurrentStatus",
+                      evaluator::Bounds::ofIntegers(states.clock().low - 5 * base::kMinute, states.clock().high));
+        return canBeTrue(*remove, group.reach().ask(*remove, justHeld));
     };
     if (std::ranges::none_of(group.conditions({Role::Remove}), mayRemoveHeld) || group.search().simulated() == nullptr)
         return;
