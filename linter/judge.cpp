@@ -69,6 +69,25 @@ Finding variantsLeftOut(const base::Location& place) {
                 .help("to have another checked, give it a `queue` line of its own")};
 }
 
+std::vector<base::Location> sideReferencesOf(const policy::PolicySet& pool) {
+    std::vector<base::Location> references;
+    base::NameMap<bool> stopsJobs;
+    const auto isAside = [](const PolicyExpression& each) {
+        return each.origin == Origin::Machine && !isPolicySetting(each.attribute, false);
+    };
+    for (const bool wanted : {false, true}) {
+        for (const PolicyExpression& each : pool) {
+            if (isAside(each) != wanted) continue;
+            for (const auto& expansion : each.expression->text.expansions()) {
+                if (!wanted) stopsJobs.emplace(expansion.macro, true);
+                if (!stopsJobs.contains(expansion.macro) && references.size() < base::kProblemsPerFile.value)
+                    references.push_back(expansion.reference);
+            }
+        }
+    }
+    return references;
+}
+
 /// A path as an argument that no command takes for a flag.
 std::string pathArgument(const std::string& path) { return shellWord(path.starts_with('-') ? "./" + path : path); }
 
@@ -83,6 +102,8 @@ struct Judge::Reading {
     readers::Problems problems{true};
     std::vector<Finding> findings;
     std::vector<base::Location> texts;
+    /// The macro references that reach none but the knobs that stop no job, such as `START`.
+    std::vector<base::Location> sideReferences;
     base::Assumptions assumptions;
 
     bool isSubmitFile() const { return rendering != nullptr ? rendering->isSubmitFile : unit.isSubmitFile; }
@@ -131,8 +152,14 @@ struct Judge::Reading {
     void addProblems() {
         const bool isIncomplete = problems.leftSettingsUnread();
         for (base::Diagnostic problem : problems.all()) {
-            if (isIncomplete && problem.rule == "unknown-macro" && problem.fixes.empty())
-                problem.as(base::Severity::Note, problem.rule).note("it may be set in the input that was not read");
+            const bool isAside = std::ranges::any_of(sideReferences, [&](const base::Location& reference) {
+                return reference.source == problem.location().source &&
+                       reference.span.contains(problem.location().span);
+            });
+            if ((isIncomplete || isAside) && problem.rule == "unknown-macro" && problem.fixes.empty())
+                problem.as(base::Severity::Note, problem.rule)
+                    .note(isIncomplete ? "it may be set in the input that was not read"
+                                       : "it may be set in another file");
             findings.push_back({std::move(problem)});
         }
     }
@@ -253,6 +280,7 @@ void Judge::judgeConfig(Reading& reading) {
 
     readers::MacroExpander macros = config.expander(readers::Daemon::None, reading.problems);
     const auto found = policy::PolicySet::ofPool(config, reading.options.release, reading.problems);
+    reading.sideReferences = sideReferencesOf(found);
     Subject subject = reading.subject(config, macros, found);
     readers::SubmitReader(config, reading.options, reading.problems)
         .read(readers::wholeFile(base::makeSource({}, {})), [&](readers::Job job) {

@@ -130,8 +130,14 @@ PhaseModel::PhaseModel(const htcondor::Release& release, JobBreed breed) : relea
     PhaseWatcher watcher;
     runDrills(release, breed, watcher);
     const evaluator::Ad names = policy::emptyJobAd();
+    const bool isOnAccessPoint =
+        breed.universe == simulator::Universe::Scheduler || breed.universe == simulator::Universe::Local;
+    const auto vanilla = isOnAccessPoint ? std::optional(PhaseModel(release, {})) : std::nullopt;
     for (evaluator::Slot slot = 0; slot < names.slotCount(); ++slot) {
-        if (std::ranges::any_of(watcher.bySlot[slot], &Seen::present))
+        // A job on the access point lacks for good what only a shadow would have written.
+        const bool isLacking = vanilla && vanilla->seen_.contains(names.name(slot)) &&
+                               policy::infoOf(static_cast<Attr>(slot)).definedFrom != htcondor::DefinedFrom::Submit;
+        if (isLacking || std::ranges::any_of(watcher.bySlot[slot], &Seen::present))
             seen_.emplace(names.name(slot), watcher.bySlot[slot]);
     }
 }

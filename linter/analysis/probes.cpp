@@ -316,10 +316,10 @@ std::vector<Probe> probesFor(ProbeKind kind, PolicyGroup& group, const policy::P
     }
     case ProbeKind::Eviction: return evictedProbes(group, timeLimit.value_or(8 * base::kHour));
     case ProbeKind::Waiting:
-        if (!timeLimit || !group.anyReads(isFixedDate)) return {};
+        if (!group.anyReads(isFixedDate)) return {};
         return {{"a healthy job that waits long for a machine",
-                 {.duration = *timeLimit / 2},
-                 {.startDelays = {roundedUpDuration(*timeLimit)}}}};
+                 {.duration = timeLimit.value_or(8 * base::kHour) / 2},
+                 {.startDelays = {roundedUpDuration(timeLimit.value_or(2 * base::kDay))}}}};
     case ProbeKind::AllCores:
         if (group.knowsJob() || !group.anyReads(isCpuFigure)) return {};
         return {{.job = "a healthy job with 8 cores", .attributes = {{"RequestCpus", Value::ofInteger(8)}}}};

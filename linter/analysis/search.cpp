@@ -179,7 +179,8 @@ const policy::Policy* Search::simulated() {
         return policy->role != Role::TransformRequirement &&
                (policy->role != Role::Request || policy->root().kind != grammar::Kind::Literal);
     };
-    if (std::ranges::none_of(group_.policies(), acts)) return nullptr;
+    if (std::ranges::none_of(group_.policies(), acts) && group_.job().find("TransformOnEvict") == nullptr)
+        return nullptr;
     const simulator::Simulator* simulator = simulatorFor({.attributes = jobKinds_.front()});
     return simulator != nullptr ? &simulator->policy() : nullptr;
 }

@@ -82,6 +82,10 @@ void checkUnequalPairs(PolicyGroup& group, const PolicyExpression& policy,
 void checkDateAgainstLength(PolicyGroup& group, const PolicyExpression& policy, const Node& clause) {
     const std::optional<ConstantTest> test = asConstantTest(clause);
     if (!test || test->constant <= 1 || !isOrdering(test->op)) return;
+    if (test->subject->op == Op::Subtract && isClockReading(test->subject->operands[1]) &&
+        findAttributeIn(test->subject->operands[0], isDate) != nullptr)
+        return reportConstant(group, policy, clause,
+                              "the date is in the past, so this is never above 0; subtract the date from `time()`");
     const htcondor::AttributeInfo* info = catalogued(*test->subject);
     if (isClockReading(*test->subject) || (info != nullptr && isDate(*info)))
         reportConstant(group, policy, clause, "this is a date; subtract it from `time()` to get an age");

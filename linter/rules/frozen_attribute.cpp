@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "linter/analysis/reach.h"
+#include "linter/analysis/search.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -15,6 +16,11 @@ std::optional<std::string_view> likelyMeant(const htcondor::AttributeInfo& info)
     if (info.name == "NumSystemHolds") return "NumHolds";
     if (info.name == "ExitStatus") return "ExitCode";
     return std::nullopt;
+}
+
+bool runsInSchedulerUniverse(PolicyGroup& group) {
+    const policy::Policy* simulated = group.search().simulated();
+    return simulated != nullptr && simulator::universeOf(simulated->original()) == simulator::Universe::Scheduler;
 }
 
 void checkFrozenAttribute(PolicyGroup& group) {
@@ -37,6 +43,10 @@ void checkFrozenAttribute(PolicyGroup& group) {
             report("is 0 until the job has completed or saved a checkpoint",
                    "0 while the job runs, and still at its exit",
                    info->name == "CommittedSuspensionTime" ? "CumulativeSuspensionTime" : "RemoteWallClockTime", true);
+        } else if (info->name == "RemoteWallClockTime" && isSurelyZero(bounds.in(Phase::Starting)) &&
+                   !mayBeTrue(bounds.in(Phase::Running)) && group.knowsJob() && runsInSchedulerUniverse(group)) {
+            report("does not follow a running job in the scheduler universe", "0 until the attempt has ended",
+                   "time() - JobCurrentStartDate", true);
         } else if (info->name.ends_with("_RAW") && isPeak(*info) && isReadInShadow) {
             // Set against the live figure, it tells a new peak from an inherited one.
             const std::string_view live = info->name.substr(0, info->name.rfind('_'));

@@ -21,7 +21,8 @@ constexpr double kFewestImpossibleMiB = 4 << 20;
 /// `request_memory = 16`, as opposed to `16MB`, which says that it is meant.
 bool isBareNumber(PolicyGroup& group, const PolicyExpression& setting) {
     const auto text = group.subject().isSubmitFile ? group.subject().macros->lookup(setting.name) : std::nullopt;
-    return text && base::toReal(base::trim(text->text())) == constantNumber(setting.root());
+    const std::optional<double> written = text ? base::toReal(base::trim(text->text())) : std::nullopt;
+    return written && std::ceil(*written) == constantNumber(setting.root());
 }
 
 void checkRequestSize(PolicyGroup& group, const PolicyExpression& request, double amount) {
@@ -29,15 +30,26 @@ void checkRequestSize(PolicyGroup& group, const PolicyExpression& request, doubl
     if ((!isMemory && !base::sameName(request.attribute, "RequestDisk")) || amount <= 0) return;
     const double mebibytes = isMemory ? amount : amount / 1024;
     const bool isTiny = isMemory ? amount <= kMostGibibytesMeant : amount <= 10'000;
-    if ((!isTiny && (!isMemory || amount < kFewestImpossibleMiB)) || !isBareNumber(group, request)) return;
+    if (!isTiny && (!isMemory || amount < kFewestImpossibleMiB)) return;
+    const auto asksForMany = [&](const char* attribute, double few) {
+        const readers::JobAttribute* own = group.job().find(attribute);
+        return own != nullptr && constantNumber(own->expression->root) > few;
+    };
+    const bool isLargeJob = isMemory && isTiny && (asksForMany("RequestCpus", 1) || asksForMany("RequestGPUs", 0));
+    const bool isBare = isBareNumber(group, request);
+    if (!isBare && !isLargeJob) return;
     Diagnostic diagnostic(fmt::format("`{}` asks for {}", request.name, describeSize(mebibytes)));
-    diagnostic.label(request.locate(request.root()), fmt::format("{}, as it has no unit", isMemory ? "MiB" : "KiB"))
+    diagnostic
+        .label(request.locate(request.root()), !isBare    ? "for a job with several cores or a GPU"
+                                               : isMemory ? "MiB, as it has no unit"
+                                                          : "KiB, as it has no unit")
         .help(isTiny
                   ? fmt::format("write the unit, as in `{:g}{}`", amount, amount <= kMostGibibytesMeant ? "GB" : "MB")
                   : "write the unit, as in `4GB`");
     // Few pools hold a job to its disk, and a tiny program may really ask for 10 or 50 MiB.
     const bool isUsualGibibytes = std::fmod(192, amount) == 0;
-    const bool matters = isMemory ? !isTiny || isUsualGibibytes : amount <= 100 || group.anyReads(isDiskUse);
+    const bool matters =
+        isMemory ? !isTiny || isUsualGibibytes || isLargeJob : amount <= 100 || group.anyReads(isDiskUse);
     reportCause(group, request, request.root(), std::move(diagnostic), matters ? Severity::Warning : Severity::Note);
 }
 

@@ -128,12 +128,8 @@ void checkReleaseOfOwnHolds(PolicyGroup& group, const PolicyExpression& release)
 }
 
 /// A subcode of the holds that are set here, or of the machine's, where a code belongs; or the other way round.
-void checkCodeAgainstSubcode(PolicyGroup& group, const PolicyExpression& policy, const Node& node) {
-    const std::optional<ConstantTest> test =
-        evaluator::isAnyComparison(node.op) && !isOrdering(node.op) ? asConstantTest(node) : std::nullopt;
-    const htcondor::AttributeInfo* info = test ? catalogued(*test->subject) : nullptr;
-    if (info == nullptr || std::abs(test->constant) > 1e9 || group.variesByJob(*policy.expression, node)) return;
-    const std::int64_t value = std::llround(test->constant);
+void checkCodeAgainstSubcode(PolicyGroup& group, const PolicyExpression& policy, const Node& node,
+                             const htcondor::AttributeInfo* info, std::int64_t value) {
     const bool isOwnSubcode = value != 0 && std::ranges::any_of(group.reach().ownHolds(), [&](const HoldCause& own) {
                                   return own.subcodes.integers == Clock{value, value};
                               });
@@ -163,8 +159,20 @@ void checkCodeAgainstSubcode(PolicyGroup& group, const PolicyExpression& policy,
 }
 
 void checkImpossibleHoldCode(PolicyGroup& group) {
-    forEachReachedNode(
-        group, [&](const PolicyExpression& policy, const Node& node) { checkCodeAgainstSubcode(group, policy, node); });
+    forEachReachedNode(group, [&](const PolicyExpression& policy, const Node& node) {
+        const bool isMembership =
+            node.kind == grammar::Kind::Call && isCallTo(node, "member") && node.operands.size() == 2;
+        const auto test =
+            evaluator::isAnyComparison(node.op) && !isOrdering(node.op) ? asConstantTest(node) : std::nullopt;
+        const htcondor::AttributeInfo* info = test           ? catalogued(*test->subject)
+                                              : isMembership ? catalogued(node.operands[0])
+                                                             : nullptr;
+        if (info == nullptr || (test && std::abs(test->constant) > 1e9) || group.variesByJob(*policy.expression, node))
+            return;
+        for (const std::int64_t value :
+             test ? std::vector<std::int64_t>{std::llround(test->constant)} : valuesAskedFor(node, info->name))
+            checkCodeAgainstSubcode(group, policy, node, info, value);
+    });
     for (const PolicyExpression* policy : group.conditions({Role::Release, Role::Remove})) {
         const auto isDead = [&](const CodeTest& test) {
             const Bounds& held = group.reach().of(*test.clause).in(Phase::Held);

@@ -42,7 +42,9 @@ void reportFixedStart(PolicyGroup& group, const Sighting& sighting) {
     const Step* date = sighting.deciding([](const htcondor::AttributeInfo& info) {
         return isAnyOf(info.name, {"QDate", "JobStartDate"});
     });
-    if (date == nullptr) return;
+    if (date == nullptr || (sighting.trial.probe.isEvictedOnce() && sighting.event->runTime > 2 * base::kMinute &&
+                            sighting.deciding(isCpuTime) == nullptr))
+        return;
     const NodeBounds& bounds = group.reach().of(*date->node);
     const bool isSubmission = namesAttribute(*date->node, "QDate");
     const bool isForRunningJobs = bounds.isReachedIn(Phase::Running) && !bounds.isReachedIn(Phase::Released);
@@ -57,13 +59,12 @@ void reportFixedStart(PolicyGroup& group, const Sighting& sighting) {
 }
 
 void checkLimitCountsWaiting(PolicyGroup& group) {
-    const auto stopsBeforeMuchRunning = [](const Event& event) {
-        return event.stopsJob() && !event.finished && event.runTime.value_or(0) <= 2 * base::kMinute &&
-               event.time > 5 * base::kMinute;
+    const auto stopsAfterWait = [](const Event& event) {
+        return event.stopsJob() && !event.finished && event.time - event.runTime.value_or(0) > 5 * base::kMinute;
     };
     const auto isFixedStart = [](const htcondor::AttributeInfo& info) { return isDate(info) && marksProgress(info); };
     if (group.anyReads(isFixedStart))
-        group.search().forEachFiring(std::array{ProbeKind::Waiting, ProbeKind::Eviction}, stopsBeforeMuchRunning,
+        group.search().forEachFiring(std::array{ProbeKind::Waiting, ProbeKind::Eviction}, stopsAfterWait,
                                      [&](const Sighting& sighting) { reportFixedStart(group, sighting); });
     const auto isSuspect = [&](const PolicyExpression* policy) { return timesEveryStatus(group, *policy); };
     if (std::ranges::none_of(group.conditions({Role::Hold, Role::Remove}), isSuspect)) return;

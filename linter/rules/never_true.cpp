@@ -21,7 +21,22 @@ const Node& deadClauseOf(const Reachability& reach, const Node& node) {
     return mayBeTrue(reach.overall(right)) ? node : deadClauseOf(reach, right);
 }
 
+/// A job leaves at the first look that finds `leave_in_queue` false, so it never gets to the time when it would be
+/// true.
+void checkKeptOnlyLater(PolicyGroup& group, const PolicyExpression& keep) {
+    const JobStates& states = group.reach().states();
+    evaluator::AbstractAd completed = states.in(Phase::Completed);
+    if (!canBeTrue(keep, group.reach().ask(keep, completed))) return;
+    for (const char* date : {"CompletionDate", "EnteredCurrentStatus"})
+        states.assume(completed, date, Bounds::ofIntegers(states.clock().low - base::kMinute, states.clock().high));
+    if (canBeTrue(keep, group.reach().ask(keep, completed)) || group.variesByJob(*keep.expression, keep.root())) return;
+    Diagnostic diagnostic(fmt::format("`{}` is false when a job completes, so no job is kept", keep.name));
+    diagnostic.help("it must be true for as long as the job is to stay: `time() - CompletionDate < limit`");
+    reportCause(group, keep, keep.root(), std::move(diagnostic), Severity::Warning);
+}
+
 void checkNeverTrue(PolicyGroup& group) {
+    for (const PolicyExpression* keep : group.conditions({Role::LeaveInQueue})) checkKeptOnlyLater(group, *keep);
     for (const PolicyExpression* policy : group.policies()) {
         const Node& root = policy->root();
         const Bounds& bounds = group.reach().overall(root);

@@ -84,7 +84,52 @@ void reportPreemption(PolicyGroup& group, const PolicyExpression& winner, const 
         .restsOn(winner);
 }
 
+/// The condition's bounds for a first attempt whose age lies between the two.
+evaluator::Bounds whileRunningFor(PolicyGroup& group, const PolicyExpression& condition, Seconds least, Seconds most) {
+    const JobStates& states = group.reach().states();
+    evaluator::AbstractAd state = states.in(Phase::Running);
+    for (const char* date :
+         {"EnteredCurrentStatus", "JobCurrentStartDate", "JobCurrentStartExecutingDate", "ShadowBday"})
+        states.assume(state, date,
+                      evaluator::Bounds::ofIntegers(states.clock().low - most, states.clock().high - least));
+    return group.reach().ask(condition, state);
+}
+
+/// `allowed_job_duration` or its twin, beside a limit on the same time that is written out.
+void checkAgainstDuration(PolicyGroup& group, const PolicyExpression& limit, const PolicyExpression& condition) {
+    const double seconds = constantNumber(limit.root()).value_or(0);
+    const auto isOtherThanAge = [](const htcondor::AttributeInfo& info) {
+        return !isDate(info) && info.name != "JobStatus";
+    };
+    if (seconds < base::kMinute || seconds > 1e9 || !group.reads(condition, isDate) ||
+        group.reads(condition, isOtherThanAge) || group.variesByJob(*limit.expression, limit.root()) ||
+        group.variesByJob(*condition.expression, condition.root()))
+        return;
+    const auto allowed = static_cast<Seconds>(seconds);
+    const NodeBounds& whole = group.reach().of(condition.root());
+    const bool isForRunningJobs =
+        canBeTrue(condition, whole.in(Phase::Running)) && std::ranges::none_of(kPhases, [&](Phase phase) {
+            return !isInShadow(phase) && canBeTrue(condition, whole.in(phase));
+        });
+    // A wider margin than this is no backstop for a slow transfer.
+    const bool limitWins =
+        isForRunningJobs && !canBeTrue(condition, whileRunningFor(group, condition, 0, allowed * 3 / 2));
+    if (!limitWins && !isAlwaysTrue(condition, whileRunningFor(group, condition, allowed * 9 / 10, allowed))) return;
+    const PolicyExpression& winner = limitWins ? limit : condition;
+    const PolicyExpression& loser = limitWins ? condition : limit;
+    Diagnostic diagnostic(
+        fmt::format("`{}` never takes effect, because `{}` always acts first", loser.name, winner.name));
+    diagnostic.label(loser.locate(loser.root()), "the longer limit")
+        .label(winner.locate(winner.root()), "the shorter one");
+    reportCause(group, loser, loser.root(), std::move(diagnostic), Severity::Warning).restsOn(winner);
+}
+
 void checkPreemptedPolicy(PolicyGroup& group) {
+    for (const PolicyExpression* limit : group.policies()) {
+        if (limit->role != Role::JobDuration && limit->role != Role::ExecuteDuration) continue;
+        for (const PolicyExpression* condition : group.conditions({Role::Hold, Role::Remove}))
+            checkAgainstDuration(group, *limit, *condition);
+    }
     const std::vector<const PolicyExpression*> conditions =
         group.conditions({Role::Hold, Role::Release, Role::Remove, Role::ExitHold, Role::ExitRemove});
     std::size_t pairs = 0;

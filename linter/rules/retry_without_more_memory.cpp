@@ -2,6 +2,7 @@
 
 #include "htcondor/hold_codes.h"
 #include "linter/analysis/ladder.h"
+#include "linter/analysis/witness.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -152,7 +153,33 @@ void checkOtherMemoryHolds(PolicyGroup& group, const PolicyExpression& formula) 
     }
 }
 
+/// Few machines enforce the disk, so a job is run into that hold only if a release asks for it by its subcode.
+void checkDiskRetry(PolicyGroup& group) {
+    const auto asksForIt = [](const PolicyExpression* release) {
+        return std::ranges::count(valuesAskedFor(release->root(), "HoldReasonSubCode"), kDiskResource.subcode) > 0;
+    };
+    if (std::ranges::none_of(group.conditions({Role::Release}), asksForIt)) return;
+    const Ladder ladder = climb(group, kDiskResource, htcondor::hold_code::kOutOfResources, 1);
+    if (ladder.trial == nullptr || ladder.rungs[1].mebibytes > ladder.rungs[0].mebibytes) return;
+    if (const auto release = releaseBefore(group.search(), *ladder.trial, ladder.rungs[1]))
+        reportNoGrowth(group, kDiskResource, *release, ladder, 1, "that ran out of disk", Severity::Warning);
+}
+
+void checkRetryCommand(PolicyGroup& group) {
+    const readers::Definition* command = group.subject().macros->definitionOf("retry_request_memory");
+    if (command == nullptr || !group.subject().isSubmitFile || mayGrowUnseen(group, kMemoryResource)) return;
+    const Ladder ladder = climb(group, kMemoryResource, htcondor::hold_code::kOutOfResources, 1);
+    if (ladder.trial == nullptr || ladder.rungs[1].mebibytes > ladder.rungs[0].mebibytes) return;
+    Diagnostic diagnostic(fmt::format("`{}` asks for no more than the first attempt had", command->place.text()));
+    diagnostic.label(command->place,
+                     fmt::format("{}, after {}", describeSize(static_cast<double>(ladder.rungs[1].mebibytes)),
+                                 describeSize(static_cast<double>(ladder.rungs[0].mebibytes))));
+    group.context().report(std::move(diagnostic), Severity::Warning, witnessOf(group, *ladder.trial));
+}
+
 void checkRetryWithoutMoreMemory(PolicyGroup& group) {
+    checkRetryCommand(group);
+    checkDiskRetry(group);
     if (group.conditions({Role::Release}).empty()) return;
     for (const Resource* resource : {&kMemoryResource, &kDiskResource}) {
         for (Trial* trial : group.search().trials(resource->probe)) checkFirstRetry(group, *resource, *trial);

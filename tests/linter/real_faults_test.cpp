@@ -65,6 +65,20 @@ TEST_CASE("short policies are analysed to the end, however slow they are to simu
     }
 }
 
+TEST_CASE("a job that is not followed to its end is an assumption") {
+    const tests::Workspace workspace;
+    workspace.write("pool.conf",
+                    "SYSTEM_PERIODIC_REMOVE = JobStatus == 2 && RemoteUserCpu - RemoteWallClockTime > 600 + 1000000 * "
+                    "(RequestCpus - 1) + RemoteWallClockTime * (RequestCpus - 1)\n");
+    CHECK_CONTAINS(workspace.run("holdcheck lint pool.conf --format json").out, "short-witness");
+}
+
+TEST_CASE("a macro that only START lacks is a note") {
+    CHECK(seriousRulesIn("pool.conf", "START = true && ($(Custom_Start))\n").empty());
+    CHECK(seriousRulesIn("pool.conf", "START = true && ($(Custom_Start))\nPREEMPT = !($(Custom_Start))\n")
+              .starts_with("unknown-macro"));
+}
+
 TEST_CASE("a hold blocks the retries only of the nodes that have them") {
     const tests::Workspace workspace;
     for (const char* name : {"a.sub", "b.sub"})
