@@ -45,7 +45,7 @@ TEST_CASE("--detect leaves other programs' files alone") {
 
 TEST_CASE("the witness of a file named like a flag runs") {
     const tests::Workspace folder;
-    folder.write("-x.sub", "executable = a\nperiodic_hold = true\nqueue\n");
+    folder.write("-x.sub", "executable = a\nperiodic_remove = JobStatus == 2 && time() - QDate > 14400\nqueue\n");
     CHECK(folder.run("holdcheck lint -- -x.sub | grep -o 'holdcheck simulate ./-x.sub.*' > again && sh again").status ==
           0);
 }

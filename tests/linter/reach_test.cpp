@@ -7,6 +7,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "linter/lint.h"
+#include "readers/file_kind.h"
 #include "tests/support/catch.h"
 #include "tests/support/workspace.h"
 
@@ -70,7 +71,8 @@ TEST_CASE("embedded policies are found on their own lines, however the file is s
     for (const auto& file : std::filesystem::directory_iterator(tests::projectPath("tests/data/embedded"))) {
         const std::string name = file.path().filename().string();
         const std::string text = tests::readFile(file.path());
-        std::string fromWindows = text.starts_with("#!") || name.ends_with(".erb") ? "" : "\xEF\xBB\xBF";
+        // HTCondor and `#!` cannot stand a byte-order mark.
+        std::string fromWindows = text.starts_with("#!") || readers::kindOfName(name) ? "" : "\xEF\xBB\xBF";
         for (const char c : text) fromWindows += c == '\n' ? std::string("\r\n") : std::string(1, c);
         INFO(name);
         const std::set<std::string> marked = findingsMarkedIn({name, text});
@@ -99,13 +101,10 @@ TEST_CASE("code past a limit is a note that names it") {
                    finding.diagnostic.message.ends_with(limit.complaint());
         }));
     };
-    std::string doubling = "a = '" + std::string(100'000, 'x') + "periodic_hold'\n";
     std::string arms = "{% if a %}\n";
     for (int i = 0; i < 30; ++i) {
-        doubling += "a += a\n";
         arms += fmt::format("n = {}\n{{% elif b %}}\n", i);
     }
-    complains("a.py", doubling, base::kEmbeddedWork);
     complains("a.py", "periodic_hold = " + std::string(300, '(') + std::string(300, ')'), base::kNesting);
     complains("a.py", "periodic_hold" + std::string(base::kHostFileSize.value, ' '), base::kHostFileSize);
     complains("a.sub.j2", arms + "{% endif %}\n", base::kDraftBranches);

@@ -35,3 +35,6 @@ END
 
 condor_submit a.sub -append 'periodic_remove = CommittedTime > 100' # finds frozen-attribute
 grep -c 'periodic_hold = (' a.sub
+
+if [ -z "$5" ]; then seconds=$6; else seconds=0; fi
+echo "periodic_remove = JobStatus == 2 && time() - JobCurrentStartDate > $seconds" > d.sub
