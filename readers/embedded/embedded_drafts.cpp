@@ -154,7 +154,7 @@ private:
             for (const WrittenLine& line : lines) {
                 for (const std::string& name : macrosUsedIn(line.text.text())) used.insert(base::lower(name));
             }
-            // A name that is set again has another value on another path, so each gets a branch.
+            // Each value that a policy is given gets a branch. Of any other name, the last value counts.
             Passage kept;
             base::NameMap<std::pair<std::size_t, std::size_t>> settings;
             base::Location first;
@@ -172,7 +172,7 @@ private:
                 auto& [condition, arm] = settings.try_emplace(line.name, settings.size(), 0).first->second;
                 const bool addsToItself =
                     base::lower(line.value()).find("$(" + base::lower(line.name)) != std::string::npos;
-                if (!addsToItself) ++arm;
+                if (isPolicy(line) && !addsToItself) ++arm;
                 kept.push_back({isPolicy(line) ? line.text : trusted(line), {{condition, arm}}});
             }
             if (!first) continue;

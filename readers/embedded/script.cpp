@@ -128,12 +128,14 @@ Passage Script::textOf(ScriptValue value, const base::Location& place, std::stri
         return passageOf(holeAt(place, name));
     }
     for (Snippet& snippet : value.text) {
-        if (!name.empty() && !snippet.branches.empty() && snippet.text.text() == "0") snippet.text = holeAt(place, name);
+        if (!name.empty() && !snippet.branches.empty() && snippet.text.text() == "0")
+            snippet.text = holeAt(place, name);
     }
     // What is wrong with a lone word, such as a unit, is wrong where it is used.
     if (!name.empty() && std::ranges::all_of(text, isMacroNameCharacter) && !hasHole(text)) {
         for (Snippet& snippet : value.text) {
-            if (!snippet.text.empty() && !hasHole(snippet.text.text())) snippet.text = textAt(place, snippet.text.text());
+            if (!snippet.text.empty() && !hasHole(snippet.text.text()))
+                snippet.text = textAt(place, snippet.text.text());
         }
     }
     return std::move(value.text);

@@ -81,3 +81,9 @@ def items(schedd):
 
 def profile(job):
     job.add_profiles(CONDOR, key="periodic_remove", value="CommittedTime > 107")  # finds frozen-attribute
+
+
+def replaced_request(job):
+    job.add_condor_cmd("request_memory", "1024")
+    job.add_condor_cmd("request_memory", "ifThenElse(isUndefined(MemoryUsage), 1024, 2 * MemoryUsage)")
+    job.add_condor_cmd("periodic_release", "HoldReasonCode == 34 && NumJobStarts < 3")
