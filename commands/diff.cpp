@@ -14,7 +14,7 @@ namespace {
 
 using base::Diagnostic;
 using base::InputError;
-using prover::Subject;
+using prover::ProofSubject;
 
 constexpr std::size_t kMostJobsCompared = 200;
 
@@ -49,7 +49,7 @@ std::array<DiffResult::Compared, 2> whatIsCompared(const DiffRequest& request, c
 }
 
 /// One for a configuration; for a submit file, one for each job up to one past the most that are compared.
-std::vector<Subject> subjectsOf(const DiffResult::Compared& compared, PoolInputs& pool) {
+std::vector<ProofSubject> subjectsOf(const DiffResult::Compared& compared, PoolInputs& pool) {
     policy::PolicyFiles files{.config = pool.request().configPaths};
     if (compared.isSubmitFile) {
         files.submit = compared.path;
@@ -57,7 +57,7 @@ std::vector<Subject> subjectsOf(const DiffResult::Compared& compared, PoolInputs
         files.config.push_back(compared.path);
     }
     policy::PolicyLoader loader(files, pool.options(compared.release));
-    std::vector<Subject> subjects;
+    std::vector<ProofSubject> subjects;
     if (compared.isSubmitFile) {
         std::set<std::size_t> procs;
         while (procs.size() <= kMostJobsCompared) procs.insert(procs.size());
@@ -68,18 +68,17 @@ std::vector<Subject> subjectsOf(const DiffResult::Compared& compared, PoolInputs
         subjects.emplace_back(loader.config(), pool.options(compared.release));
     }
     pool.say(loader.notes());
-    pool.say(subjects.front().policy().warnings());
     return subjects;
 }
 
-prover::Comparison compareEachJob(const std::array<std::vector<Subject>, 2>& subjects, prover::Solver& solver) {
+prover::Comparison compareEachJob(const std::array<std::vector<ProofSubject>, 2>& subjects, prover::Solver& solver) {
     prover::Comparison all;
     std::set<std::pair<std::string, std::string>> seen;
     const std::size_t jobs = std::max(subjects[0].size(), subjects[1].size());
     for (std::size_t proc = 0; proc < std::min(jobs, kMostJobsCompared); ++proc) {
         // A job that only one file queues is set beside the other's last.
-        const Subject& old = subjects[0][std::min(proc, subjects[0].size() - 1)];
-        const Subject& changed = subjects[1][std::min(proc, subjects[1].size() - 1)];
+        const ProofSubject& old = subjects[0][std::min(proc, subjects[0].size() - 1)];
+        const ProofSubject& changed = subjects[1][std::min(proc, subjects[1].size() - 1)];
         if (!seen.emplace(policyKeyOf(old), policyKeyOf(changed)).second) continue;
         prover::Comparison one = compare(old, changed, solver);
         for (prover::Difference& difference : one.differences)

@@ -25,7 +25,7 @@ tests:
       where: ExitBySignal =?= false && ExitCode =?= 0
       never: held
 
-  - name: the rule is never an error
+  - name: the rule is never undefined
     htcondor: [8.6, 25]
     for-all:
-      never: error
+      never: undefined

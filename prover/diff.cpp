@@ -36,7 +36,7 @@ std::string textOfJob(const readers::Job& job) {
 
 class Comparer {
 public:
-    Comparer(const Subject& old, const Subject& changed, Solver& solver)
+    Comparer(const ProofSubject& old, const ProofSubject& changed, Solver& solver)
         : old_(old), changed_(changed), solver_(solver), isUpgrade_(old.release() != changed.release()) {}
 
     Comparison compareJobs() {
@@ -44,7 +44,7 @@ public:
         ask(*submissionQuestion());
         for (const std::string& name : attributesToCompare()) ask(*attributeQuestion(name));
         base::NameMap<bool> asked;
-        for (const Subject* subject : {&old_, &changed_}) {
+        for (const ProofSubject* subject : {&old_, &changed_}) {
             for (const PolicyExpression& knob : subject->pool()) {
                 const bool isKnob = knob.origin == policy::Origin::Machine || knob.role == policy::Role::CoolDown;
                 const bool isWhole = knob.part == policy::Part::Condition || knob.part == policy::Part::Amount;
@@ -71,7 +71,7 @@ private:
             if ((!kind || kind->role == policy::Role::Request) && seen.emplace(name, true).second)
                 names.push_back(name);
         };
-        for (const Subject* subject : {&old_, &changed_}) {
+        for (const ProofSubject* subject : {&old_, &changed_}) {
             std::ranges::for_each(attributesTransformed(*subject), add);
             if (!subject->hasOneJob()) continue;
             for (const readers::JobAttribute& attribute : subject->job().attributes) {
@@ -84,14 +84,14 @@ private:
         return names;
     }
 
-    const Subject& old_;
-    const Subject& changed_;
+    const ProofSubject& old_;
+    const ProofSubject& changed_;
     Solver& solver_;
     bool isUpgrade_;
     Comparison comparison_;
 };
 
-std::string holdDescriptionsOf(const Subject& subject) {
+std::string holdDescriptionsOf(const ProofSubject& subject) {
     std::string all;
     for (const policy::RulePtr& rule : subject.policy().allRules()) {
         if (actionOf(rule->role) == Action::Hold && !rule->reason) all += rule->description + '\n';
@@ -100,7 +100,7 @@ std::string holdDescriptionsOf(const Subject& subject) {
 }
 
 /// The text of a hold is compared as wording, which is safe only while no rule reads it.
-void checkThatReasonsAreUnread(const Subject& old, const Subject& changed, Comparison& comparison) {
+void checkThatReasonsAreUnread(const ProofSubject& old, const ProofSubject& changed, Comparison& comparison) {
     const auto isOfHold = [](const Difference& each) {
         return severityOf(each.treatments[0].action) == severityOf(Action::Hold);
     };
@@ -114,8 +114,8 @@ void checkThatReasonsAreUnread(const Subject& old, const Subject& changed, Compa
                  .note("the rules are compared for any one text, so that rule is taken to read both texts alike")});
 }
 
-void checkThatRoutesAreEqual(const Subject& old, const Subject& changed, Comparison& comparison) {
-    const auto routesOf = [](const Subject& subject) {
+void checkThatRoutesAreEqual(const ProofSubject& old, const ProofSubject& changed, Comparison& comparison) {
+    const auto routesOf = [](const ProofSubject& subject) {
         std::string all;
         for (const policy::Transform& each : subject.pool().transforms) {
             if (each.kind != policy::Transform::Kind::Schedd && each.state == policy::Transform::State::InForce)
@@ -127,6 +127,20 @@ void checkThatRoutesAreEqual(const Subject& old, const Subject& changed, Compari
     comparison.assumptions.add(
         {.kind = "routes-not-compared",
          .detail = base::Diagnostic("the job router's routes differ, and routed jobs are not compared")});
+}
+
+/// A setting that is not applied cannot make two policies differ that both have it.
+bool isLeftOutOfBoth(const base::Assumption& assumption, const ProofSubject& old, const ProofSubject& changed) {
+    const auto settingIn = [&](const ProofSubject& subject) {
+        const readers::JobAttribute* attribute = subject.job().find(assumption.subject);
+        std::string text = attribute != nullptr ? grammar::print(attribute->expression->root) : "";
+        using enum readers::Daemon;
+        for (const readers::Daemon daemon : {Schedd, Shadow, Startd, Starter})
+            text += '\n' + subject.config().lookup(assumption.subject, daemon).value_or(base::MappedText()).text();
+        return text;
+    };
+    return (assumption.kind == "unapplied-knob" || assumption.kind == "unapplied-command") && old.release() == changed.release() &&
+           settingIn(old) == settingIn(changed);
 }
 
 bool isOfOneKind(const Difference& left, const Difference& right) {
@@ -181,7 +195,7 @@ void Comparison::add(const Comparison& more) {
     assumptions.add(more.assumptions);
 }
 
-std::string policyKeyOf(const Subject& subject) {
+std::string policyKeyOf(const ProofSubject& subject) {
     readers::Job relevant = subject.job();
     std::erase_if(relevant.attributes, [&](const readers::JobAttribute& each) {
         return !policy::kindOfJobAttribute(each.name) && !steersJob(each.name) && !subject.mentions(each.name);
@@ -189,12 +203,12 @@ std::string policyKeyOf(const Subject& subject) {
     return textOfJob(relevant);
 }
 
-Comparison compare(const Subject& old, const Subject& changed, Solver& solver) {
+Comparison compare(const ProofSubject& old, const ProofSubject& changed, Solver& solver) {
     Comparison comparison = Comparer(old, changed, solver).compareJobs();
     // What a pool gives a job that asks for nothing is part of its policy too.
     if (!old.hasOneJob() && textOfJob(old.job()) != textOfJob(changed.job())) {
-        const Subject oldDefault(old.config(), old.readOptions(), old.job());
-        const Subject newDefault(changed.config(), changed.readOptions(), changed.job());
+        const ProofSubject oldDefault(old.config(), old.readOptions(), old.job());
+        const ProofSubject newDefault(changed.config(), changed.readOptions(), changed.job());
         comparison.add(Comparer(oldDefault, newDefault, solver).compareJobs());
     }
     for (Difference& difference : comparison.differences) difference.showing = showingOf(difference, old, changed);
@@ -202,8 +216,11 @@ Comparison compare(const Subject& old, const Subject& changed, Solver& solver) {
     if (old.release() != changed.release()) compareReleases(old, changed, comparison);
     checkThatReasonsAreUnread(old, changed, comparison);
     checkThatRoutesAreEqual(old, changed, comparison);
-    comparison.assumptions.add(old.assumptions());
-    comparison.assumptions.add(changed.assumptions());
+    for (const ProofSubject* subject : {&old, &changed}) {
+        for (const base::Assumption& each : subject->assumptions()) {
+            if (!isLeftOutOfBoth(each, old, changed)) comparison.assumptions.add(each);
+        }
+    }
     return comparison;
 }
 

@@ -39,7 +39,7 @@ struct Difference {
     std::string policy;                             ///< The rule, attribute or knob.
     std::array<Treatment, 2> treatments;            ///< Old and new.
     std::array<std::vector<base::Label>, 2> lines;  ///< What each says there, with its values.
-    std::optional<Example> example;                 ///< For all but a setting and a run.
+    std::optional<ExampleJob> example;                 ///< For all but a setting and a run.
     std::optional<Showing> showing;
     std::array<std::optional<base::Seconds>, 2> times;  ///< For a run: when each acts, since submission.
     std::optional<std::size_t> proc;                    ///< Which job of a submit file that queues several.
@@ -66,9 +66,9 @@ struct Comparison {
 };
 
 /// Equal for two jobs of one pool that compare() cannot tell apart.
-std::string policyKeyOf(const Subject& subject);
+std::string policyKeyOf(const ProofSubject& subject);
 
 /// Proves that the two treat every job alike, or finds each kind of difference. Throws LimitError.
-Comparison compare(const Subject& old, const Subject& changed, Solver& solver);
+Comparison compare(const ProofSubject& old, const ProofSubject& changed, Solver& solver);
 
 }  // namespace holdcheck::prover

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "grammar/printer.h"
 #include "prover/search.h"
 #include "simulator/report/labels.h"
 
@@ -50,6 +51,40 @@ const RuleSteps* ruleToShow(const std::vector<RuleSteps>& rules, const Treatment
     return &*std::ranges::find(rules, theirs->role, &RuleSteps::role);
 }
 
+/// The clauses of a chain of `||`, as far as they were evaluated.
+std::vector<const evaluator::Step*> clausesOf(const evaluator::Step& chain) {
+    std::vector<const evaluator::Step*> clauses;
+    for (std::vector waiting{&chain}; !waiting.empty();) {
+        const evaluator::Step* const step = waiting.back();
+        waiting.pop_back();
+        if (step->node->op != grammar::Op::Or) {
+            clauses.push_back(step);
+            continue;
+        }
+        for (auto operand = step->operands.rbegin(); operand != step->operands.rend(); ++operand) waiting.push_back(&*operand);
+    }
+    return clauses;
+}
+
+/// Every clause of a rule that stays quiet is false. Those worth showing are the ones that the other side lacks.
+std::vector<base::Label> linesOfChangedClauses(const evaluator::Step& quiet, const RuleSteps* other) {
+    constexpr std::size_t kMostLabels = 12;
+    if (other == nullptr) return linesOf(quiet);
+    std::set<std::string> theirs;
+    grammar::forEachNode(other->condition.expression->root, [&](const grammar::Node& node) {
+        if (node.op != grammar::Op::Or) return;
+        for (const grammar::Node& clause : node.operands) {
+            if (clause.bare().op != grammar::Op::Or) theirs.insert(grammar::print(clause.bare()));
+        }
+    });
+    std::vector<base::Label> lines;
+    for (const evaluator::Step* clause : clausesOf(quiet)) {
+        if (lines.size() < kMostLabels && !theirs.contains(grammar::print(*clause->node)))
+            std::ranges::move(linesOf(*clause), std::back_inserter(lines));
+    }
+    return lines.empty() || theirs.empty() ? linesOf(quiet) : lines;
+}
+
 std::vector<base::Label> valueLine(const evaluator::Step& step) {
     const base::Location place = step.expression->locate(*step.node);
     return place ? std::vector{base::Label{place, simulator::briefly(step.value)}} : std::vector<base::Label>();
@@ -57,12 +92,12 @@ std::vector<base::Label> valueLine(const evaluator::Step& step) {
 
 class DifferenceSearch {
 public:
-    DifferenceSearch(const Question& question, const Subject& old, const Subject& changed, Solver& solver,
+    DifferenceSearch(const Question& question, const ProofSubject& old, const ProofSubject& changed, Solver& solver,
                      Comparison& comparison)
         : question_(question), subjects_{&old, &changed}, solver_(solver), comparison_(comparison) {}
 
     void searchAt(Stage stage) {
-        World world(*subjects_[0], *subjects_[1], stage);
+        JobWorld world(*subjects_[0], *subjects_[1], stage);
         bool computesAlike =
             world.theory.takeIdealisedSteps().empty() || subjects_[0]->queueKey() == subjects_[1]->queueKey();
         std::array<Answer, 2> answers{question_.ask(world.sides[0])};
@@ -94,10 +129,10 @@ public:
 private:
     using Treatments = std::array<Treatment, 2>;
 
-    Sought findEach(World& world, const std::array<Answer, 2>& answers, Fact goal, std::vector<Difference>& found,
+    Sought findEach(JobWorld& world, const std::array<Answer, 2>& answers, Fact goal, std::vector<Difference>& found,
                     bool isWording) {
         for (const Difference& known : found) goal = goal && !isOfKind(answers, known.treatments);
-        const auto isNewKind = [&](const Example& example) {
+        const auto isNewKind = [&](const ExampleJob& example) {
             const std::array replays{Replay(*subjects_[0], 0, example), Replay(*subjects_[1], 1, example)};
             if (question_.needsQueuedJob() && (replays[0].isRefused() || replays[1].isRefused())) return false;
             const Treatments treatments{question_.replay(replays[0]), question_.replay(replays[1])};
@@ -144,7 +179,7 @@ private:
         return is;
     }
 
-    Difference describe(Example example, bool isWording) const {
+    Difference describe(ExampleJob example, bool isWording) const {
         const std::array replays{Replay(*subjects_[0], 0, example), Replay(*subjects_[1], 1, example)};
         Difference made{.treatments = {question_.replay(replays[0]), question_.replay(replays[1])},
                         .example = std::move(example)};
@@ -163,7 +198,9 @@ private:
             if (made.kind == Difference::Kind::Value) {
                 made.lines[side] = valueLine(rule->condition);
             } else if (!isWording && !isOneRule) {
-                made.lines[side] = linesOf(rule->condition);
+                const bool isQuiet = made.treatments[side].action == Action::None && rule->condition.value.isNumber();
+                const RuleSteps* other = ruleToShow(rules[1 - side], made.treatments[1 - side], made.treatments[side], rules[side]);
+                made.lines[side] = isQuiet ? linesOfChangedClauses(rule->condition, other) : linesOf(rule->condition);
             } else if (part) {
                 made.lines[side] = isWording ? valueLine(*part) : linesOf(*part);
             }
@@ -172,7 +209,7 @@ private:
     }
 
     const Question& question_;
-    std::array<const Subject*, 2> subjects_;
+    std::array<const ProofSubject*, 2> subjects_;
     Solver& solver_;
     Comparison& comparison_;
     bool countsSubcodes_ = false;
@@ -182,7 +219,7 @@ private:
 
 }  // namespace
 
-void findDifferences(const Question& question, const Subject& old, const Subject& changed, Solver& solver,
+void findDifferences(const Question& question, const ProofSubject& old, const ProofSubject& changed, Solver& solver,
                      Comparison& comparison) {
     DifferenceSearch search(question, old, changed, solver, comparison);
     for (const Stage stage : question.stages()) search.searchAt(stage);

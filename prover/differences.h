@@ -6,7 +6,7 @@
 namespace holdcheck::prover {
 
 /// Adds to `comparison` each kind of job that the two subjects answer the question differently for.
-void findDifferences(const Question& question, const Subject& old, const Subject& changed, Solver& solver,
+void findDifferences(const Question& question, const ProofSubject& old, const ProofSubject& changed, Solver& solver,
                      Comparison& comparison);
 
 /// Labels on the clauses that decided a rule's value.

@@ -6,7 +6,7 @@
 namespace holdcheck::prover {
 namespace {
 
-simulator::Simulator simulatorFor(const Subject& subject) {
+simulator::Simulator simulatorFor(const ProofSubject& subject) {
     const auto recorded = subject.hasOneJob() ? policy::RecordedPolicy::Ignore : policy::RecordedPolicy::Apply;
     return simulator::Simulator(
         policy::Policy(subject.job(), subject.config(), subject.pool(), subject.release(), recorded));
@@ -20,7 +20,7 @@ bool isCountable(const Difference& difference) {
 
 }  // namespace
 
-HistoryCounter::HistoryCounter(const Subject& old, const Subject& changed, std::vector<Difference>& differences)
+HistoryCounter::HistoryCounter(const ProofSubject& old, const ProofSubject& changed, std::vector<Difference>& differences)
     : simulators_{simulatorFor(old), simulatorFor(changed)}, differences_(differences) {
     for (Difference& difference : differences_) {
         if (isCountable(difference)) difference.realJobs = 0;

@@ -10,7 +10,7 @@ namespace holdcheck::prover {
 class HistoryCounter {
 public:
     /// `differences` must outlive it.
-    HistoryCounter(const Subject& old, const Subject& changed, std::vector<Difference>& differences);
+    HistoryCounter(const ProofSubject& old, const ProofSubject& changed, std::vector<Difference>& differences);
 
     /// Throws LimitError.
     void add(const readers::Trace& trace);

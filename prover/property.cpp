@@ -54,7 +54,7 @@ private:
 
 class PropertyProof {
 public:
-    PropertyProof(const Property& property, const Subject& subject, Solver& solver)
+    PropertyProof(const Property& property, const ProofSubject& subject, Solver& solver)
         : property_(property), subject_(subject), solver_(solver) {}
 
     PropertyResult run() {
@@ -101,7 +101,7 @@ private:
     bool isBrokenAt(const Question& question, Stage stage) {
         // A job is run again only as it exits, so `always` cannot mean any other time.
         if (property_.outcome == Outcome::Requeued && stage != Stage::Exit) return false;
-        World world(subject_, subject_, stage);
+        JobWorld world(subject_, subject_, stage);
         Side& side = world.sides[0];
         Fact isMeant = question.needsQueuedJob() ? side.isQueued() : Fact(true);
         if (property_.where)
@@ -127,7 +127,7 @@ private:
             !solver_.solve(world.theory.formula(), isMeant && (isOfValue() ? isEvaluated : Fact(true))).isImpossible;
 
         Sought sought = seek(world, isMeant && breaks, solver_,
-                             [&](const Example& example) { return breach(question, example).has_value(); });
+                             [&](const ExampleJob& example) { return breach(question, example).has_value(); });
         if (sought.example) {
             result_ = *breach(question, *sought.example);
             return true;
@@ -141,7 +141,7 @@ private:
     }
 
     /// What the real evaluator makes of the example, if that breaks the property.
-    std::optional<PropertyResult> breach(const Question& question, const Example& example) const {
+    std::optional<PropertyResult> breach(const Question& question, const ExampleJob& example) const {
         const Replay replay(subject_, 0, example);
         if (question.needsQueuedJob() && replay.isRefused()) return std::nullopt;
         if (property_.where) {
@@ -176,7 +176,7 @@ private:
     }
 
     const Property& property_;
-    const Subject& subject_;
+    const ProofSubject& subject_;
     Solver& solver_;
     PropertyResult result_;
     bool meetsJob_ = false;
@@ -191,7 +191,7 @@ const std::vector<std::string_view>& outcomeNames() {
     return names;
 }
 
-PropertyResult prove(const Property& property, const Subject& subject, Solver& solver) {
+PropertyResult prove(const Property& property, const ProofSubject& subject, Solver& solver) {
     return PropertyProof(property, subject, solver).run();
 }
 

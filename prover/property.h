@@ -34,12 +34,12 @@ struct PropertyResult {
 
     Verdict verdict = Verdict::Proved;
     std::string why;  ///< A phrase, for all but Proved.
-    std::optional<Example> example;
+    std::optional<ExampleJob> example;
     std::vector<base::Label> lines;
     Idealised idealised;
 };
 
 /// Throws LimitError.
-PropertyResult prove(const Property& property, const Subject& subject, Solver& solver);
+PropertyResult prove(const Property& property, const ProofSubject& subject, Solver& solver);
 
 }  // namespace holdcheck::prover

@@ -58,7 +58,7 @@ Treatment treatmentIn(const Event& event) {
     return treatment;
 }
 
-readers::Config withoutMemoryLimit(const Subject& subject) {
+readers::Config withoutMemoryLimit(const ProofSubject& subject) {
     readers::ReadOptions options = subject.readOptions();
     options.defines.emplace_back("CGROUP_MEMORY_LIMIT_POLICY", "none");
     return subject.config().reread(options);
@@ -66,11 +66,11 @@ readers::Config withoutMemoryLimit(const Subject& subject) {
 
 std::optional<std::array<simulator::Run, 2>> runsOf(const Showing& showing,
                                                     const std::vector<ExampleAttribute>& settings,
-                                                    const std::array<const Subject*, 2>& subjects) {
+                                                    const std::array<const ProofSubject*, 2>& subjects) {
     std::array<simulator::Run, 2> runs;
     try {
         for (const std::size_t side : {0, 1}) {
-            const Subject& subject = *subjects[side];
+            const ProofSubject& subject = *subjects[side];
             readers::Job job = subject.job();
             for (const ExampleAttribute& each : settings) job.set({each.name, expressionFor(each.values[1])});
             const readers::Config config = showing.liftsMemoryLimit ? withoutMemoryLimit(subject) : subject.config();
@@ -86,7 +86,7 @@ std::optional<std::array<simulator::Run, 2>> runsOf(const Showing& showing,
 }
 
 /// Workloads that come near the example, the likeliest first.
-std::vector<std::string> workloadsLike(const Example& example) {
+std::vector<std::string> workloadsLike(const ExampleJob& example) {
     const auto ageOf = [&](std::string_view date) {
         return static_cast<double>(example.now) - example.numberOf(date).value_or(static_cast<double>(example.now));
     };
@@ -115,7 +115,7 @@ std::vector<std::string> workloadsLike(const Example& example) {
     return workloads;
 }
 
-std::vector<Showing> showingsLike(const Example& example, const Subject& subject) {
+std::vector<Showing> showingsLike(const ExampleJob& example, const ProofSubject& subject) {
     const policy::Pool& pool = subject.policy().pool();
     std::vector<Showing> showings;
     for (const std::string& workload : workloadsLike(example)) {
@@ -128,7 +128,7 @@ std::vector<Showing> showingsLike(const Example& example, const Subject& subject
 }
 
 /// What the job is submitted with. With `history`, also the counts and the hold that its life so far would have left.
-std::vector<ExampleAttribute> settingsFor(const Example& example, bool history) {
+std::vector<ExampleAttribute> settingsFor(const ExampleJob& example, bool history) {
     std::vector<ExampleAttribute> settings;
     for (const ExampleAttribute& each : example.attributes) {
         const htcondor::AttributeInfo* info = htcondor::findAttribute(each.name);
@@ -188,7 +188,7 @@ const Difference* differenceBehind(const Divergence& divergence, const std::vect
     return near;
 }
 
-std::optional<Showing> showingOf(const Difference& difference, const Subject& old, const Subject& changed) {
+std::optional<Showing> showingOf(const Difference& difference, const ProofSubject& old, const ProofSubject& changed) {
     if (difference.kind != Difference::Kind::Action || difference.example->stage == Stage::Submission)
         return std::nullopt;
     const std::size_t plain = settingsFor(*difference.example, false).size();
@@ -207,7 +207,7 @@ std::optional<Showing> showingOf(const Difference& difference, const Subject& ol
     return std::nullopt;
 }
 
-void compareReleases(const Subject& old, const Subject& changed, Comparison& comparison) {
+void compareReleases(const ProofSubject& old, const ProofSubject& changed, Comparison& comparison) {
     for (const simulator::WorkloadInfo& workload : simulator::allWorkloads()) {
         const Showing showing{std::string(workload.name)};
         const auto runs = runsOf(showing, {}, {&old, &changed});

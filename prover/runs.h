@@ -21,9 +21,9 @@ std::optional<Divergence> divergenceOf(const simulator::Run& old, const simulato
 const Difference* differenceBehind(const Divergence& divergence, const std::vector<const Difference*>& differences);
 
 /// A workload like the difference's example, if the simulator shows the difference on one.
-std::optional<Showing> showingOf(const Difference& difference, const Subject& old, const Subject& changed);
+std::optional<Showing> showingOf(const Difference& difference, const ProofSubject& old, const ProofSubject& changed);
 
 /// Adds what no single check shows: how two releases take the standard workloads through their lives.
-void compareReleases(const Subject& old, const Subject& changed, Comparison& comparison);
+void compareReleases(const ProofSubject& old, const ProofSubject& changed, Comparison& comparison);
 
 }  // namespace holdcheck::prover

@@ -8,7 +8,7 @@ namespace {
 
 constexpr int kMostRounds = 14;
 
-using Confirm = std::function<bool(const Example&)>;
+using Confirm = std::function<bool(const ExampleJob&)>;
 
 /// The dial's round values, and then the present value with fewer and fewer digits lost.
 std::vector<double> valuesToTry(const Dial& dial, double present) {
@@ -25,7 +25,7 @@ std::vector<double> valuesToTry(const Dial& dial, double present) {
 }
 
 /// Turns each dial to the first of its values at which `kept` and `accepts` still hold.
-Assignment rounded(World& world, Assignment assignment, const std::vector<Fact>& kept,
+Assignment rounded(JobWorld& world, Assignment assignment, const std::vector<Fact>& kept,
                    const std::function<bool(const Assignment&)>& accepts) {
     const std::vector<Dial>& dials = world.space.dials();
     // Twice, since one value may leave room for another.
@@ -52,7 +52,7 @@ Assignment rounded(World& world, Assignment assignment, const std::vector<Fact>&
 }
 
 /// The example, rounded if the real evaluator agrees. Nothing if it does not even agree with the solver's own.
-std::optional<Example> confirmedExample(World& world, Fact goal, const Assignment& found,
+std::optional<ExampleJob> confirmedExample(JobWorld& world, Fact goal, const Assignment& found,
                                         const std::vector<Wish>& wishes, const Confirm& confirms) {
     std::vector<Fact> kept = world.theory.formula().requirements();
     kept.push_back(goal);
@@ -62,7 +62,7 @@ std::optional<Example> confirmedExample(World& world, Fact goal, const Assignmen
     // Rounding can move an example off a threshold, but mends no wrong guess at a function.
     const bool isReal = confirms(world.space.exampleFor(found));
     if (!isReal && world.theory.hasOpaqueCalls()) return std::nullopt;
-    Example quick = world.space.exampleFor(rounded(world, found, kept, [](const Assignment&) { return true; }));
+    ExampleJob quick = world.space.exampleFor(rounded(world, found, kept, [](const Assignment&) { return true; }));
     if (confirms(quick)) return quick;
     if (!isReal) return std::nullopt;
     return world.space.exampleFor(rounded(world, found, kept, [&](Assignment tried) {
@@ -72,7 +72,7 @@ std::optional<Example> confirmedExample(World& world, Fact goal, const Assignmen
 }
 
 /// That every string of the job is one of `samples`, for which the opaque functions have been asked.
-Fact usesOnly(World& world, const Samples& samples) {
+Fact usesOnly(JobWorld& world, const Samples& samples) {
     Fact all = samples.areOnDates;
     for (const Symbolic& value : world.space.values()) {
         if (value.isString.isFalse() || value.known) continue;
@@ -96,7 +96,7 @@ Fact movesAway(const std::vector<Dial>& dials, const Assignment& assignment) {
 
 }  // namespace
 
-Sought seek(World& world, Fact goal, Solver& solver, const Confirm& confirms) {
+Sought seek(JobWorld& world, Fact goal, Solver& solver, const Confirm& confirms) {
     if (goal.isFalse()) return {.isImpossible = true};
     const std::vector<Wish> wishes = world.space.wishes();
     std::vector<Fact> wished;
@@ -115,7 +115,7 @@ Sought seek(World& world, Fact goal, Solver& solver, const Confirm& confirms) {
         if (!solution.assignment)
             return {.whyUndecided =
                         solver.isOutOfTime() ? "the solver's time ran out" : "the solver could not decide it"};
-        if (std::optional<Example> example = confirmedExample(world, goal, *solution.assignment, wishes, confirms))
+        if (std::optional<ExampleJob> example = confirmedExample(world, goal, *solution.assignment, wishes, confirms))
             return {.example = std::move(example)};
 
         const bool hasLearnt = world.theory.learnFrom(*solution.assignment);

@@ -11,10 +11,10 @@ using evaluator::Value;
 using policy::Pool;
 using readers::Daemon;
 
-struct Setting {
+struct PoolSetting {
     std::string_view knob;
     Daemon daemon;
-    Value (*valueIn)(const Pool&);
+    Value (*valueIn)(const Pool&) = nullptr;  ///< Null to compare the text.
     bool timesRules = false;
 };
 
@@ -43,9 +43,9 @@ Value roundingIn(const Pool& pool) {
 }
 
 // `SYSTEM_MAX_RELEASES` is compared with the release rules, which it limits.
-const std::vector<Setting>& poolSettings() {
+const std::vector<PoolSetting>& poolSettings() {
     using policy::Attr;
-    static const std::vector<Setting> settings{
+    static const std::vector<PoolSetting> settings{
         {"PERIODIC_EXPR_INTERVAL", Daemon::Schedd, secondsIn<&Pool::scheddInterval>, true},
         {"PERIODIC_EXPR_INTERVAL", Daemon::Shadow, secondsIn<&Pool::shadowInterval>, true},
         {"STARTER_INITIAL_UPDATE_INTERVAL", Daemon::Starter, secondsIn<&Pool::firstUpdate>, true},
@@ -57,6 +57,12 @@ const std::vector<Setting>& poolSettings() {
         {"STARTD_ENFORCE_DISK_LIMITS", Daemon::Startd, switchIn<&Pool::limitsDisk>},
         {"GRACEFULLY_REMOVE_JOBS", Daemon::Shadow, switchIn<&Pool::removesGracefully>},
         {"SCHEDULER_UNIVERSE_COOL_DOWN_DURATION", Daemon::Schedd, secondsIn<&Pool::schedulerCoolDown>},
+        {"PERIODIC_EXPR_TIMESLICE", Daemon::Schedd},
+        {"MAX_PERIODIC_EXPR_INTERVAL", Daemon::Schedd},
+        {"KILLING_TIMEOUT", Daemon::Startd},
+        {"DEFAULT_JOB_MAX_RETRIES", Daemon::None},
+        {"SYSTEM_JOB_MACHINE_ATTRS", Daemon::Schedd},
+        {"SYSTEM_JOB_MACHINE_ATTRS_HISTORY_LENGTH", Daemon::Schedd},
         {"SCHEDD_ROUND_ATTR_ResidentSetSize", Daemon::Schedd, roundingIn<Attr::ResidentSetSize>},
         {"SCHEDD_ROUND_ATTR_ImageSize", Daemon::Schedd, roundingIn<Attr::ImageSize>},
         {"SCHEDD_ROUND_ATTR_DiskUsage", Daemon::Schedd, roundingIn<Attr::DiskUsage>},
@@ -67,17 +73,19 @@ const std::vector<Setting>& poolSettings() {
 
 }  // namespace
 
-std::vector<Difference> differentSettings(const Subject& old, const Subject& changed) {
+std::vector<Difference> differentSettings(const ProofSubject& old, const ProofSubject& changed) {
     const bool isUpgrade = old.release() != changed.release();
     std::vector<Difference> differences;
-    for (const Setting& setting : poolSettings()) {
+    for (const PoolSetting& setting : poolSettings()) {
         if (isUpgrade && (!setting.timesRules || changed.policy().allRules().empty())) continue;
         Difference made{.kind = Difference::Kind::Setting, .policy = std::string(setting.knob)};
         for (const std::size_t side : {0, 1}) {
-            const Subject& subject = side == 0 ? old : changed;
-            made.treatments[side] = {
-                .action = Action::Sets, .rule = made.policy, .value = setting.valueIn(subject.policy().pool())};
+            const ProofSubject& subject = side == 0 ? old : changed;
             const std::optional<base::MappedText> text = subject.config().lookup(setting.knob, setting.daemon);
+            const Value value = setting.valueIn != nullptr ? setting.valueIn(subject.policy().pool())
+                                : text                     ? Value::ofString(text->text())
+                                                           : Value();
+            made.treatments[side] = {.action = Action::Sets, .rule = made.policy, .value = value};
             if (text && text->locateAll()) made.lines[side] = {{text->locateAll()}};
         }
         const auto saysTheSame = [&](const Difference& earlier) {

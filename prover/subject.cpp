@@ -31,7 +31,7 @@ bool usesMacros(const policy::Transform& transform) {
 
 }  // namespace
 
-Subject::Subject(readers::Config config, readers::ReadOptions options, std::optional<readers::Job> job)
+ProofSubject::ProofSubject(readers::Config config, readers::ReadOptions options, std::optional<readers::Job> job)
     : config_(std::move(config)),
       options_(std::move(options)),
       hasOneJob_(job.has_value()),
@@ -62,7 +62,7 @@ Subject::Subject(readers::Config config, readers::ReadOptions options, std::opti
     for (const std::string& knob : knobs) queueKey_ += knob + '\n';
 }
 
-std::vector<const policy::Transform*> Subject::transforms() const {
+std::vector<const policy::Transform*> ProofSubject::transforms() const {
     std::vector<const policy::Transform*> applied;
     for (const policy::Transform& transform : pool_.transforms) {
         if (transform.kind == policy::Transform::Kind::Schedd && transform.state == policy::Transform::State::InForce)
@@ -71,11 +71,11 @@ std::vector<const policy::Transform*> Subject::transforms() const {
     return applied;
 }
 
-base::Assumptions Subject::assumptions() const {
+base::Assumptions ProofSubject::assumptions() const {
     base::Assumptions kept;
-    // Where a simulation makes up an owner, a proof covers them all.
+    // These are about the one job that a simulation would make up, and a proof covers them all.
     for (const base::Assumption& each : policy_.assumptions()) {
-        if (each.kind != "made-up-attribute") kept.add(each);
+        if (each.kind != "made-up-attribute" && (hasOneJob_ || each.kind != "refused-job")) kept.add(each);
     }
     return kept;
 }

@@ -8,11 +8,11 @@
 namespace holdcheck::prover {
 
 /// A policy to prove things about: a pool on one release, with one job or with any.
-class Subject {
+class ProofSubject {
 public:
     /// `options` are those that `config` was read with. Without `job`, it stands for every job that could be submitted
     /// with no policy of its own. Throws InputError.
-    Subject(readers::Config config, readers::ReadOptions options, std::optional<readers::Job> job = {});
+    ProofSubject(readers::Config config, readers::ReadOptions options, std::optional<readers::Job> job = {});
 
     const readers::Config& config() const { return config_; }
     const readers::ReadOptions& readOptions() const { return options_; }

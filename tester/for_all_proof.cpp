@@ -38,7 +38,7 @@ TestVerdict proveTest(const TestCase& test, TestInputs& inputs) {
     // This refuses a policy that does not parse, as it does for any test.
     inputs.simulatorFor(test);
     policy::PolicyLoader loader = inputs.loaderFor(test);
-    const prover::Subject subject(loader.config(), inputs.optionsFor(test),
+    const prover::ProofSubject subject(loader.config(), inputs.optionsFor(test),
                                   test.submit ? std::optional(loader.job()) : std::nullopt);
     prover::Solver solver;
     const PropertyResult result = prove(propertyOf(forAll, test.release), subject, solver);

@@ -42,7 +42,7 @@ struct ExampleAttribute {
 };
 
 /// One job in one state. It has the attributes that the question reads, and no others.
-struct Example {
+struct ExampleJob {
     Stage stage = Stage::Running;
     std::int64_t now = evaluator::kDefaultDate;
     std::vector<ExampleAttribute> attributes;
@@ -55,9 +55,9 @@ struct Example {
 class Replay {
 public:
     /// Throws LimitError.
-    Replay(const Subject& subject, std::size_t side, const Example& example);
+    Replay(const ProofSubject& subject, std::size_t side, const ExampleJob& example);
 
-    const Subject& subject() const { return subject_; }
+    const ProofSubject& subject() const { return subject_; }
     const policy::Policy& policy() const { return policy_; }
     Stage stage() const { return stage_; }
     const evaluator::Ad& job() const { return job_; }
@@ -67,7 +67,7 @@ public:
     evaluator::Context context(readers::Daemon daemon, const evaluator::Ad* target = nullptr) const;
 
 private:
-    const Subject& subject_;
+    const ProofSubject& subject_;
     Stage stage_;
     std::int64_t now_;
     policy::Policy policy_;

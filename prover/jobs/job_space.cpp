@@ -14,6 +14,7 @@ using evaluator::TypeSet;
 using evaluator::Value;
 using htcondor::AttributeInfo;
 using linter::Phase;
+using simulator::Universe;
 
 constexpr double kEarliestDate = 1e9;
 constexpr double kLatestDate = 4e9;
@@ -24,7 +25,7 @@ constexpr std::int64_t kAskedAt = 1'800'000'000;
 constexpr TypeSet kPlainValues = evaluator::kNumbers | Type::String | Type::List | Type::Undefined;
 
 /// The most usual first.
-std::vector<Phase> phasesAt(Stage stage) {
+std::vector<LifePhase> phasesAt(Stage stage, const htcondor::Release& release, const std::vector<Universe>& universes) {
     std::vector<Phase> phases;
     for (const Phase phase : linter::kPhases) {
         const bool isAtStage = stage == Stage::Submission ? phase == Phase::Submitted
@@ -32,9 +33,26 @@ std::vector<Phase> phasesAt(Stage stage) {
                                                           : statusIn(phase) == statusAt(stage);
         if (isAtStage) phases.push_back(phase);
     }
-    std::ranges::stable_partition(phases,
-                                  [](Phase phase) { return phase != Phase::Starting && phase != Phase::Rerunning; });
-    return phases;
+    std::ranges::stable_partition(phases, [](Phase phase) { return phase != Phase::Starting && phase != Phase::Rerunning; });
+    std::vector<linter::JobBreed> breeds;
+    for (const Universe universe : universes) {
+        breeds.push_back({universe});
+        if (universe == Universe::Vanilla) breeds.push_back({.checkpoints = true});
+    }
+    std::vector<LifePhase> reached;
+    for (const linter::JobBreed& breed : breeds) {
+        for (const Phase phase : phases) {
+            const Bounds submitted = linter::PhaseModel::of(release, breed).boundsOf(*htcondor::findAttribute("QDate"), phase, {kAskedAt, kAskedAt});
+            if (submitted.integers) reached.push_back({breed, phase});
+        }
+    }
+    return reached;
+}
+
+/// As `JobUniverse` has it; nothing for the many that count as vanilla.
+std::optional<std::int64_t> numberOfUniverse(Universe universe) {
+    if (universe == Universe::Vanilla) return std::nullopt;
+    return universe == Universe::Scheduler ? 7 : universe == Universe::Local ? 12 : 9;
 }
 
 TypeSet typesIn(const Bounds& bounds) {
@@ -84,16 +102,22 @@ Bounds joined(const std::vector<Bounds>& all) {
 
 }  // namespace
 
-JobSpace::JobSpace(Theory& theory, Stage stage, const std::array<htcondor::Release, 2>& releases)
+JobSpace::JobSpace(Theory& theory, Stage stage, const std::array<htcondor::Release, 2>& releases, const std::vector<Universe>& universes)
     : theory_(theory),
       stage_(stage),
       releases_(releases),
-      phases_(phasesAt(stage)),
-      phase_(theory.formula().newNumber(Sort::Integer, 0, static_cast<double>(phases_.size() - 1))),
+      phases_(phasesAt(stage, releases[1], universes)),
+      phase_(theory.formula().newNumber(Sort::Integer, 0, static_cast<double>(std::max<std::size_t>(phases_.size(), 1) - 1))),
       submitted_(theory.formula().newNumber(Sort::Integer, kEarliestDate, kLatestDate)),
       queueAge_(theory.formula().newNumber(Sort::Integer, 0, stage == Stage::Submission ? 0 : kLongestInQueue)),
       now_(submitted_ + queueAge_) {
     wishes_ = {{equal(submitted_, evaluator::kDefaultDate), Weight::Likely}, {equal(phase_, 0), Weight::Typical}};
+    if (phases_.empty()) {
+        theory.formula().require(false);
+        phases_ = phasesAt(stage, releases[1], {Universe::Vanilla});
+    }
+    const auto isUsual = [&](const LifePhase& each) { return each.breed == phases_.front().breed; };
+    wishes_.push_back({less(phase_, std::ranges::count_if(phases_, isUsual)), Weight::Likely});
     if (!queueAge_.isConstant()) dials_.push_back({queueAge_, roundDurations(), /*comesLast=*/true});
     // Room for the ages of other dates to be rounded in.
     wishes_.push_back({atMost(100 * base::kDay, queueAge_), Weight::Typical});
@@ -184,12 +208,12 @@ Symbolic JobSpace::anyWithin(const Bounds& bounds, const AttributeInfo& info, bo
 
 JobSpace::Input& JobSpace::addJobAttribute(Holder holder, const AttributeInfo& info, std::string_view name) {
     const bool isAtSubmission = holder == Holder::Submission;
-    const std::vector<Phase> phases = isAtSubmission ? std::vector{Phase::Submitted} : phases_;
+    const std::vector<LifePhase> phases = isAtSubmission ? std::vector{LifePhase{{}, Phase::Submitted}} : phases_;
     std::array<std::vector<Bounds>, 2> bySide;
     std::vector<Bounds> byPhase;
-    for (const Phase phase : phases) {
+    for (const auto& [breed, phase] : phases) {
         for (const std::size_t side : {0, 1})
-            bySide[side].push_back(linter::PhaseModel::of(releases_[side]).boundsOf(info, phase, {kAskedAt, kAskedAt}));
+            bySide[side].push_back(linter::PhaseModel::of(releases_[side], breed).boundsOf(info, phase, {kAskedAt, kAskedAt}));
         byPhase.push_back(join(bySide[0].back(), bySide[1].back()));
     }
     Input input{std::string(name), holder};
@@ -212,6 +236,7 @@ JobSpace::Input& JobSpace::addJobAttribute(Holder holder, const AttributeInfo& i
     }
     for (const std::size_t side : {0, 1}) input.values[side] = only[side] ? theory_.constant(*only[side]) : shared;
     keepInOrder(input);
+    tieToPhase(input);
     return inputs_.emplace_back(std::move(input));
 }
 
@@ -259,12 +284,30 @@ void JobSpace::keepInOrder(const Input& added) {
     }
 }
 
+void JobSpace::tieToPhase(const Input& added) {
+    Formula& formula = theory_.formula();
+    if (base::sameName(added.name, "JobUniverse")) {
+        for (std::size_t i = 0; i < phases_.size(); ++i) {
+            if (const std::optional<std::int64_t> number = numberOfUniverse(phases_[i].breed.universe))
+                formula.require(implies(equal(phase_, static_cast<std::int64_t>(i)), equal(added.values[1].integer, *number)));
+        }
+    }
+    // A program that has just ended has left a code or a signal.
+    if (stage_ != Stage::Exit || added.holder != Holder::Job) return;
+    const auto named = [&](std::string_view name) { return base::sameName(added.name, name) ? &added : find(Holder::Job, name); };
+    const Input* const bySignal = named("ExitBySignal");
+    for (const auto& [name, isOfSignal] : {std::pair("ExitCode", false), {"ExitSignal", true}}) {
+        if (const Input* const status = named(name); status != nullptr && bySignal != nullptr)
+            formula.require(implies(iff(bySignal->values[1].isTrue(), isOfSignal), status->values[1].isInteger));
+    }
+}
+
 std::vector<Wish> JobSpace::wishes() {
     std::vector<Wish> all = wishes_;
     for (const Fact& hope : theory_.hopes()) all.push_back({hope, Weight::Likely});
     Fact isFirstAttempt;
     for (std::size_t i = 0; i < phases_.size(); ++i) {
-        if (statusIn(phases_[i]) == htcondor::JobStatus::Running && phases_[i] != Phase::Rerunning)
+        if (statusIn(phases_[i].phase) == htcondor::JobStatus::Running && phases_[i].phase != Phase::Rerunning)
             isFirstAttempt = isFirstAttempt || equal(phase_, static_cast<std::int64_t>(i));
     }
     const auto valueOf = [&](std::string_view name) {
@@ -287,8 +330,8 @@ std::vector<Symbolic> JobSpace::values() const {
     return all;
 }
 
-Example JobSpace::exampleFor(const Assignment& assignment) const {
-    Example example{stage_, static_cast<std::int64_t>(assignment.valueOf(now_))};
+ExampleJob JobSpace::exampleFor(const Assignment& assignment) const {
+    ExampleJob example{stage_, static_cast<std::int64_t>(assignment.valueOf(now_))};
     for (const Input& input : inputs_) {
         evaluator::Aggregate ad;
         for (const auto& [name, field] : input.fields) {
@@ -306,6 +349,9 @@ Example JobSpace::exampleFor(const Assignment& assignment) const {
                     : theory_.valueOf(input.values[side], assignment).value_or(evaluator::writtenList({}));
         }
     }
+    const std::optional<std::int64_t> universe = numberOfUniverse(phases_.at(static_cast<std::size_t>(assignment.valueOf(phase_))).breed.universe);
+    if (universe && !example.numberOf("JobUniverse"))
+        example.attributes.push_back({"JobUniverse", Holder::Submission, {Value::ofInteger(*universe), Value::ofInteger(*universe)}});
     return example;
 }
 

@@ -12,12 +12,19 @@
 
 namespace holdcheck::prover {
 
+/// One phase in the life of one breed of job.
+struct LifePhase {
+    linter::JobBreed breed;
+    linter::Phase phase;
+};
+
 /// Every state that a job can be in at one stage, as variables that are made when first asked for. What each attribute
 /// can hold comes from the model of phases, which is learnt from the simulator.
 class JobSpace {
 public:
-    /// `releases` are those of the old and the new policy.
-    JobSpace(Theory& theory, Stage stage, const std::array<htcondor::Release, 2>& releases);
+    /// `releases` are those of the old and the new policy. `universes` are those that the job may be of.
+    JobSpace(Theory& theory, Stage stage, const std::array<htcondor::Release, 2>& releases,
+             const std::vector<simulator::Universe>& universes);
 
     Number now() const { return now_; }
     Number submissionDate() const { return submitted_; }
@@ -33,7 +40,7 @@ public:
     /// The numbers of an example that may be rounded, each with the values to try first.
     const std::vector<Dial>& dials() const { return dials_; }
     std::vector<Symbolic> values() const;
-    Example exampleFor(const Assignment& assignment) const;
+    ExampleJob exampleFor(const Assignment& assignment) const;
 
 private:
     struct Input {
@@ -53,11 +60,12 @@ private:
     Symbolic anyWithin(const evaluator::Bounds& bounds, const htcondor::AttributeInfo& info, bool mayBeTied);
     Symbolic pastDate(const evaluator::Bounds& bounds, std::string_view name);
     void keepInOrder(const Input& added);
+    void tieToPhase(const Input& added);
 
     Theory& theory_;
     Stage stage_;
     std::array<htcondor::Release, 2> releases_;
-    std::vector<linter::Phase> phases_;
+    std::vector<LifePhase> phases_;
     Number phase_;  ///< An index into `phases_`.
     Number submitted_;
     Number queueAge_;

@@ -148,7 +148,7 @@ private:
 
 }  // namespace
 
-std::vector<FailingTransform> applyTransforms(Theory& theory, const Surroundings& surroundings, const Subject& subject,
+std::vector<FailingTransform> applyTransforms(Theory& theory, const Surroundings& surroundings, const ProofSubject& subject,
                                               SymbolicAd& job) {
     Queueing queueing(theory, surroundings, subject.release(), job);
     std::vector<FailingTransform> failing;
@@ -159,7 +159,7 @@ std::vector<FailingTransform> applyTransforms(Theory& theory, const Surroundings
     return failing;
 }
 
-std::vector<std::string> attributesTransformed(const Subject& subject) {
+std::vector<std::string> attributesTransformed(const ProofSubject& subject) {
     std::vector<std::string> names;
     for (const policy::Transform* transform : subject.transforms()) {
         for (const TransformStep& step : transform->steps)
@@ -168,7 +168,7 @@ std::vector<std::string> attributesTransformed(const Subject& subject) {
     return names;
 }
 
-bool transformsUnnamedAttributes(const Subject& subject) {
+bool transformsUnnamedAttributes(const ProofSubject& subject) {
     return std::ranges::any_of(subject.transforms(), [](const policy::Transform* transform) {
         return std::ranges::any_of(transform->steps, writesUnnamed);
     });

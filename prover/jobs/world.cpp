@@ -26,7 +26,7 @@ bool readsAttributes(const grammar::ExpressionPtr& expression) {
     return expression && !evaluator::readsOf(expression->root).references.empty();
 }
 
-bool mayComputeRequest(const Subject& subject, std::string_view name) {
+bool mayComputeRequest(const ProofSubject& subject, std::string_view name) {
     const readers::JobAttribute* own = subject.job().find(name);
     if (subject.hasOneJob() && own != nullptr && readsAttributes(own->expression)) return true;
     return std::ranges::any_of(subject.transforms(), [&](const policy::Transform* transform) {
@@ -37,10 +37,17 @@ bool mayComputeRequest(const Subject& subject, std::string_view name) {
     });
 }
 
+/// HTCondor keeps so little of a grid job that it counts only where a submit file asks for one.
+std::vector<simulator::Universe> universesOf(const ProofSubject& subject) {
+    using simulator::Universe;
+    if (!subject.hasOneJob()) return {Universe::Vanilla, Universe::Scheduler, Universe::Local};
+    return {simulator::universeOf(subject.policy().original())};
+}
+
 }  // namespace
 
-Side::Side(Theory& theory, JobSpace& space, Stage stage, std::size_t index, const Subject& subject,
-           const Subject& other)
+Side::Side(Theory& theory, JobSpace& space, Stage stage, std::size_t index, const ProofSubject& subject,
+           const ProofSubject& other)
     : theory_(theory),
       space_(space),
       stage_(stage),
@@ -96,7 +103,7 @@ Contents Side::asSubmitted(std::string_view name) {
 bool Side::isRequestInFlux(std::string_view name) const {
     const std::optional<policy::PolicyKind> kind = policy::kindOfJobAttribute(name);
     if (!kind || kind->role != policy::Role::Request) return false;
-    return std::ranges::any_of(std::array{&subject_, &other_}, [&](const Subject* each) {
+    return std::ranges::any_of(std::array{&subject_, &other_}, [&](const ProofSubject* each) {
         const bool isRetried = !each->policy().retries().empty() && !base::sameName(name, "RequestCpus");
         return isRetried || (daemonAt(stage_) == Daemon::Shadow && mayComputeRequest(*each, name));
     });
@@ -141,8 +148,8 @@ Fact Side::isQueued() {
     return isTaken;
 }
 
-World::World(const Subject& old, const Subject& changed, Stage stage)
-    : space(theory, stage, {old.release(), changed.release()}),
+JobWorld::JobWorld(const ProofSubject& old, const ProofSubject& changed, Stage stage)
+    : space(theory, stage, {old.release(), changed.release()}, universesOf(changed)),
       sides{Side(theory, space, stage, 0, old, changed), Side(theory, space, stage, 1, changed, old)} {}
 
 grammar::ExpressionPtr withJobAsTarget(const grammar::Expression& expression) {
@@ -159,7 +166,7 @@ grammar::ExpressionPtr withJobAsTarget(const grammar::Expression& expression) {
     return copy;
 }
 
-bool onlyWarns(const policy::PolicyExpression& requirement, const Subject& subject) {
+bool onlyWarns(const policy::PolicyExpression& requirement, const ProofSubject& subject) {
     const auto text = subject.config().lookup(requirement.attribute + "_IS_WARNING", Daemon::Schedd);
     return text && readers::constantBoolean(text->text(), subject.release()).value_or(false);
 }

@@ -8,15 +8,15 @@
 
 namespace holdcheck::prover {
 
-/// One policy's view of the job in a World.
+/// One policy's view of the job in a JobWorld.
 class Side {
 public:
     /// `other` is the subject that it is compared with, or the same one.
-    Side(Theory& theory, JobSpace& space, Stage stage, std::size_t index, const Subject& subject, const Subject& other);
+    Side(Theory& theory, JobSpace& space, Stage stage, std::size_t index, const ProofSubject& subject, const ProofSubject& other);
     Side(const Side&) = delete;
     Side& operator=(const Side&) = delete;
 
-    const Subject& subject() const { return subject_; }
+    const ProofSubject& subject() const { return subject_; }
     Stage stage() const { return stage_; }
     Theory& theory() { return theory_; }
     Number now() const { return space_.now(); }
@@ -41,8 +41,8 @@ private:
     JobSpace& space_;
     Stage stage_;
     std::size_t index_;
-    const Subject& subject_;
-    const Subject& other_;
+    const ProofSubject& subject_;
+    const ProofSubject& other_;
     SymbolicAd queued_;
     SymbolicAd job_;
     SymbolicAd machine_;
@@ -50,8 +50,8 @@ private:
 };
 
 /// Any one job at one stage, as the old and the new policy see it.
-struct World {
-    World(const Subject& old, const Subject& changed, Stage stage);
+struct JobWorld {
+    JobWorld(const ProofSubject& old, const ProofSubject& changed, Stage stage);
 
     Theory theory;
     JobSpace space;
@@ -61,6 +61,6 @@ struct World {
 /// A submit requirement with `JOB.x` as `TARGET.x`, which is what the schedd takes it for.
 grammar::ExpressionPtr withJobAsTarget(const grammar::Expression& expression);
 /// Whether a submit requirement that is false only warns.
-bool onlyWarns(const policy::PolicyExpression& requirement, const Subject& subject);
+bool onlyWarns(const policy::PolicyExpression& requirement, const ProofSubject& subject);
 
 }  // namespace holdcheck::prover

@@ -65,13 +65,13 @@ std::string declarationOf(const TermNode& variable) {
 
 }  // namespace
 
-Script scriptFor(const Formula& formula, Fact goal, const std::vector<Fact>& wishes) {
+SolverScript scriptFor(const Formula& formula, Fact goal, const std::vector<Fact>& wishes) {
     std::vector<Fact> roots = formula.requirements();
     roots.push_back(goal);
     std::string claims = "(and true";
     for (const Fact& root : roots) claims += ' ' + mention(root, Sort::Truth);
 
-    Script script;
+    SolverScript script;
     for (std::size_t i = 0; i < wishes.size(); ++i) {
         script.text += fmt::format("(declare-const w{} Bool)\n", i);
         claims += fmt::format(" (=> w{} {})", i, mention(wishes[i], Sort::Truth));

@@ -42,7 +42,7 @@ Solver::Answer Solver::check(std::string_view command, milliseconds patience) {
     return word == "sat" ? Answer::Possible : word == "unsat" ? Answer::Impossible : Answer::Unknown;
 }
 
-bool Solver::load(const Script& script) {
+bool Solver::load(const SolverScript& script) {
     if (isOutOfTime()) return false;
     if (!process_) {
         process_ = std::make_unique<Z3Process>();
@@ -59,7 +59,7 @@ bool Solver::load(const Script& script) {
     return false;
 }
 
-std::optional<Assignment> Solver::readAssignment(const Formula& formula, const Script& script) {
+std::optional<Assignment> Solver::readAssignment(const Formula& formula, const SolverScript& script) {
     Assignment assignment(formula);
     if (!script.variables.empty()) {
         std::string names;
@@ -89,7 +89,7 @@ bool Solver::grantWishes(std::size_t count) {
 
 Solution Solver::solve(const Formula& formula, Fact goal, const std::vector<Fact>& wishes) {
     if (goal.isFalse()) return {.isImpossible = true};
-    const Script script = scriptFor(formula, goal, wishes);
+    const SolverScript script = scriptFor(formula, goal, wishes);
     if (!load(script)) return {};
     Answer answer = check("(check-sat)", allowance_ / kQuickShare);
     if (answer == Answer::Impossible) return {.isImpossible = true};

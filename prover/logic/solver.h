@@ -34,8 +34,8 @@ private:
 
     std::optional<std::string> ask(std::string_view commands, std::chrono::milliseconds patience);
     Answer check(std::string_view command, std::chrono::milliseconds patience);
-    bool load(const Script& script);
-    std::optional<Assignment> readAssignment(const Formula& formula, const Script& script);
+    bool load(const SolverScript& script);
+    std::optional<Assignment> readAssignment(const Formula& formula, const SolverScript& script);
     bool grantWishes(std::size_t count);
 
     std::chrono::milliseconds allowance_;

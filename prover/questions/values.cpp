@@ -93,7 +93,7 @@ public:
         const auto valueOf = [&](const PolicyExpression* knob) {
             return knob != nullptr ? stepOf(knob, replay)->value : Value();
         };
-        const Subject& subject = replay.subject();
+        const ProofSubject& subject = replay.subject();
         Value value = valueOf(knobOf(subject));
         if (!isCondition(role_)) return {.action = Action::Sets, .rule = name_, .value = value};
         if (!value.isNumber()) value = valueOf(plainTwinOf(subject));
@@ -105,7 +105,7 @@ public:
     }
 
     std::vector<RuleSteps> explain(const Replay& replay) const override {
-        const Subject& subject = replay.subject();
+        const ProofSubject& subject = replay.subject();
         if (knobOf(subject) == nullptr) return {};
         return {{name_, role_, *stepOf(knobOf(subject), replay), stepOf(partOf(subject, Part::Subcode), replay),
                  stepOf(partOf(subject, Part::Reason), replay)}};
@@ -114,19 +114,19 @@ public:
 private:
     bool isOnJob() const { return role_ == Role::SlotSize || role_ == Role::CoolDown || role_ == Role::MemoryMetric; }
 
-    const PolicyExpression* knobOf(const Subject& subject) const {
+    const PolicyExpression* knobOf(const ProofSubject& subject) const {
         const PolicyExpression* knob = subject.pool().findKnob(name_, daemon_);
         return knob != nullptr && knob->isInForce ? knob : nullptr;
     }
 
     /// What a `_VANILLA` knob falls back on.
-    const PolicyExpression* plainTwinOf(const Subject& subject) const {
+    const PolicyExpression* plainTwinOf(const ProofSubject& subject) const {
         constexpr std::string_view kSuffix = "_VANILLA";
         if (!base::endsWithName(name_, kSuffix)) return nullptr;
         return subject.pool().findKnob(name_.substr(0, name_.size() - kSuffix.size()), daemon_);
     }
 
-    const PolicyExpression* partOf(const Subject& subject, Part part) const {
+    const PolicyExpression* partOf(const ProofSubject& subject, Part part) const {
         const PolicyExpression* knob = knobOf(subject);
         return knob != nullptr && role_ == Role::WantHold ? subject.pool().partOf(*knob, part, daemon_) : nullptr;
     }

@@ -115,6 +115,13 @@ TEST_CASE("diff: an example is small and round, and a workload shows it") {
     CHECK_CONTAINS(comparison.differences[0].showing->workload, "memory=3072");
 }
 
+TEST_CASE("diff: of a long rule that stays quiet, only the clause that changed is shown") {
+    const std::string rule = "SYSTEM_PERIODIC_HOLD = JobPrio > 90 || NumJobStarts > {} || JobPrio < -90\n";
+    const Comparison comparison = comparePools(fmt::format(fmt::runtime(rule), 9), fmt::format(fmt::runtime(rule), 5));
+    REQUIRE(comparison.differences.at(0).lines[0].size() == 1);
+    CHECK(comparison.differences[0].lines[0][0].location.text() == "NumJobStarts > 9");
+}
+
 TEST_CASE("diff: the order of named rules decides the subcode, and a reason is only wording") {
     const std::string rules =
         "SYSTEM_PERIODIC_HOLD_A = NumJobStarts > 3\nSYSTEM_PERIODIC_HOLD_A_SUBCODE = 1\nSYSTEM_PERIODIC_HOLD_B = "

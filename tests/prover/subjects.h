@@ -18,15 +18,15 @@ inline std::size_t casesWanted(std::size_t usual) {
     return usual * static_cast<std::size_t>(base::toInteger(factor != nullptr ? factor : "").value_or(1));
 }
 
-inline Subject poolSubject(const std::string& config, const std::string& release = "25.7.2") {
+inline ProofSubject poolSubject(const std::string& config, const std::string& release = "25.7.2") {
     static const base::DiskFiles files;
     const readers::ReadOptions options{&files, htcondor::Release::parse(release)};
     return {readers::Config::read({base::makeSource("pool.conf", config)}, options), options};
 }
 
-inline Subject jobSubject(const std::string& lines, const std::string& release = "25.7.2",
+inline ProofSubject jobSubject(const std::string& lines, const std::string& release = "25.7.2",
                           const std::string& config = "") {
-    const Subject pool = poolSubject(config, release);
+    const ProofSubject pool = poolSubject(config, release);
     std::optional<readers::Job> job;
     readers::readSubmitFile(base::makeSource("job.sub", "executable = x\n" + lines + "\nqueue\n"), pool.config(),
                             pool.readOptions(), [&](readers::Job queued) {
