@@ -71,6 +71,7 @@ inline constexpr Limit kSearchWork{"search work", 35'000'000,
 inline constexpr Limit kPolicySets{"policy sets", 500, "transforms and routes that set policies in one configuration"};
 inline constexpr Limit kMapPatterns{"map patterns", 10'000, "regular expressions in one user map"};
 inline constexpr Limit kTransformWork{"transform work", 20'000'000, "steps to take one job through the transforms"};
+inline constexpr Limit kFormulaSize{"formula size", 500'000, "terms in one question to the solver"};
 inline constexpr Limit kYamlNodes{"YAML size", 200'000, "nodes, aliases expanded"};
 inline constexpr Limit kYamlFileSize{"test file size", kMiB / 2, "bytes"};
 inline constexpr Limit kYamlNesting{"YAML nesting", 32, "lists and maps inside each other"};
@@ -85,6 +86,7 @@ inline constexpr std::array kAllLimits{
     &kMatchingWork,    &kEvaluationSteps, &kEvaluationDepth, &kStringSize,     &kListSize,        &kRegexWork,
     &kJobsPerFile,     &kJobsPerReport,   &kTraceSize,       &kTraceColumns,   &kSimulatedEvents, &kSimulationWork,
     &kAnalysisEffort,  &kSearchWork,      &kPolicySets,      &kMapPatterns,    &kDagSize,         &kTransformWork,
-    &kYamlNodes,       &kYamlFileSize,    &kYamlNesting,     &kYamlKeys,       &kTestCases,       &kTestCaseBytes};
+    &kYamlNodes,       &kYamlFileSize,    &kYamlNesting,     &kYamlKeys,       &kTestCases,       &kTestCaseBytes,
+    &kFormulaSize};
 
 }  // namespace holdcheck::base

@@ -58,8 +58,8 @@ std::string describe(const ExampleJob& example) {
         if (each.isAbsent) {
             absent.push_back(each.name);
         } else {
-            parts.push_back(
-                fmt::format("{} = {}{}", each.name, each.value, each.remark.empty() ? "" : " (" + each.remark + ')'));
+            parts.push_back(fmt::format("{} = {}{}", each.name, each.value,
+                                        each.remark.empty() ? "" : fmt::format(" ({})", each.remark)));
         }
     }
     if (!absent.empty()) parts.push_back("no " + base::listed(absent, "or"));

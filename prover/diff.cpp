@@ -139,8 +139,8 @@ bool isLeftOutOfBoth(const base::Assumption& assumption, const ProofSubject& old
             text += '\n' + subject.config().lookup(assumption.subject, daemon).value_or(base::MappedText()).text();
         return text;
     };
-    return (assumption.kind == "unapplied-knob" || assumption.kind == "unapplied-command") && old.release() == changed.release() &&
-           settingIn(old) == settingIn(changed);
+    return (assumption.kind == "unapplied-knob" || assumption.kind == "unapplied-command") &&
+           old.release() == changed.release() && settingIn(old) == settingIn(changed);
 }
 
 bool isOfOneKind(const Difference& left, const Difference& right) {

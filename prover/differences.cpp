@@ -61,7 +61,8 @@ std::vector<const evaluator::Step*> clausesOf(const evaluator::Step& chain) {
             clauses.push_back(step);
             continue;
         }
-        for (auto operand = step->operands.rbegin(); operand != step->operands.rend(); ++operand) waiting.push_back(&*operand);
+        for (auto operand = step->operands.rbegin(); operand != step->operands.rend(); ++operand)
+            waiting.push_back(&*operand);
     }
     return clauses;
 }
@@ -199,7 +200,8 @@ private:
                 made.lines[side] = valueLine(rule->condition);
             } else if (!isWording && !isOneRule) {
                 const bool isQuiet = made.treatments[side].action == Action::None && rule->condition.value.isNumber();
-                const RuleSteps* other = ruleToShow(rules[1 - side], made.treatments[1 - side], made.treatments[side], rules[side]);
+                const RuleSteps* other =
+                    ruleToShow(rules[1 - side], made.treatments[1 - side], made.treatments[side], rules[side]);
                 made.lines[side] = isQuiet ? linesOfChangedClauses(rule->condition, other) : linesOf(rule->condition);
             } else if (part) {
                 made.lines[side] = isWording ? valueLine(*part) : linesOf(*part);

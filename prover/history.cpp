@@ -20,7 +20,8 @@ bool isCountable(const Difference& difference) {
 
 }  // namespace
 
-HistoryCounter::HistoryCounter(const ProofSubject& old, const ProofSubject& changed, std::vector<Difference>& differences)
+HistoryCounter::HistoryCounter(const ProofSubject& old, const ProofSubject& changed,
+                               std::vector<Difference>& differences)
     : simulators_{simulatorFor(old), simulatorFor(changed)}, differences_(differences) {
     for (Difference& difference : differences_) {
         if (isCountable(difference)) difference.realJobs = 0;

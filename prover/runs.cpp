@@ -222,6 +222,7 @@ void compareReleases(const ProofSubject& old, const ProofSubject& changed, Compa
         const std::optional<Divergence> byRule = divergenceOf(ofPolicy[0], ofPolicy[1], kTimerSlack);
         if (!byRule) continue;
         std::vector<const Difference*> known;
+        known.reserve(comparison.differences.size());
         for (const Difference& each : comparison.differences) known.push_back(&each);
         if (differenceBehind(*byRule, known) != nullptr) continue;
         const auto& [before, after] = byRule->treatments;

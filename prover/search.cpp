@@ -53,7 +53,7 @@ Assignment rounded(JobWorld& world, Assignment assignment, const std::vector<Fac
 
 /// The example, rounded if the real evaluator agrees. Nothing if it does not even agree with the solver's own.
 std::optional<ExampleJob> confirmedExample(JobWorld& world, Fact goal, const Assignment& found,
-                                        const std::vector<Wish>& wishes, const Confirm& confirms) {
+                                           const std::vector<Wish>& wishes, const Confirm& confirms) {
     std::vector<Fact> kept = world.theory.formula().requirements();
     kept.push_back(goal);
     for (const Wish& wish : wishes) {

@@ -56,7 +56,8 @@ ProofSubject::ProofSubject(readers::Config config, readers::ReadOptions options,
     addWordsOf(steps, words);
     std::vector<std::string> knobs;
     for (const auto& [word, isThere] : words) {
-        if (const auto text = config_.lookup(word, readers::Daemon::Schedd)) knobs.push_back(word + '=' + text->text());
+        if (const auto text = config_.lookup(word, readers::Daemon::Schedd))
+            knobs.push_back(fmt::format("{}={}", word, text->text()));
     }
     std::ranges::sort(knobs);
     for (const std::string& knob : knobs) queueKey_ += knob + '\n';
@@ -87,8 +88,9 @@ std::string keyOf(const policy::Transform& transform) {
                                   transform.requirements ? grammar::print(transform.requirements->root) : "");
     for (const policy::TransformStep& step : transform.steps) {
         const bool isPlain = step.expression && !step.dependsOnJob;
-        key += fmt::format("{} {} {} {}\n", static_cast<int>(step.kind), step.isPattern, step.name,
-                           isPlain ? grammar::print(step.expression->root) : step.value.text() + ' ' + step.target);
+        key += fmt::format(
+            "{} {} {} {}\n", static_cast<int>(step.kind), step.isPattern, step.name,
+            isPlain ? grammar::print(step.expression->root) : fmt::format("{} {}", step.value.text(), step.target));
     }
     return key;
 }

@@ -39,7 +39,7 @@ TestVerdict proveTest(const TestCase& test, TestInputs& inputs) {
     inputs.simulatorFor(test);
     policy::PolicyLoader loader = inputs.loaderFor(test);
     const prover::ProofSubject subject(loader.config(), inputs.optionsFor(test),
-                                  test.submit ? std::optional(loader.job()) : std::nullopt);
+                                       test.submit ? std::optional(loader.job()) : std::nullopt);
     prover::Solver solver;
     const PropertyResult result = prove(propertyOf(forAll, test.release), subject, solver);
     if (result.verdict == PropertyResult::Verdict::Empty)

@@ -33,7 +33,8 @@ std::vector<LifePhase> phasesAt(Stage stage, const htcondor::Release& release, c
                                                           : statusIn(phase) == statusAt(stage);
         if (isAtStage) phases.push_back(phase);
     }
-    std::ranges::stable_partition(phases, [](Phase phase) { return phase != Phase::Starting && phase != Phase::Rerunning; });
+    std::ranges::stable_partition(phases,
+                                  [](Phase phase) { return phase != Phase::Starting && phase != Phase::Rerunning; });
     std::vector<linter::JobBreed> breeds;
     for (const Universe universe : universes) {
         breeds.push_back({universe});
@@ -42,7 +43,8 @@ std::vector<LifePhase> phasesAt(Stage stage, const htcondor::Release& release, c
     std::vector<LifePhase> reached;
     for (const linter::JobBreed& breed : breeds) {
         for (const Phase phase : phases) {
-            const Bounds submitted = linter::PhaseModel::of(release, breed).boundsOf(*htcondor::findAttribute("QDate"), phase, {kAskedAt, kAskedAt});
+            const Bounds submitted = linter::PhaseModel::of(release, breed)
+                                         .boundsOf(*htcondor::findAttribute("QDate"), phase, {kAskedAt, kAskedAt});
             if (submitted.integers) reached.push_back({breed, phase});
         }
     }
@@ -102,12 +104,14 @@ Bounds joined(const std::vector<Bounds>& all) {
 
 }  // namespace
 
-JobSpace::JobSpace(Theory& theory, Stage stage, const std::array<htcondor::Release, 2>& releases, const std::vector<Universe>& universes)
+JobSpace::JobSpace(Theory& theory, Stage stage, const std::array<htcondor::Release, 2>& releases,
+                   const std::vector<Universe>& universes)
     : theory_(theory),
       stage_(stage),
       releases_(releases),
       phases_(phasesAt(stage, releases[1], universes)),
-      phase_(theory.formula().newNumber(Sort::Integer, 0, static_cast<double>(std::max<std::size_t>(phases_.size(), 1) - 1))),
+      phase_(theory.formula().newNumber(Sort::Integer, 0,
+                                        static_cast<double>(std::max<std::size_t>(phases_.size(), 1) - 1))),
       submitted_(theory.formula().newNumber(Sort::Integer, kEarliestDate, kLatestDate)),
       queueAge_(theory.formula().newNumber(Sort::Integer, 0, stage == Stage::Submission ? 0 : kLongestInQueue)),
       now_(submitted_ + queueAge_) {
@@ -213,7 +217,8 @@ JobSpace::Input& JobSpace::addJobAttribute(Holder holder, const AttributeInfo& i
     std::vector<Bounds> byPhase;
     for (const auto& [breed, phase] : phases) {
         for (const std::size_t side : {0, 1})
-            bySide[side].push_back(linter::PhaseModel::of(releases_[side], breed).boundsOf(info, phase, {kAskedAt, kAskedAt}));
+            bySide[side].push_back(
+                linter::PhaseModel::of(releases_[side], breed).boundsOf(info, phase, {kAskedAt, kAskedAt}));
         byPhase.push_back(join(bySide[0].back(), bySide[1].back()));
     }
     Input input{std::string(name), holder};
@@ -289,12 +294,15 @@ void JobSpace::tieToPhase(const Input& added) {
     if (base::sameName(added.name, "JobUniverse")) {
         for (std::size_t i = 0; i < phases_.size(); ++i) {
             if (const std::optional<std::int64_t> number = numberOfUniverse(phases_[i].breed.universe))
-                formula.require(implies(equal(phase_, static_cast<std::int64_t>(i)), equal(added.values[1].integer, *number)));
+                formula.require(
+                    implies(equal(phase_, static_cast<std::int64_t>(i)), equal(added.values[1].integer, *number)));
         }
     }
     // A program that has just ended has left a code or a signal.
     if (stage_ != Stage::Exit || added.holder != Holder::Job) return;
-    const auto named = [&](std::string_view name) { return base::sameName(added.name, name) ? &added : find(Holder::Job, name); };
+    const auto named = [&](std::string_view name) {
+        return base::sameName(added.name, name) ? &added : find(Holder::Job, name);
+    };
     const Input* const bySignal = named("ExitBySignal");
     for (const auto& [name, isOfSignal] : {std::pair("ExitCode", false), {"ExitSignal", true}}) {
         if (const Input* const status = named(name); status != nullptr && bySignal != nullptr)
@@ -349,9 +357,11 @@ ExampleJob JobSpace::exampleFor(const Assignment& assignment) const {
                     : theory_.valueOf(input.values[side], assignment).value_or(evaluator::writtenList({}));
         }
     }
-    const std::optional<std::int64_t> universe = numberOfUniverse(phases_.at(static_cast<std::size_t>(assignment.valueOf(phase_))).breed.universe);
+    const std::optional<std::int64_t> universe =
+        numberOfUniverse(phases_.at(static_cast<std::size_t>(assignment.valueOf(phase_))).breed.universe);
     if (universe && !example.numberOf("JobUniverse"))
-        example.attributes.push_back({"JobUniverse", Holder::Submission, {Value::ofInteger(*universe), Value::ofInteger(*universe)}});
+        example.attributes.push_back(
+            {"JobUniverse", Holder::Submission, {Value::ofInteger(*universe), Value::ofInteger(*universe)}});
     return example;
 }
 

@@ -148,8 +148,8 @@ private:
 
 }  // namespace
 
-std::vector<FailingTransform> applyTransforms(Theory& theory, const Surroundings& surroundings, const ProofSubject& subject,
-                                              SymbolicAd& job) {
+std::vector<FailingTransform> applyTransforms(Theory& theory, const Surroundings& surroundings,
+                                              const ProofSubject& subject, SymbolicAd& job) {
     Queueing queueing(theory, surroundings, subject.release(), job);
     std::vector<FailingTransform> failing;
     for (const policy::Transform* transform : subject.transforms()) {

@@ -16,8 +16,8 @@ struct FailingTransform {
 
 /// Applies the schedd's transforms to `job`. After a step that has no formula, what it writes may be anything, and is
 /// only known to be the same for subjects with one queueKey().
-std::vector<FailingTransform> applyTransforms(Theory& theory, const Surroundings& surroundings, const ProofSubject& subject,
-                                              SymbolicAd& job);
+std::vector<FailingTransform> applyTransforms(Theory& theory, const Surroundings& surroundings,
+                                              const ProofSubject& subject, SymbolicAd& job);
 
 /// The attributes that the transforms name as written, copied to, renamed or deleted.
 std::vector<std::string> attributesTransformed(const ProofSubject& subject);

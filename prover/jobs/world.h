@@ -12,7 +12,8 @@ namespace holdcheck::prover {
 class Side {
 public:
     /// `other` is the subject that it is compared with, or the same one.
-    Side(Theory& theory, JobSpace& space, Stage stage, std::size_t index, const ProofSubject& subject, const ProofSubject& other);
+    Side(Theory& theory, JobSpace& space, Stage stage, std::size_t index, const ProofSubject& subject,
+         const ProofSubject& other);
     Side(const Side&) = delete;
     Side& operator=(const Side&) = delete;
 

@@ -11,7 +11,6 @@
 namespace holdcheck::prover {
 namespace {
 
-constexpr base::Limit kFormulaSize{"formula size", 500'000, "terms in one question to the solver"};
 constexpr double kUnbounded = 1e150;
 
 bool isMadeBy(Term term, Operation operation) { return term.node != nullptr && term.node->operation == operation; }
@@ -246,7 +245,7 @@ std::size_t Formula::KeyHash::operator()(const Key& key) const {
 }
 
 Term Formula::add(TermNode node) {
-    kFormulaSize.check(nodes_.size() + 1);
+    base::kFormulaSize.check(nodes_.size() + 1);
     node.owner = this;
     node.id = static_cast<std::uint32_t>(nodes_.size());
     return {&nodes_.emplace_back(node)};

@@ -66,7 +66,7 @@ TEST_CASE("diff is undecided, never the same, when the solver is missing, fails 
     CHECK_CONTAINS(missing.err, "apt install z3");
     for (const std::string script :
          {"exit 1", "while read -r line; do echo '(error \"no\")'; echo end-of-reply; done", "exec sleep 60"}) {
-        workspace.write("bin/z3", "#!/bin/sh\n" + script + "\n");
+        workspace.write("bin/z3", fmt::format("#!/bin/sh\n{}\n", script));
         const Finished broken =
             workspace.run("chmod +x bin/z3; PATH=$PWD/bin:$PATH holdcheck diff old.conf new.conf --timeout 1");
         CHECK(broken.status == 2);

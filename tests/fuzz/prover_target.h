@@ -11,7 +11,8 @@ namespace holdcheck::fuzz {
 inline void fuzzProofOf(std::string_view text, const readers::ReadOptions& options) {
     prover::readValues(text, 1);
     prover::readCore(text);
-    const prover::ProofSubject subject(readers::Config::read({base::makeSource("pool.conf", std::string(text))}, options), options);
+    const prover::ProofSubject subject(
+        readers::Config::read({base::makeSource("pool.conf", std::string(text))}, options), options);
     for (const prover::Stage stage : {prover::Stage::Running, prover::Stage::Held}) {
         prover::JobWorld world(subject, subject, stage);
         const prover::Answer answer = prover::checkQuestion()->ask(world.sides[0]);

@@ -21,7 +21,7 @@ seed() {
             split -l 1 -a 3 - "$corpus/seed-"
         ;;
     submit) seed_with . '*.sub' ;;
-    config) seed_with . '*.conf' ;;
+    config | proof) seed_with . '*.conf' ;;
     user-map) printf '%s\n' '* user a,b' '* /^u(.*)$/i "x \1"' 'ssl "a b" c' '@include more' >"$corpus/seed" ;;
     dag)
         printf '%s\n' 'JOB A a.sub DIR in' 'JOB B {' 'executable = x' '}' 'VARS A APPEND a="1" +B="\"x\""' \
@@ -57,7 +57,7 @@ seed() {
     esac
 }
 
-all=(expression submit config user-map dag csv event-log job-ads docker-stats backtest saved-backtest paste test-file embedded lint server)
+all=(expression submit config user-map dag csv event-log job-ads docker-stats backtest saved-backtest paste test-file embedded lint proof server)
 targets=("${all[@]}")
 [[ ${1:-all} == all ]] || targets=("$1")
 cmake --build build/fuzz --parallel "$(nproc)" --target holdcheck_fuzz >&2

@@ -27,6 +27,7 @@
 #include "simulator/simulate.h"
 #include "simulator/workloads.h"
 #include "tester/files/test_file.h"
+#include "tests/fuzz/prover_target.h"
 
 namespace holdcheck::fuzz {
 
@@ -189,6 +190,8 @@ inline void fuzzPaste(std::string_view text) {
     commands::explain({.pool = {.files = files}, .path = "paste"});
 }
 
+inline void fuzzProof(std::string_view text) { fuzzProofOf(text, optionsFor(text)); }
+
 struct Target {
     std::string_view name;
     void (*consume)(std::string_view text);
@@ -203,7 +206,7 @@ struct Target {
 };
 
 /// Traces are recognised by content, so their targets differ in the seeds that run.sh gives them.
-inline constexpr std::array<Target, 16> kTargets{{{"expression", fuzzExpression},
+inline constexpr std::array<Target, 17> kTargets{{{"expression", fuzzExpression},
                                                   {"submit", fuzzSubmitFile},
                                                   {"config", fuzzConfig},
                                                   {"user-map", fuzzUserMap},
@@ -218,6 +221,7 @@ inline constexpr std::array<Target, 16> kTargets{{{"expression", fuzzExpression}
                                                   {"test-file", fuzzTestFile},
                                                   {"embedded", fuzzEmbedded},
                                                   {"lint", fuzzLinter},
+                                                  {"proof", fuzzProof},
                                                   {"server", fuzzServer}}};
 
 }  // namespace holdcheck::fuzz

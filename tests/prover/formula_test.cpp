@@ -153,7 +153,9 @@ TEST_CASE("formula: an exact formula gives the evaluator's value and no other") 
         if (!parsed.expression) continue;
         PinnedCase pinned(parsed.expression, tests::adFromText(ad), release);
         // The integer of NaN is the least there is, and what follows from it may wrap.
-        if (pinned.theory.idealised().overflow && pinned.expected.isNumber() && std::abs(pinned.expected.number()) > 1e15) continue;
+        if (pinned.theory.idealised().overflow && pinned.expected.isNumber() &&
+            std::abs(pinned.expected.number()) > 1e15)
+            continue;
         INFO(fmt::format("{} in {} on {} is {}", text, ad, release.text(), print(pinned.expected)));
         CHECK(solver.solve(pinned.theory.formula(), !pinned.givesExpected()).isImpossible);
         seen.insert(pinned.expected.type());

@@ -25,7 +25,7 @@ inline ProofSubject poolSubject(const std::string& config, const std::string& re
 }
 
 inline ProofSubject jobSubject(const std::string& lines, const std::string& release = "25.7.2",
-                          const std::string& config = "") {
+                               const std::string& config = "") {
     const ProofSubject pool = poolSubject(config, release);
     std::optional<readers::Job> job;
     readers::readSubmitFile(base::makeSource("job.sub", "executable = x\n" + lines + "\nqueue\n"), pool.config(),

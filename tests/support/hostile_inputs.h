@@ -229,6 +229,11 @@ inline std::vector<HostileInput> hostileTestFiles() {
 
 inline std::vector<HostileInput> hostileInputs() {
     std::vector<HostileInput> all = hostilePolicies();
+    all.push_back({&base::kFormulaSize,
+                   "pool.conf",
+                   [] { return "SYSTEM_PERIODIC_HOLD = 0" + levelsOf(" + a{0}/b{0}", 1900) + "\n"; },
+                   {"holdcheck diff pool.conf pool.conf"},
+                   true});
     for (const std::vector<HostileInput>& more : {hostileData(), hostileTestFiles()})
         all.insert(all.end(), more.begin(), more.end());
     return all;
