@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "readers/embedded/policy_words.h"
 
 namespace holdcheck::server {
 namespace {
@@ -31,6 +32,14 @@ std::string documentUriIn(const Message& parameters) { return parameters.at("tex
 long long documentVersionIn(const Message& parameters) {
     const Message version = parameters.at("textDocument").value("version", Message());
     return version.is_number_integer() ? version.get<long long>() : 0;
+}
+
+/// In another language, `int(` or `Owner` is HTCondor's only on or just after a line that names a policy.
+bool isNearPolicy(const base::Source& source, std::uint32_t offset) {
+    constexpr std::size_t kLinesBack = 3;
+    const std::size_t line = source.lineOf(offset);
+    const std::uint32_t begin = source.lineSpan(line > kLinesBack ? line - kLinesBack : 1).begin;
+    return readers::mentionsPolicy(std::string_view(source.text()).substr(begin, source.lineSpan(line).end - begin));
 }
 
 Message markdown(const std::string& text) { return {{"kind", "markdown"}, {"value", text}}; }
@@ -225,7 +234,8 @@ Message Server::enquire(const Message& parameters, const std::function<Message(c
     const base::SourcePtr& source = document->source;
     const std::uint32_t offset = positions_.offsetOf(*source, parameters.at("position"));
     const commands::PoolInputs inputs(documents_.poolFor(*document));
-    const bool isHostFile = false;
+    const bool isHostFile = readers::recognise(source->name(), source->text()).host.has_value();
+    if (isHostFile && !isNearPolicy(*source, offset)) return nullptr;
     Enquiry enquiry{cursorAt(source, offset, isHostFile), readers::kindOf(*source), inputs.release()};
     std::optional<DocumentMacros> macros;
     try {

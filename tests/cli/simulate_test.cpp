@@ -18,7 +18,7 @@ nlohmann::json simulatedRuns(const std::string& flags) {
 }  // namespace
 
 TEST_CASE("simulate gives events, hazards and the final ad as JSON") {
-    const nlohmann::json runs = simulatedRuns("--trace traces/busy.csv --htcondor 8.6,25");
+    const nlohmann::json runs = simulatedRuns("--trace traces/busy.csv --htcondor 8.6,25.7.2");
     REQUIRE(runs.size() == 2);
     const nlohmann::json& hold = runs[0]["events"][1];
     CHECK(hold["event"] == "hold");

@@ -64,6 +64,18 @@ TEST_CASE("a finding in an included file is shown there") {
     CHECK(client.diagnostics("policy.inc") == Message::array());
 }
 
+TEST_CASE("a policy in a Python file is checked in place, and the rest of the file is left alone") {
+    const std::string start = "import htcondor2\nn = int(2)\n";
+    const std::string policy = "job = htcondor2.Submit({'executable': 'x', 'periodic_hold': 'MemoryUsge > RequestMemory'})\n";
+    TestClient client;
+    client.open("flow.py", start);
+    CHECK(client.diagnostics("flow.py") == Message::array());
+    client.open("flow.py", start + policy);
+    CHECK(client.diagnostics("flow.py").at(0)["range"] == rangeOnLine(2, 61, 71));
+    CHECK(client.askAt("hover", "flow.py", "n = ^int(2)\n" + policy).is_null());
+    CHECK_FALSE(client.askAt("hover", "flow.py", "job['periodic_hold'] = '^MemoryUsage > 1'\n").is_null());
+}
+
 TEST_CASE("a file that could not be checked does not look sound") {
     TestClient client;
     client.folder().write(".holdcheck.yaml", "version: 1\nnonsense: 1\n");
