@@ -15,6 +15,13 @@ std::string placedMessage(const Finding& finding) {
     return fmt::format("{}:{}:{}: {}", finding.file, finding.line, finding.column, finding.message);
 }
 
+SourceRange publicRange(const base::Location& location) {
+    const base::Source& source = *location.source;
+    if (source.text().empty()) return {source.name()};
+    const base::Span span = location.span;
+    return {source.name(), location.line(), location.column(), source.lineOf(span.end), source.columnOf(span.end), span.begin, span.end};
+}
+
 /// What stands for an option of the command line in this API; empty if nothing does.
 std::string_view memberFor(std::string_view option) {
     static const std::map<std::string_view, std::string_view> members{
@@ -48,13 +55,23 @@ Finding findingOf(const base::Diagnostic& diagnostic) {
                                     ? fmt::format("{}, use `{}`", hint.purpose, member)
                                     : fmt::format("{}, give `{}` in `{}`", hint.purpose, hint.value, member));
     }
-    const base::Location location = diagnostic.location();
-    if (location) finding.file = location.source->name();
-    if (location && !location.source->text().empty()) {
-        finding.line = location.line();
-        finding.column = location.column();
+    for (const base::Label& label : diagnostic.labels) finding.labels.push_back({publicRange(label.location), label.text});
+    for (const base::Fix& fix : diagnostic.fixes) {
+        if (!fix.location) continue;
+        finding.fixes.push_back({publicRange(fix.location), fix.replacement, fix.safety == base::FixSafety::KeepsBehaviour});
     }
+    if (finding.labels.empty()) return finding;
+    const SourceRange& place = finding.labels.front().range;
+    finding.file = place.file;
+    finding.line = place.line;
+    finding.column = place.column;
     return finding;
+}
+
+std::vector<Finding> findingsOf(const std::vector<base::Diagnostic>& diagnostics) {
+    std::vector<Finding> findings(diagnostics.size());
+    std::ranges::transform(diagnostics, findings.begin(), findingOf);
+    return findings;
 }
 
 htcondor::Release releaseNamed(const std::string& htcondor) {

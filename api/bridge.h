@@ -11,6 +11,7 @@
 namespace holdcheck::api {
 
 Finding findingOf(const base::Diagnostic& diagnostic);
+std::vector<Finding> findingsOf(const std::vector<base::Diagnostic>& diagnostics);
 htcondor::Release releaseNamed(const std::string& htcondor);
 /// `name` stands for the file in an error.
 grammar::ExpressionPtr parseNamed(const std::string& name, const std::string& text, const htcondor::Release& release);

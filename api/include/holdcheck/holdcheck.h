@@ -17,6 +17,38 @@ std::string version();
 
 enum class Severity { Note, Warning, Error };
 
+/// A stretch of a file. Lines and columns count from 1, columns in characters. The end is just past the stretch.
+struct SourceRange {
+    std::string file;
+    std::size_t line = 0;  ///< 0 if it is the file as a whole.
+    std::size_t column = 0;
+    std::size_t endLine = 0;
+    std::size_t endColumn = 0;
+    std::size_t begin = 0;  ///< In bytes. Exact for a policy file; for a log or history, within the line.
+    std::size_t end = 0;
+};
+
+struct SourceLabel {
+    SourceRange range;
+    std::string text;  ///< May be empty.
+};
+
+struct SourceFix {
+    SourceRange range;
+    std::string replacement;
+    bool keepsBehaviour = false;  ///< It cannot change what was meant.
+};
+
+/// A job that a fault harms, as the simulator ran it.
+struct WitnessJob {
+    std::string job;  ///< Such as "a job that keeps one core busy".
+    std::vector<std::string> timeline;
+    std::string command;  ///< The `holdcheck simulate` line that shows it again.
+    std::string trace;    ///< The CSV that the command reads; empty if it needs none.
+};
+
+struct Assumption;
+
 struct Finding {
     Severity severity = Severity::Error;
     std::string rule;  ///< Such as `division-by-zero`; may be empty.
@@ -26,6 +58,10 @@ struct Finding {
     std::size_t column = 0;  ///< In characters, from 1.
     std::vector<std::string> notes;
     std::vector<std::string> helps;
+    std::vector<SourceLabel> labels;  ///< The first is the place above; the others give context.
+    std::vector<SourceFix> fixes;     ///< To be made together.
+    std::optional<WitnessJob> witness;
+    std::vector<Assumption> assumptions;  ///< What a finding of `lint` rests on.
 };
 
 /// Something that a result rests on, and that was not modelled, could not be read or had to be made up.
@@ -131,5 +167,136 @@ std::vector<Run> simulate(const Scenario& scenario, const Pool& pool = {});
 
 /// Lints files and folders. What `pool` leaves empty comes from the nearest `.holdcheck.yaml`.
 std::vector<Finding> lint(const std::vector<std::string>& paths, const Pool& pool = {});
+
+struct ExplainOptions {
+    std::string job;                  ///< Only this job or cluster.
+    std::optional<std::int64_t> now;  ///< By default the ad's `ServerTime`, else its latest date.
+};
+
+/// Dates are in seconds since 1970.
+struct ExplainedJob {
+    /// The hold or remove that put the job where it is.
+    struct Stop {
+        std::optional<std::int64_t> date;
+        std::optional<int> code;  ///< None for a remove.
+        int subcode = 0;
+        std::string reason;
+        std::string policy;             ///< The rule that did it, if that is known.
+        std::string cause;              ///< Who did it and where, in a phrase.
+        std::optional<bool> premature;  ///< Nothing if the ad does not tell.
+    };
+    /// What policy will do, if nobody steps in.
+    struct Next {
+        std::string summary;
+        std::string action;  ///< As `Event::kind`; empty if there is none.
+        std::optional<std::int64_t> date;
+        std::string policy;
+    };
+
+    std::string job;
+    std::string htcondor;
+    std::string status;  ///< `idle`, `running`, `held` and so on; empty if the ad does not say.
+    std::optional<Stop> stop;
+    std::optional<Next> next;
+    std::vector<Finding> findings;
+    std::vector<std::string> notes;
+};
+
+struct Explanation {
+    std::vector<ExplainedJob> jobs;
+    std::vector<std::string> notes;  ///< On how the input was read.
+    std::vector<Finding> warnings;  ///< About the inputs; so too in the results below.
+    std::vector<Assumption> assumptions;
+};
+
+/// Explains each job in the output of `condor_q` or `condor_history`. Without a release, each ad's own is used.
+Explanation explain(const std::string& adFile, const Pool& pool = {}, const ExplainOptions& options = {});
+
+struct TestOptions {
+    std::vector<std::string> only;  ///< Run just the tests with one of these in their name or release.
+    bool coverage = false;
+    bool mutate = false;
+};
+
+/// One case on one release, or a test file that could not be read.
+struct TestedCase {
+    enum class Status { Passed, Failed, Errored, Skipped };
+
+    std::string file;
+    std::string name;
+    std::string htcondor;
+    Status status = Status::Passed;
+    std::vector<Finding> findings;  ///< Why it failed or could not be run.
+};
+
+struct TestRun {
+    bool passed = false;  ///< No case failed or could not be run.
+    std::vector<TestedCase> cases;
+    std::optional<double> percentCovered;
+    std::optional<double> percentKilled;
+    std::vector<Finding> warnings;
+    std::vector<Assumption> assumptions;
+};
+
+/// Runs test files, and those in folders. Of `pool`, only `allowedPaths` and `assume` may be set.
+TestRun test(const std::vector<std::string>& paths, const Pool& pool = {}, const TestOptions& options = {});
+
+struct BacktestOptions {
+    std::string submitFile;            ///< Its policy replaces each job's own.
+    std::vector<std::string> against;  ///< The old configuration, or the old submit file.
+    std::vector<std::string> failOn;   ///< Such as `looping` or `held>5%`.
+    std::size_t threads = 1;
+};
+
+struct JobTally {
+    std::map<std::string, std::int64_t> jobs;       ///< By measure: `replayed`, `affected`, `held` and so on.
+    std::map<std::string, std::int64_t> succeeded;  ///< Those of them that had in fact completed successfully.
+    double leastCoreHoursLost = 0;
+    double mostCoreHoursLost = 0;
+    std::vector<std::string> examples;  ///< The ids of a few jobs that the policy acts on.
+};
+
+struct Backtest {
+    std::string htcondor;
+    JobTally total;
+    std::map<std::string, JobTally> byRule;
+    std::optional<JobTally> old;  ///< With `against`.
+    std::int64_t skipped = 0;     ///< Records that could not be replayed.
+    bool failed = false;          ///< One of `failOn` is met, or an open assumption keeps it from being ruled out.
+    std::vector<std::string> notes;
+    std::vector<Finding> warnings;
+    std::vector<Assumption> assumptions;
+};
+
+/// Says what the pool's policy would have done to the jobs of history files and event logs.
+Backtest backtest(const std::vector<std::string>& files, const Pool& pool = {}, const BacktestOptions& options = {});
+
+struct DiffOptions {
+    std::string newHtcondor;  ///< The release of the new side, if it is not the pool's.
+};
+
+struct PolicyDifference {
+    std::string kind;       ///< `action`, `value`, `setting` or `run`.
+    std::string policy;     ///< The rule, attribute or knob.
+    std::string direction;  ///< `stricter`, `looser` or `neither`.
+    std::string before;     ///< Such as "hold, code 26, subcode 102".
+    std::string after;
+    /// A job that shows it, on this machine and at this time. A setting or a run has none.
+    Attributes ad;
+    Attributes machine;
+    std::int64_t now = 0;
+};
+
+struct Diff {
+    std::string verdict;  ///< `same`, `different` or `unknown`.
+    std::vector<PolicyDifference> differences;
+    std::vector<std::string> undecided;  ///< A sentence for each question that has no answer.
+    std::vector<Finding> warnings;
+    std::vector<Assumption> assumptions;
+};
+
+/// Proves that two submit files or configurations treat every job alike, or finds jobs that they do not. With
+/// `newHtcondor`, `newPath` may be empty. It runs the program `z3`.
+Diff diff(const std::string& oldPath, const std::string& newPath, const Pool& pool = {}, const DiffOptions& options = {});
 
 }  // namespace holdcheck
