@@ -19,7 +19,8 @@ SourceRange publicRange(const base::Location& location) {
     const base::Source& source = *location.source;
     if (source.text().empty()) return {source.name()};
     const base::Span span = location.span;
-    return {source.name(), location.line(), location.column(), source.lineOf(span.end), source.columnOf(span.end), span.begin, span.end};
+    return {source.name(), location.line(), location.column(), source.lineOf(span.end), source.columnOf(span.end),
+            span.begin,    span.end};
 }
 
 /// What stands for an option of the command line in this API; empty if nothing does.
@@ -55,10 +56,12 @@ Finding findingOf(const base::Diagnostic& diagnostic) {
                                     ? fmt::format("{}, use `{}`", hint.purpose, member)
                                     : fmt::format("{}, give `{}` in `{}`", hint.purpose, hint.value, member));
     }
-    for (const base::Label& label : diagnostic.labels) finding.labels.push_back({publicRange(label.location), label.text});
+    for (const base::Label& label : diagnostic.labels)
+        finding.labels.push_back({publicRange(label.location), label.text});
     for (const base::Fix& fix : diagnostic.fixes) {
         if (!fix.location) continue;
-        finding.fixes.push_back({publicRange(fix.location), fix.replacement, fix.safety == base::FixSafety::KeepsBehaviour});
+        finding.fixes.push_back(
+            {publicRange(fix.location), fix.replacement, fix.safety == base::FixSafety::KeepsBehaviour});
     }
     if (finding.labels.empty()) return finding;
     const SourceRange& place = finding.labels.front().range;

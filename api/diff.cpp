@@ -22,7 +22,8 @@ PolicyDifference publicDifference(const prover::Difference& difference) {
 Diff diff(const std::string& oldPath, const std::string& newPath, const Pool& pool, const DiffOptions& options) {
     return api::withPublicErrors([&] {
         Diff outcome;
-        commands::DiffRequest request{.pool = api::requestOf(pool, outcome.warnings), .oldPath = oldPath, .newPath = newPath};
+        commands::DiffRequest request{
+            .pool = api::requestOf(pool, outcome.warnings), .oldPath = oldPath, .newPath = newPath};
         if (!options.newHtcondor.empty())
             request.pool.releases = {api::releaseNamed(pool.htcondor), api::releaseNamed(options.newHtcondor)};
         const commands::DiffResult result = commands::diff(request);

@@ -25,8 +25,12 @@ ExplainedJob publicExplanation(const explainer::JobExplanation& job) {
 Explanation explain(const std::string& adFile, const Pool& pool, const ExplainOptions& options) {
     return api::withPublicErrors([&] {
         Explanation explanation;
-        const commands::ExplainResult result = commands::explain(
-            {.pool = api::requestOf(pool, explanation.warnings), .path = adFile, .job = options.job, .now = options.now, .jobsInFull = std::numeric_limits<std::size_t>::max()});
+        const commands::ExplainResult result =
+            commands::explain({.pool = api::requestOf(pool, explanation.warnings),
+                               .path = adFile,
+                               .job = options.job,
+                               .now = options.now,
+                               .jobsInFull = std::numeric_limits<std::size_t>::max()});
         for (const explainer::JobExplanation& job : result.jobs) explanation.jobs.push_back(publicExplanation(job));
         explanation.notes = result.notes;
         explanation.assumptions = api::assumptionsOf(result.assumed);

@@ -25,9 +25,11 @@ TestedCase publicCase(const commands::TestOutcome& outcome) {
     for (const tester::Mismatch& mismatch : outcome.failure->mismatches) {
         base::Diagnostic failure(fmt::format("expected: {}; actual: {}", mismatch.expected, mismatch.actual));
         if (!mismatch.help.empty()) failure.help(mismatch.help);
-        result.findings.push_back(api::findingOf(failure.as(base::Severity::Error, "test-failed").label(mismatch.place)));
+        result.findings.push_back(
+            api::findingOf(failure.as(base::Severity::Error, "test-failed").label(mismatch.place)));
     }
-    for (const base::Diagnostic& evidence : outcome.failure->evidence) result.findings.push_back(api::findingOf(evidence));
+    for (const base::Diagnostic& evidence : outcome.failure->evidence)
+        result.findings.push_back(api::findingOf(evidence));
     return result;
 }
 
@@ -38,7 +40,8 @@ TestRun test(const std::vector<std::string>& paths, const Pool& pool, const Test
         if (!pool.htcondor.empty() || !pool.config.empty() || !pool.macros.empty())
             throw base::InputError("each test names its own release, configuration and macros, so the pool must not");
         TestRun run;
-        commands::TestRequest request{.pool = api::requestOf(pool, run.warnings), .paths = paths, .filter = options.only};
+        commands::TestRequest request{
+            .pool = api::requestOf(pool, run.warnings), .paths = paths, .filter = options.only};
         if (options.coverage) request.coverage.emplace();
         if (options.mutate) request.mutation.emplace();
         const commands::TestResult result = commands::test(request);

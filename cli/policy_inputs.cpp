@@ -8,18 +8,6 @@
 #include "cli/console.h"
 
 namespace holdcheck::cli {
-namespace {
-
-commands::PoolRequest silentPoolRequestOf(const Arguments& arguments) {
-    return {.releases = arguments.has("--htcondor") ? releasesOf(arguments) : std::vector<htcondor::Release>(),
-            .configPaths = arguments.values("--config"),
-            .macros = arguments.assignments("-D"),
-            .useEnvironment = arguments.has("--allow-env"),
-            .accepted = arguments.values("--assume"),
-            .allowedPaths = arguments.values("--allow-path")};
-}
-
-}  // namespace
 
 Option releaseOption() {
     return {"--htcondor", "VERSION",
@@ -45,9 +33,13 @@ std::vector<Option> withPolicyOptions(std::vector<Option> options) {
 }
 
 commands::PoolRequest poolRequestOf(const Arguments& arguments, Console& console) {
-    commands::PoolRequest request = silentPoolRequestOf(arguments);
-    request.onNote = [&console](const base::Diagnostic& note) { console.complain(note); };
-    return request;
+    return {.releases = arguments.has("--htcondor") ? releasesOf(arguments) : std::vector<htcondor::Release>(),
+            .configPaths = arguments.values("--config"),
+            .macros = arguments.assignments("-D"),
+            .useEnvironment = arguments.has("--allow-env"),
+            .accepted = arguments.values("--assume"),
+            .allowedPaths = arguments.values("--allow-path"),
+            .onNote = [&console](const base::Diagnostic& note) { console.complain(note); }};
 }
 
 htcondor::Release releaseOf(const Arguments& arguments) {
@@ -78,19 +70,5 @@ commands::AttributeTexts attributeTextsOf(const Arguments& arguments) {
         texts.emplace_back(name, base::MappedText::standalone("--set " + name, text));
     return texts;
 }
-
-base::Diagnostic ruleLeftOutError() {
-    return base::Diagnostic("`--fail-on` cannot pass: part of the policy does not parse, and was left out");
-}
-
-void Complainer::complain(const std::vector<base::Diagnostic>& notes) {
-    for (const base::Diagnostic& note : notes) {
-        if (!said_.contains(note.message)) console_.complain(note);
-    }
-    for (const base::Diagnostic& note : notes) said_.insert(note.message);
-}
-
-PolicyInputs::PolicyInputs(const Arguments& arguments, const std::vector<std::string>& paths)
-    : PoolInputs(silentPoolRequestOf(arguments), paths) {}
 
 }  // namespace holdcheck::cli

@@ -43,7 +43,8 @@ TEST_CASE("test gives each case, and why it failed") {
 
 TEST_CASE("backtest counts jobs, and its gate waits for an open assumption to be accepted") {
     const std::vector<std::string> history{exampleFile("backtest/history.txt")};
-    const Backtest held = backtest(history, {.macros = {{"SYSTEM_PERIODIC_HOLD", "JobStatus == 2"}}}, {.failOn = {"held"}});
+    const Backtest held =
+        backtest(history, {.macros = {{"SYSTEM_PERIODIC_HOLD", "JobStatus == 2"}}}, {.failOn = {"held"}});
     CHECK(held.total.jobs.at("held") > 0);
     CHECK(held.byRule.at("SYSTEM_PERIODIC_HOLD").jobs.at("affected") > 0);
     CHECK(held.failed);

@@ -66,7 +66,8 @@ TEST_CASE("a finding in an included file is shown there") {
 
 TEST_CASE("a policy in a Python file is checked in place, and the rest of the file is left alone") {
     const std::string start = "import htcondor2\nn = int(2)\n";
-    const std::string policy = "job = htcondor2.Submit({'executable': 'x', 'periodic_hold': 'MemoryUsge > RequestMemory'})\n";
+    const std::string policy =
+        "job = htcondor2.Submit({'executable': 'x', 'periodic_hold': 'MemoryUsge > RequestMemory'})\n";
     TestClient client;
     client.open("flow.py", start);
     CHECK(client.diagnostics("flow.py") == Message::array());

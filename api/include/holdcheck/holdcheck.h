@@ -205,7 +205,7 @@ struct ExplainedJob {
 struct Explanation {
     std::vector<ExplainedJob> jobs;
     std::vector<std::string> notes;  ///< On how the input was read.
-    std::vector<Finding> warnings;  ///< About the inputs; so too in the results below.
+    std::vector<Finding> warnings;   ///< About the inputs; so too in the results below.
     std::vector<Assumption> assumptions;
 };
 
@@ -297,6 +297,7 @@ struct Diff {
 
 /// Proves that two submit files or configurations treat every job alike, or finds jobs that they do not. With
 /// `newHtcondor`, `newPath` may be empty. It runs the program `z3`.
-Diff diff(const std::string& oldPath, const std::string& newPath, const Pool& pool = {}, const DiffOptions& options = {});
+Diff diff(const std::string& oldPath, const std::string& newPath, const Pool& pool = {},
+          const DiffOptions& options = {});
 
 }  // namespace holdcheck
