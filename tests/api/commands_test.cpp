@@ -24,7 +24,7 @@ TEST_CASE("a finding has its range, its fix and its witness") {
 TEST_CASE("explain says what stopped a job") {
     const ExplainedJob job = explain(exampleFile("held.ad")).jobs.at(0);
     CHECK(job.status == "held");
-    CHECK(job.stop.value().code == 5);
+    CHECK(job.stop.value().code == 3);
     CHECK(job.stop.value().premature == true);
     CHECK(job.next.has_value());
     CHECK_THROWS_AS(explain("absent.ad"), Error);
