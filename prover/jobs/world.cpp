@@ -37,11 +37,16 @@ bool mayComputeRequest(const ProofSubject& subject, std::string_view name) {
     });
 }
 
-/// HTCondor keeps so little of a grid job that it counts only where a submit file asks for one.
-std::vector<simulator::Universe> universesOf(const ProofSubject& subject) {
+/// HTCondor keeps so little of a grid job that it counts only where a submit file asks for one, or a pool names them.
+std::vector<simulator::Universe> universesOf(const ProofSubject& old, const ProofSubject& changed) {
     using simulator::Universe;
-    if (!subject.hasOneJob()) return {Universe::Vanilla, Universe::Scheduler, Universe::Local};
-    return {simulator::universeOf(subject.policy().original())};
+    if (changed.hasOneJob()) return {simulator::universeOf(changed.policy().original())};
+    std::vector universes{Universe::Vanilla, Universe::Scheduler, Universe::Local};
+    const auto namesGrid = [](const ProofSubject& each) {
+        return each.poolMentions("JobUniverse") && each.poolMentions("9");
+    };
+    if (namesGrid(old) || namesGrid(changed)) universes.push_back(Universe::Grid);
+    return universes;
 }
 
 }  // namespace
@@ -149,7 +154,7 @@ Fact Side::isQueued() {
 }
 
 JobWorld::JobWorld(const ProofSubject& old, const ProofSubject& changed, Stage stage)
-    : space(theory, stage, {old.release(), changed.release()}, universesOf(changed)),
+    : space(theory, stage, {old.release(), changed.release()}, universesOf(old, changed)),
       sides{Side(theory, space, stage, 0, old, changed), Side(theory, space, stage, 1, changed, old)} {}
 
 grammar::ExpressionPtr withJobAsTarget(const grammar::Expression& expression) {

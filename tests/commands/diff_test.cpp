@@ -25,13 +25,16 @@ std::vector<std::filesystem::path> policiesToDiff() {
     return paths;
 }
 
+/// A job asks for several cores, as in the library's tests; with one, to divide by them is to multiply.
 std::string_view verdictOnCopy(const std::filesystem::path& path, std::string copy,
                                const std::string& release = "25.7.2") {
     const auto files = std::make_shared<OverlayFiles>();
     const std::string extension = path.extension().string();
     files->put("old" + extension, tests::readFile(path));
     files->put("new" + extension, std::move(copy));
-    return nameOf(diff({.pool = {.releases = {htcondor::Release::parse(release)}, .files = files},
+    return nameOf(diff({.pool = {.releases = {htcondor::Release::parse(release)},
+                                 .macros = {{"request_cpus", "4"}},
+                                 .files = files},
                         .oldPath = "old" + extension,
                         .newPath = "new" + extension,
                         .timeout = base::kHour})
@@ -71,7 +74,8 @@ TEST_CASE("a mutant that the library's tests kill is called different", "[diff]"
     for (const std::filesystem::path& path : policiesToDiff()) {
         if (!triesAll && path.stem() != "remove-long-held") continue;
         const std::string testFile = std::filesystem::path(path).replace_extension(".test.yaml").string();
-        const std::vector<tester::Mutant> survivors = test({.paths = {testFile}, .mutation = TestScore()}).survivors;
+        const TestResult tested = test({.paths = {testFile}, .mutation = TestScore()});
+        REQUIRE(tested.mutation);
         policy::PolicyFiles files;
         (path.extension() == ".sub" ? files.submit : files.config.emplace_back()) = path.string();
         policy::PolicyLoader loader(files, {&disk});
@@ -80,7 +84,7 @@ TEST_CASE("a mutant that the library's tests kill is called different", "[diff]"
                 return survivor.place.source->text() == mutant.place.source->text() &&
                        survivor.place.span == mutant.place.span && survivor.replacement == mutant.replacement;
             };
-            if (std::ranges::any_of(survivors, isThisOne)) continue;
+            if (std::ranges::any_of(tested.survivors, isThisOne)) continue;
             const std::string copy =
                 tests::readFile(path).replace(mutant.place.span.begin, mutant.place.span.size(), mutant.replacement);
             INFO(fmt::format("{}:{}: {}", path.string(), mutant.place.line(), mutant.describe()));

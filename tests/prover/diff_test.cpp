@@ -73,6 +73,12 @@ TEST_CASE("diff: a job's rule is cut to an integer, and the machine's is not") {
     CHECK(verdictOf(comparePools("PREEMPT = 0.5\n", "")) == "different");
 }
 
+TEST_CASE("diff: jobs of other universes count") {
+    CHECK_CONTAINS(describe(*compareHolds("isUndefined(NumShadowStarts)", "false").differences.at(0).example),
+                   "JobUniverse = 7");
+    CHECK(verdictOf(compareHolds("JobUniverse == 9 && isUndefined(RemoteHost)", "false")) == "different");
+}
+
 TEST_CASE("diff: each quirk of the language yields a job") {
     for (const auto& [old, changed, shown] : std::vector<std::array<std::string, 3>>{
              {"!(RemoteUserCpu / $(AGE) >= 0.25)", "RemoteUserCpu / $(AGE) < 0.25", "RemoteUserCpu = 0.0"},
