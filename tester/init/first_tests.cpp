@@ -118,14 +118,14 @@ public:
         for (const simulator::WorkloadInfo& info : simulator::allWorkloads()) {
             const TellingJob job{fmt::format("the {} workload", info.name),
                                  {fmt::format("workload: {}  # {}.", info.name, info.summary)}};
-            add(job);
+            add(job, true);
             written.push_back(testOf(job.settings, true));
         }
         if (!hasPolicy_) return {.warnings = inputs_.warnings()};
         const auto makeTest = [&](const std::vector<std::string>& settings, bool expectsToday) {
             return testOf(settings, expectsToday);
         };
-        for (const TellingJob& job : findTellingJobs(written, makeTest, inputs_)) add(job);
+        for (const TellingJob& job : findTellingJobs(written, makeTest, inputs_)) add(job, false);
         std::vector<std::string> open;
         for (const base::Assumption& assumption : result_.assumptions.blocking({})) open.push_back(assumption.name());
         if (!open.empty()) heading_ += fmt::format("assume: {}  # The results rest on this.\n", yamlList(open));
@@ -175,7 +175,7 @@ private:
         return expecting;
     }
 
-    void add(const TellingJob& job) {
+    void add(const TellingJob& job, bool isUsual) {
         const bool needsQuotes = job.name.find_first_of(":#\"\\") != std::string::npos;
         const std::string start = fmt::format("\n  - name: {}\n{}", needsQuotes ? yaml::quoted(job.name) : job.name,
                                               joinedSettings(job.settings));
@@ -187,7 +187,7 @@ private:
             hasPolicy_ |= !policy::isEmpty(policy) || std::ranges::count(policy.set(), policy::Role::SubmitRequirement,
                                                                          &policy::PolicyExpression::role) > 0;
             result_.assumptions.add(tested.run.assumptions);
-            warnAbout(tested.run, job.name);
+            warnAbout(tested.run, job.name, isUsual);
             const std::vector<std::string> expected = runAsExpected(tested, policy);
             auto same = std::ranges::find(outcomes, expected, &Outcome::expected);
             if (same == outcomes.end()) same = outcomes.insert(same, {expected});
@@ -202,7 +202,7 @@ private:
     }
 
     /// One warning for each kind of fault, with the first job that shows it.
-    void warnAbout(const simulator::Run& run, const std::string& job) {
+    void warnAbout(const simulator::Run& run, const std::string& job, bool isUsual) {
         const auto warn = [&](const char* rule, const char* message, const policy::RulePtr& cause) {
             if (std::ranges::count(result_.warnings, rule, &base::Diagnostic::rule) > 0) return;
             base::Diagnostic warning(message);
@@ -215,7 +215,9 @@ private:
         if (const Event* premature = run.firstPremature())
             warn("premature", "the policy acts prematurely", premature->rule);
         if (run.loops) warn("loop", "the policy restarts a job without end", run.events.back().rule);
-        if (!run.blind.empty()) warn("blind", "a rule of the policy can never be evaluated", run.blind.front());
+        // A job that was made up to end early or never to start leaves many a sound rule without a figure.
+        if (isUsual && !run.blind.empty())
+            warn("blind", "a rule of the policy can never be evaluated", run.blind.front());
     }
 
     const FirstTestsRequest& request_;

@@ -33,7 +33,11 @@ public:
             forEachNode(part.root(), [&](const grammar::Node& node) {
                 const bool compares =
                     evaluator::isAnyComparison(node.op) || (node.kind == grammar::Kind::Call && !isConditional(node));
-                if (!compares) return;
+                // `(a > b) =?= true` compares neither `a` nor `b` with `true`.
+                const auto isTruth = [](const grammar::Node& operand) {
+                    return evaluator::isAnyComparison(operand.bare().op) || evaluator::isLogical(operand.bare().op);
+                };
+                if (!compares || std::ranges::any_of(node.operands, isTruth)) return;
                 for (const evaluator::AttributeUse& use : evaluator::attributesIn(node))
                     addConstants(part.expression, node, entryOf(use.name));
             });
@@ -150,8 +154,8 @@ private:
                                     job.restarts = std::max(job.restarts, 1);
                                     job.earlierShare = value;
                                 }});
-        // The queue nearly doubles this size as it rounds it, so a job within its requests looks over them while idle.
-        constexpr int kRoundedMost = 2560;
+        // The queue adds half to this size as it rounds it, so a job within its requests looks over them while idle.
+        constexpr int kRoundedMost = 489;
         choose([=](SampleJob& job) {
             job.memory = kRoundedMost;
             job.attributes["RequestMemory"] = std::to_string(kRoundedMost);
@@ -211,7 +215,8 @@ private:
     /// Whether the job's own file gives it an expression, which a test must not replace.
     bool isUnderTest(const std::string& name) const {
         return std::ranges::any_of(policyParts(policy_), [&](const auto& part) {
-            return part.origin == policy::Origin::Job && base::sameName(part.attribute, name);
+            return part.origin == policy::Origin::Job && base::sameName(part.attribute, name) &&
+                   isInPolicyFile(part.statement);
         });
     }
 
@@ -247,10 +252,8 @@ private:
         if (name == "RequestMemory") rungs = {64, 1024};
         if (name == "RequestDisk") rungs = {1 << 16, 1 << 22};
         if (read.info == nullptr) rungs = {0, 1, made_.plain.duration};
-        if (name == "RequestMemory" && !policy_.isStated(slotOf(policy::Attr::RequestMemory)))
-            made_.plain.attributes[name] = "1024";
-        if (name == "RequestDisk" && !policy_.isStated(slotOf(policy::Attr::RequestDisk)))
-            made_.plain.attributes[name] = "4194304";
+        if (name == "RequestMemory") made_.plain.attributes[name] = "1024";
+        if (name == "RequestDisk") made_.plain.attributes[name] = "4194304";
         for (const double number : read.numbers) {
             // A small constant beside a size is a factor.
             if (read.info == nullptr || !isSize(*read.info) || number >= *rungs.begin())
