@@ -11,6 +11,7 @@ namespace holdcheck::evaluator {
 namespace {
 
 // With a target, HTCondor puts both ads inside this one, each within its context. Expressions can see all of it.
+// fast/run.cpp lists its names.
 constexpr std::string_view kMatchAdText = R"([
     lCtx = [ad = .LEFT; my = .LEFT; other = .RIGHT; target = .RIGHT]; LEFT = [];
     rCtx = [ad = .RIGHT; my = .RIGHT; other = .LEFT; target = .LEFT]; RIGHT = [];

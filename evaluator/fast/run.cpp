@@ -1,4 +1,5 @@
 // Runs a Program. Each instruction points to a function made for its operator and for the kinds of its operands.
+#include <algorithm>
 #include <array>
 #include <tuple>
 #include <utility>
@@ -12,6 +13,22 @@ namespace holdcheck::evaluator {
 namespace {
 
 using grammar::Op;
+
+/// The names of kMatchAdText, which lie between an ad and its target.
+bool isNameInMatch(std::string_view name) {
+    static constexpr std::array<std::string_view, 11> kNames{"ad",
+                                                             "other",
+                                                             "lCtx",
+                                                             "rCtx",
+                                                             "LEFT",
+                                                             "RIGHT",
+                                                             "leftRankValue",
+                                                             "rightRankValue",
+                                                             "leftMatchesRight",
+                                                             "rightMatchesLeft",
+                                                             "symmetricMatch"};
+    return std::ranges::any_of(kNames, [&](std::string_view own) { return base::sameName(own, name); });
+}
 
 View runInstruction(const Instruction& instruction, Frame& frame) { return instruction.run(instruction, frame); }
 
@@ -39,6 +56,31 @@ View kept(Value value, Frame& frame) {
 
 View runFolded(const Instruction& instruction, Frame&) { return instruction.constant.view(); }
 
+/// Whether it is arithmetic on plain values of `ad`, as `MemoryUsage` is, and so the same from either side of a match.
+bool isPlainFormula(const Program& program, const Ad& ad) {
+    return std::ranges::all_of(program.instructions, [&](const Instruction& part) {
+        if (part.code != Code::Attribute) return part.code == Code::Binary || (part.folded && part.constant.isNumber());
+        return part.slot < ad.slotCount() && ad.at(part.slot).value.isNumber();
+    });
+}
+
+/// Setting up a match takes the interpreter a hundred times as long as this.
+View readFromTarget(const Instruction& instruction, Frame& frame) {
+    const std::string& name = instruction.node->bare().name;
+    if (isNameInMatch(name)) return runInterpreted(instruction, frame);
+    const Ad& target = *frame.context.target;
+    const Ad::Attribute* attribute = target.find(name);
+    if (attribute == nullptr) return View::undefined();
+    if (!attribute->expression && !isAggregate(attribute->value.view())) return noted(attribute->value.view(), frame);
+    if (!attribute->compiled || !isPlainFormula(attribute->compiled->program(), target))
+        return runInterpreted(instruction, frame);
+    Frame other{.ad = target, .context = frame.context, .nesting = frame.nesting};
+    frame.budget.spend(attribute->compiled->program().steps);
+    const View value = runProgram(attribute->compiled->program(), other);
+    frame.metNaN = frame.metNaN || other.metNaN;
+    return other.gaveUp ? frame.giveUp() : value;
+}
+
 /// For an attribute that is not simply a number.
 [[gnu::noinline]] View readOtherAttribute(const Instruction& instruction, Frame& frame) {
     const Ad::Attribute& attribute = frame.ad.at(instruction.slot);
@@ -49,6 +91,8 @@ View runFolded(const Instruction& instruction, Frame&) { return instruction.cons
         --frame.nesting.references;
         return value;
     }
+    if (!attribute.present && frame.context.target != nullptr && instruction.code == Code::Attribute)
+        return readFromTarget(instruction, frame);
     if (attribute.expression || (!attribute.present && frame.context.target != nullptr))
         return runInterpreted(instruction, frame);
     const View value = attribute.value.view();
@@ -69,8 +113,8 @@ View runOwnAttribute(const Instruction& instruction, Frame& frame) {
 }
 
 View runTargetAttribute(const Instruction& instruction, Frame& frame) {
-    const bool isNothing = frame.context.target == nullptr && !frame.ad.at(instruction.scopeSlot).present;
-    return isNothing ? View::undefined() : runInterpreted(instruction, frame);
+    if (frame.ad.at(instruction.scopeSlot).present) return runInterpreted(instruction, frame);
+    return frame.context.target == nullptr ? View::undefined() : readFromTarget(instruction, frame);
 }
 
 [[gnu::always_inline]] inline View runClock(const Instruction&, Frame& frame) {
@@ -213,9 +257,14 @@ View runCall(const Instruction& instruction, Frame& frame) {
         }
     }
     if (frame.gaveUp) return View::error();
+    const std::span<const View> given(arguments.data(), instruction.operandCount);
+    if (instruction.code == Code::Extreme && !given.empty() &&
+        std::ranges::all_of(given, [](View value) { return value.type == Type::Integer; })) {
+        const auto [least, most] = std::ranges::minmax(given, {}, [](View value) { return value.integer; });
+        return instruction.builtin->name == "min" ? least : most;
+    }
     frame.readClock = frame.readClock || instruction.builtin->readsClock(instruction.operandCount);
-    return kept(applyCall(instruction, {arguments.data(), instruction.operandCount}, frame.context, frame.budget),
-                frame);
+    return kept(applyCall(instruction, given, frame.context, frame.budget), frame);
 }
 
 View runMatch(const Instruction& instruction, Frame& frame) {

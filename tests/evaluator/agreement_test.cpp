@@ -158,6 +158,21 @@ TEST_CASE("the fast path, the interpreter and the explainer agree") {
     }
 }
 
+TEST_CASE("the fast path reads a target as the interpreter does") {
+    Ad target =
+        generatedAd("[Rss = 2048; Use = (Rss + 1023) / 1024; Back = Memory + 1; Mine = 7; other = 3; List = {Rss}]");
+    compileAttributes(target, {});
+    const Context context{.target = &target};
+    for (const char* text : {"Use > Memory", "TARGET.Use", "Back", "Mine", "TARGET.Mine", "MY.Rss", "TARGET.Memory",
+                             "Absent", "other.Rss", "List[0]", "max({Rss, Memory, Use})", "min({Rss, Memory, Use})"}) {
+        Ad ad = generatedAd("[Memory = 1; Mine = 5]");
+        const grammar::ExpressionPtr expression = grammar::parseOrThrow(base::MappedText::generated(text), {});
+        CAPTURE(text);
+        CHECK(typeAndText(Compiled::compile(expression, ad, {})->run(ad, context).value) ==
+              typeAndText(evaluate(expression, ad, context)));
+    }
+}
+
 TEST_CASE("every result of any expression lies within its bounds") {
     for (std::uint64_t round = 0; round < agreementRounds(300); ++round) {
         ExpressionGenerator generator(round);
