@@ -24,9 +24,9 @@ constexpr std::size_t kJobsReadPerQueueLine = 100;
 constexpr std::size_t kJobsJudgedPerQueueLine = 4;
 
 /// What tells apart two jobs that rules could judge differently: their policies, and the constants that those read.
-class Variant {
+class JobVariant {
 public:
-    Variant(const readers::Job& job, const std::vector<PolicyExpression>& policies) {
+    JobVariant(const readers::Job& job, const std::vector<PolicyExpression>& policies) {
         base::NameMap<bool> read;
         for (const PolicyExpression& policy : policies) {
             add(policy.attribute, *policy.expression, policy.statement);
@@ -38,10 +38,10 @@ public:
         }
     }
 
-    bool operator<(const Variant& other) const { return settings_ < other.settings_; }
+    bool operator<(const JobVariant& other) const { return settings_ < other.settings_; }
 
     /// Where the first thing is set that differs in `other`.
-    base::Location differenceFrom(const Variant& other) const {
+    base::Location differenceFrom(const JobVariant& other) const {
         if (settings_.empty()) return other.places_.front();
         const auto differing = std::ranges::mismatch(settings_, other.settings_).in1;
         return differing == settings_.end() ? places_.back()
@@ -230,15 +230,15 @@ void Judge::judgeSubmitFile(Reading& reading) {
 
     readers::SubmitReader reader(pool.config, reading.options, reading.problems);
     std::vector<std::pair<readers::Job, std::vector<PolicyExpression>>> jobs;
-    std::set<Variant> seen;
-    const Variant* lastJudged = nullptr;
+    std::set<JobVariant> seen;
+    const JobVariant* lastJudged = nullptr;
     std::size_t queueLine = 0;
     std::size_t read = 0;
     std::size_t judged = 0;
     reader.read(reading.texts.front(), [&](readers::Job job) {
         if (std::exchange(queueLine, reader.queuedAt().size()) != reader.queuedAt().size()) read = judged = 0;
         std::vector<PolicyExpression> policies = policy::PolicySet::ofJob(job, reading.options.release).expressions;
-        Variant variant(job, policies);
+        JobVariant variant(job, policies);
         const bool isNew = !seen.contains(variant);
         if (isNew && judged == kJobsJudgedPerQueueLine) {
             reading.findings.push_back(variantsLeftOut(variant.differenceFrom(*lastJudged)));

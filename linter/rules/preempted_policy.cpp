@@ -135,7 +135,10 @@ void checkPreemptedPolicy(PolicyGroup& group) {
     std::size_t pairs = 0;
     for (const PolicyExpression* loser : conditions) {
         for (const PolicyExpression* winner : conditions) {
-            if (winner == loser || !canTakeTurn(*winner, *loser) || !mayImply(group, *loser, *winner)) continue;
+            // One knob may have a value for each daemon.
+            if (base::sameName(winner->attribute, loser->attribute) || !canTakeTurn(*winner, *loser) ||
+                !mayImply(group, *loser, *winner))
+                continue;
             if (++pairs > kMostPairs) return;
             const bool varies = group.variesByJob(*loser->expression, loser->root()) ||
                                 group.variesByJob(*winner->expression, winner->root());

@@ -23,6 +23,11 @@ TEST_CASE("a transform may hold every job that its requirements choose") {
     CHECK(transform("REQUIREMENTS Owner ==\n") == "syntax-error:3");
 }
 
+TEST_CASE("a knob's value in one daemon does not pre-empt its value in the other") {
+    CHECK(seriousRulesIn("pool.conf", "MOST = 10\nSHADOW.MOST = 20\nSYSTEM_PERIODIC_HOLD = NumJobStarts > $(MOST)\n")
+              .empty());
+}
+
 TEST_CASE("the cool-down is checked like any policy") {
     CHECK(seriousRulesIn("pool.conf", "SYSTEM_ON_VACATE_COOL_DOWN = (NumVacates * 60\n") == "syntax-error:1");
     CHECK(seriousRulesIn("pool.conf", "SYSTEM_ON_VACATE_COOL_DOWN = NumVacatse * 60\n") == "unknown-attribute:1");
