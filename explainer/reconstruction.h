@@ -12,7 +12,7 @@ namespace holdcheck::explainer {
 /// One guess at what a daemon saw as it held or removed a job. It lasts only as long as the call that is given it.
 struct Reconstruction {
     const policy::Check& check;
-    const simulator::Truth& truth;
+    const simulator::AttemptTruth& truth;
     bool finished;                   ///< The program had ended by itself.
     std::string where;               ///< Such as "9s into its run".
     std::vector<std::string> notes;  ///< What was put back or assumed, of what the rule can read.

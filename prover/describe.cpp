@@ -11,7 +11,7 @@ namespace holdcheck::prover {
 namespace {
 
 /// Less what the job had at submission and HTCondor has rewritten since.
-std::vector<const ExampleAttribute*> currentAttributes(const ExampleJob& example) {
+std::vector<const ExampleAttribute*> currentAttributes(const ProofJob& example) {
     std::vector<const ExampleAttribute*> current;
     for (const ExampleAttribute& attribute : example.attributes) {
         const bool isRewritten = attribute.holder == Holder::Submission &&
@@ -36,7 +36,7 @@ std::string remarkOn(const ExampleAttribute& attribute, std::int64_t now) {
 
 }  // namespace
 
-std::vector<ShownAttribute> shownAttributes(const ExampleJob& example) {
+std::vector<ShownAttribute> shownAttributes(const ProofJob& example) {
     std::vector<const ExampleAttribute*> attributes = currentAttributes(example);
     std::ranges::stable_sort(attributes, {}, [](const ExampleAttribute* each) {
         return std::pair(each->values[1].isUndefined(), each->holder == Holder::Machine);
@@ -51,7 +51,7 @@ std::vector<ShownAttribute> shownAttributes(const ExampleJob& example) {
     return shown;
 }
 
-std::string describe(const ExampleJob& example) {
+std::string describe(const ProofJob& example) {
     std::vector<std::string> parts;
     std::vector<std::string> absent;
     for (const ShownAttribute& each : shownAttributes(example)) {
@@ -67,7 +67,7 @@ std::string describe(const ExampleJob& example) {
                        base::listed(parts));
 }
 
-std::vector<std::pair<std::string, std::string>> printedAd(const ExampleJob& example, bool ofMachine) {
+std::vector<std::pair<std::string, std::string>> printedAd(const ProofJob& example, bool ofMachine) {
     std::vector<std::pair<std::string, std::string>> ad;
     for (const ExampleAttribute* each : currentAttributes(example)) {
         if ((each->holder == Holder::Machine) == ofMachine && !each->values[1].isUndefined())

@@ -19,12 +19,12 @@ struct ShownAttribute {
 
 /// The job's attributes that have a value, then the machine's, then those of the job that it lacks. The stage says
 /// what `JobStatus` is.
-std::vector<ShownAttribute> shownAttributes(const ExampleJob& example);
+std::vector<ShownAttribute> shownAttributes(const ProofJob& example);
 /// Those in one sentence, such as "a running job with MemoryUsage = 3072 and no AcctGroup".
-std::string describe(const ExampleJob& example);
+std::string describe(const ProofJob& example);
 
 /// The job's or the machine's attributes that have a value, each printed as an expression.
-std::vector<std::pair<std::string, std::string>> printedAd(const ExampleJob& example, bool ofMachine);
+std::vector<std::pair<std::string, std::string>> printedAd(const ProofJob& example, bool ofMachine);
 
 /// A sentence for each thing that a proof takes for granted.
 std::vector<std::string> describe(const Idealised& idealised);

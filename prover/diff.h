@@ -39,7 +39,7 @@ struct Difference {
     std::string policy;                             ///< The rule, attribute or knob.
     std::array<Treatment, 2> treatments;            ///< Old and new.
     std::array<std::vector<base::Label>, 2> lines;  ///< What each says there, with its values.
-    std::optional<ExampleJob> example;              ///< For all but a setting and a run.
+    std::optional<ProofJob> example;                ///< For all but a setting and a run.
     std::optional<Showing> showing;
     std::array<std::optional<base::Seconds>, 2> times;  ///< For a run: when each acts, since submission.
     std::optional<std::size_t> proc;                    ///< Which job of a submit file that queues several.

@@ -133,7 +133,7 @@ private:
     Sought findEach(JobWorld& world, const std::array<Answer, 2>& answers, Fact goal, std::vector<Difference>& found,
                     bool isWording) {
         for (const Difference& known : found) goal = goal && !isOfKind(answers, known.treatments);
-        const auto isNewKind = [&](const ExampleJob& example) {
+        const auto isNewKind = [&](const ProofJob& example) {
             const std::array replays{Replay(*subjects_[0], 0, example), Replay(*subjects_[1], 1, example)};
             if (question_.needsQueuedJob() && (replays[0].isRefused() || replays[1].isRefused())) return false;
             const Treatments treatments{question_.replay(replays[0]), question_.replay(replays[1])};
@@ -180,7 +180,7 @@ private:
         return is;
     }
 
-    Difference describe(ExampleJob example, bool isWording) const {
+    Difference describe(ProofJob example, bool isWording) const {
         const std::array replays{Replay(*subjects_[0], 0, example), Replay(*subjects_[1], 1, example)};
         Difference made{.treatments = {question_.replay(replays[0]), question_.replay(replays[1])},
                         .example = std::move(example)};

@@ -127,7 +127,7 @@ private:
             !solver_.solve(world.theory.formula(), isMeant && (isOfValue() ? isEvaluated : Fact(true))).isImpossible;
 
         Sought sought = seek(world, isMeant && breaks, solver_,
-                             [&](const ExampleJob& example) { return breach(question, example).has_value(); });
+                             [&](const ProofJob& example) { return breach(question, example).has_value(); });
         if (sought.example) {
             result_ = *breach(question, *sought.example);
             return true;
@@ -141,7 +141,7 @@ private:
     }
 
     /// What the real evaluator makes of the example, if that breaks the property.
-    std::optional<PropertyResult> breach(const Question& question, const ExampleJob& example) const {
+    std::optional<PropertyResult> breach(const Question& question, const ProofJob& example) const {
         const Replay replay(subject_, 0, example);
         if (question.needsQueuedJob() && replay.isRefused()) return std::nullopt;
         if (property_.where) {

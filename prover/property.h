@@ -34,7 +34,7 @@ struct PropertyResult {
 
     Verdict verdict = Verdict::Proved;
     std::string why;  ///< A phrase, for all but Proved.
-    std::optional<ExampleJob> example;
+    std::optional<ProofJob> example;
     std::vector<base::Label> lines;
     Idealised idealised;
 };

@@ -86,7 +86,7 @@ std::optional<std::array<simulator::Run, 2>> runsOf(const Showing& showing,
 }
 
 /// Workloads that come near the example, the likeliest first.
-std::vector<std::string> workloadsLike(const ExampleJob& example) {
+std::vector<std::string> workloadsLike(const ProofJob& example) {
     const auto ageOf = [&](std::string_view date) {
         return static_cast<double>(example.now) - example.numberOf(date).value_or(static_cast<double>(example.now));
     };
@@ -115,7 +115,7 @@ std::vector<std::string> workloadsLike(const ExampleJob& example) {
     return workloads;
 }
 
-std::vector<Showing> showingsLike(const ExampleJob& example, const ProofSubject& subject) {
+std::vector<Showing> showingsLike(const ProofJob& example, const ProofSubject& subject) {
     const policy::Pool& pool = subject.policy().pool();
     std::vector<Showing> showings;
     for (const std::string& workload : workloadsLike(example)) {
@@ -128,7 +128,7 @@ std::vector<Showing> showingsLike(const ExampleJob& example, const ProofSubject&
 }
 
 /// What the job is submitted with. With `history`, also the counts and the hold that its life so far would have left.
-std::vector<ExampleAttribute> settingsFor(const ExampleJob& example, bool history) {
+std::vector<ExampleAttribute> settingsFor(const ProofJob& example, bool history) {
     std::vector<ExampleAttribute> settings;
     for (const ExampleAttribute& each : example.attributes) {
         const htcondor::AttributeInfo* info = htcondor::findAttribute(each.name);

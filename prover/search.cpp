@@ -8,7 +8,7 @@ namespace {
 
 constexpr int kMostRounds = 14;
 
-using Confirm = std::function<bool(const ExampleJob&)>;
+using Confirm = std::function<bool(const ProofJob&)>;
 
 /// The dial's round values, and then the present value with fewer and fewer digits lost.
 std::vector<double> valuesToTry(const Dial& dial, double present) {
@@ -52,8 +52,8 @@ Assignment rounded(JobWorld& world, Assignment assignment, const std::vector<Fac
 }
 
 /// The example, rounded if the real evaluator agrees. Nothing if it does not even agree with the solver's own.
-std::optional<ExampleJob> confirmedExample(JobWorld& world, Fact goal, const Assignment& found,
-                                           const std::vector<Wish>& wishes, const Confirm& confirms) {
+std::optional<ProofJob> confirmedExample(JobWorld& world, Fact goal, const Assignment& found,
+                                         const std::vector<Wish>& wishes, const Confirm& confirms) {
     std::vector<Fact> kept = world.theory.formula().requirements();
     kept.push_back(goal);
     for (const Wish& wish : wishes) {
@@ -62,7 +62,7 @@ std::optional<ExampleJob> confirmedExample(JobWorld& world, Fact goal, const Ass
     // Rounding can move an example off a threshold, but mends no wrong guess at a function.
     const bool isReal = confirms(world.space.exampleFor(found));
     if (!isReal && world.theory.hasOpaqueCalls()) return std::nullopt;
-    ExampleJob quick = world.space.exampleFor(rounded(world, found, kept, [](const Assignment&) { return true; }));
+    ProofJob quick = world.space.exampleFor(rounded(world, found, kept, [](const Assignment&) { return true; }));
     if (confirms(quick)) return quick;
     if (!isReal) return std::nullopt;
     return world.space.exampleFor(rounded(world, found, kept, [&](Assignment tried) {
@@ -115,7 +115,7 @@ Sought seek(JobWorld& world, Fact goal, Solver& solver, const Confirm& confirms)
         if (!solution.assignment)
             return {.whyUndecided =
                         solver.isOutOfTime() ? "the solver's time ran out" : "the solver could not decide it"};
-        if (std::optional<ExampleJob> example = confirmedExample(world, goal, *solution.assignment, wishes, confirms))
+        if (std::optional<ProofJob> example = confirmedExample(world, goal, *solution.assignment, wishes, confirms))
             return {.example = std::move(example)};
 
         const bool hasLearnt = world.theory.learnFrom(*solution.assignment);

@@ -63,7 +63,8 @@ private:
     }
 
     void addMachines() {
-        if (conditions_.machines == nullptr && run_.unmatched && run_.unmatched->cause == Mismatch::Cause::TooLarge) {
+        if (conditions_.machines == nullptr && run_.unmatched &&
+            run_.unmatched->cause == MatchRefusal::Cause::TooLarge) {
             run_.assumptions.add({.kind = "machine-size",
                                   .weight = kStatedDefault,
                                   .detail = Diagnostic(fmt::format("the largest machine was taken to be `{}`",

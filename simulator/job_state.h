@@ -39,7 +39,7 @@ enum class Universe { Vanilla, Scheduler, Local, Grid };
 Universe universeOf(const evaluator::Ad& job);
 
 /// The attempt has been told to end, and goes on until its program has.
-struct Stop {
+struct PendingStop {
     Event event;             ///< The hold, remove or eviction that it will end in.
     bool byMachine = false;  ///< The slot is preempting, so it does not listen to the shadow.
     bool bySchedd = false;   ///< The job has no shadow, and the schedd's pass found it.
@@ -66,7 +66,7 @@ struct Activation {
     std::size_t nextEvent = 0;
     ResourceLimits limits;
     MomentPtr preemption;  ///< The slot when `PREEMPT` was true.
-    std::optional<Stop> stop;
+    std::optional<PendingStop> stop;
 
     /// What the times of the trace's attempt count from.
     Seconds traceStart() const { return executeStart.value_or(shadowStart); }

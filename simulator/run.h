@@ -117,7 +117,7 @@ enum class Ending {
 std::string_view nameOf(Ending ending);
 
 /// Why no machine takes the job.
-struct Mismatch {
+struct MatchRefusal {
     enum class Cause { Deferred, NotANumber, TooLarge, Unwanted };
 
     Cause cause = Cause::NotANumber;
@@ -147,8 +147,8 @@ struct Run {
     base::Assumptions assumptions;
     /// For each rule, the steps of the site's transforms that set what it reads.
     std::vector<std::pair<policy::RulePtr, base::Label>> transformSteps;
-    std::optional<Mismatch> unmatched;  ///< If the last try to match the job failed.
-    std::int64_t submitDate = 0;        ///< What its times count from.
+    std::optional<MatchRefusal> unmatched;  ///< If the last try to match the job failed.
+    std::int64_t submitDate = 0;            ///< What its times count from.
 
     long count(Event::Kind kind) const;
     /// The first such event; null if there is none.

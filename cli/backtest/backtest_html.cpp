@@ -19,9 +19,9 @@ dt { margin-top: 10px; } dd { margin: 2px 0 0; }
 @media (max-width: 640px) { td.number { display: inline-block; margin-right: 14px; } }
 )";
 
-const std::vector<Series>& jobSeries() {
-    static const std::vector<Series> series{{"had completed successfully", Fill::Crosshatch},
-                                            {"had failed or been removed", Fill::Solid}};
+const std::vector<ChartSeries>& jobSeries() {
+    static const std::vector<ChartSeries> series{{"had completed successfully", Fill::Crosshatch},
+                                                 {"had failed or been removed", Fill::Solid}};
     return series;
 }
 
@@ -49,9 +49,9 @@ Html outcomeChart(const backtester::BacktestReport& report) {
 /// Jobs that are affected or may be, with the others too if `showsRest`.
 Html tallyChart(const std::vector<std::pair<std::string, const Tally*>>& tallies, bool showsRest) {
     constexpr std::size_t kMostBars = 12;
-    std::vector<Series> series{{"affected, had completed successfully", Fill::Crosshatch},
-                               {"affected, had not", Fill::Solid},
-                               {"maybe affected", Fill::Dots}};
+    std::vector<ChartSeries> series{{"affected, had completed successfully", Fill::Crosshatch},
+                                    {"affected, had not", Fill::Solid},
+                                    {"maybe affected", Fill::Dots}};
     if (showsRest) series.push_back({"untouched", Fill::Faint});
     std::vector<Bar> bars;
     for (const auto& [name, tally] : tallies) {
@@ -108,7 +108,7 @@ Html variantCharts(const BacktestResult& result) {
              {backtester::coreHoursIn(total.leastLost), backtester::coreHoursIn(total.mostLost - total.leastLost)},
              lostText(total)});
     }
-    const std::vector<Series> series{{"certain", Fill::Solid}, {"possible", Fill::Dots}};
+    const std::vector<ChartSeries> series{{"certain", Fill::Solid}, {"possible", Fill::Dots}};
     return tag("h2", "Jobs affected") + barChart(series, affected) + tag("h2", "Successful jobs harmed") +
            barChart(series, harmed) + tag("h2", "Core-hours lost") + barChart(series, lost);
 }

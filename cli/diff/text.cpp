@@ -15,7 +15,7 @@ using commands::DiffRequest;
 using commands::DiffResult;
 using prover::Difference;
 
-std::string renderExampleJob(const prover::ExampleJob& example, const Style& style) {
+std::string renderExampleJob(const prover::ProofJob& example, const Style& style) {
     std::vector<std::vector<Cell>> rows;
     std::vector<std::string> absent;
     for (const prover::ShownAttribute& each : shownAttributes(example)) {

@@ -89,13 +89,14 @@ double roundCeiling(double value) {
     return 10 * power;
 }
 
-Html chartLegend(const std::vector<Series>& series) {
+Html chartLegend(const std::vector<ChartSeries>& series) {
     Html entries;
-    for (const Series& one : series) entries += tag("li", svgCanvas(12, "", svgBox(0, 1, 0, 12, one.fill)) + one.name);
+    for (const ChartSeries& one : series)
+        entries += tag("li", svgCanvas(12, "", svgBox(0, 1, 0, 12, one.fill)) + one.name);
     return tag("ul.legend", entries);
 }
 
-Html barChart(const std::vector<Series>& series, const std::vector<Bar>& bars) {
+Html barChart(const std::vector<ChartSeries>& series, const std::vector<Bar>& bars) {
     constexpr int kBarHeight = 18;
     double longest = 0;
     for (const Bar& bar : bars) longest = std::max(longest, barTotal(bar));

@@ -38,12 +38,12 @@ Html svgAxis(const std::vector<Tick>& ticks);
 /// The least of 1, 2 or 5 times a power of ten that is not below `value`; 1 unless `value` is positive and finite.
 double roundCeiling(double value);
 
-struct Series {
+struct ChartSeries {
     std::string name;
     Fill fill = Fill::Solid;
 };
 
-Html chartLegend(const std::vector<Series>& series);
+Html chartLegend(const std::vector<ChartSeries>& series);
 
 struct Bar {
     std::string label;
@@ -52,6 +52,6 @@ struct Bar {
 };
 
 /// Horizontal bars on one scale, with a legend if there are several series. It serves for histograms too.
-Html barChart(const std::vector<Series>& series, const std::vector<Bar>& bars);
+Html barChart(const std::vector<ChartSeries>& series, const std::vector<Bar>& bars);
 
 }  // namespace holdcheck::cli

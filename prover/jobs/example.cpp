@@ -10,7 +10,7 @@ namespace {
 
 using htcondor::JobStatus;
 
-readers::Job jobAsSubmitted(const ProofSubject& subject, std::size_t side, const ExampleJob& example) {
+readers::Job jobAsSubmitted(const ProofSubject& subject, std::size_t side, const ProofJob& example) {
     readers::Job job = subject.job();
     for (const ExampleAttribute& attribute : example.attributes) {
         if (attribute.holder != Holder::Submission) continue;
@@ -45,14 +45,14 @@ readers::Daemon daemonAt(Stage stage) {
     return stage >= Stage::Running && stage <= Stage::Exit ? readers::Daemon::Shadow : readers::Daemon::Schedd;
 }
 
-std::optional<double> ExampleJob::numberOf(std::string_view name) const {
+std::optional<double> ProofJob::numberOf(std::string_view name) const {
     for (const ExampleAttribute& attribute : attributes) {
         if (base::sameName(attribute.name, name) && attribute.values[1].isNumber()) return attribute.values[1].number();
     }
     return std::nullopt;
 }
 
-Replay::Replay(const ProofSubject& subject, std::size_t side, const ExampleJob& example)
+Replay::Replay(const ProofSubject& subject, std::size_t side, const ProofJob& example)
     : subject_(subject),
       stage_(example.stage),
       now_(example.now),

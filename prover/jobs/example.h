@@ -42,7 +42,7 @@ struct ExampleAttribute {
 };
 
 /// One job in one state. It has the attributes that the question reads, and no others.
-struct ExampleJob {
+struct ProofJob {
     Stage stage = Stage::Running;
     std::int64_t now = evaluator::kDefaultDate;
     std::vector<ExampleAttribute> attributes;
@@ -55,7 +55,7 @@ struct ExampleJob {
 class Replay {
 public:
     /// Throws LimitError.
-    Replay(const ProofSubject& subject, std::size_t side, const ExampleJob& example);
+    Replay(const ProofSubject& subject, std::size_t side, const ProofJob& example);
 
     const ProofSubject& subject() const { return subject_; }
     const policy::Policy& policy() const { return policy_; }

@@ -338,8 +338,8 @@ std::vector<Symbolic> JobSpace::values() const {
     return all;
 }
 
-ExampleJob JobSpace::exampleFor(const Assignment& assignment) const {
-    ExampleJob example{stage_, static_cast<std::int64_t>(assignment.valueOf(now_))};
+ProofJob JobSpace::exampleFor(const Assignment& assignment) const {
+    ProofJob example{stage_, static_cast<std::int64_t>(assignment.valueOf(now_))};
     for (const Input& input : inputs_) {
         evaluator::Aggregate ad;
         for (const auto& [name, field] : input.fields) {

@@ -40,7 +40,7 @@ public:
     /// The numbers of an example that may be rounded, each with the values to try first.
     const std::vector<Dial>& dials() const { return dials_; }
     std::vector<Symbolic> values() const;
-    ExampleJob exampleFor(const Assignment& assignment) const;
+    ProofJob exampleFor(const Assignment& assignment) const;
 
 private:
     struct Input {

@@ -64,7 +64,7 @@ std::optional<bool> decideCondition(std::string_view text, MacroExpander& expand
 
 }  // namespace
 
-void Conditions::read(const base::MappedText& line, const Statement& statement) {
+void IfBlocks::read(const base::MappedText& line, const Statement& statement) {
     const base::Location place = line.locate(statement.name);
     if (statement.kind == Statement::Kind::If) {
         base::kNesting.check(open_.size() + 1, place);
@@ -89,7 +89,7 @@ void Conditions::read(const base::MappedText& line, const Statement& statement) 
     }
 }
 
-void Conditions::enter(Branch& branch, const base::MappedText& condition) {
+void IfBlocks::enter(Branch& branch, const base::MappedText& condition) {
     const base::MappedText expanded = expander_.expand(condition);
     const std::string_view text = base::trim(expanded.text());
     const bool isMissing = condition.empty() || condition.text() == "!";
@@ -105,7 +105,7 @@ void Conditions::enter(Branch& branch, const base::MappedText& condition) {
     branch.isActive = branch.isSettled = result.value_or(true);
 }
 
-void Conditions::finish() {
+void IfBlocks::finish() {
     if (!open_.empty())
         expander_.problems().reject(problem("invalid-statement", "`if` has no `endif`", open_.back().place));
 }

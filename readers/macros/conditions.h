@@ -8,9 +8,9 @@
 namespace holdcheck::readers {
 
 /// The `if`, `elif`, `else` and `endif` lines that are open in one file.
-class Conditions {
+class IfBlocks {
 public:
-    explicit Conditions(MacroExpander& expander) : expander_(expander) {}
+    explicit IfBlocks(MacroExpander& expander) : expander_(expander) {}
 
     void read(const base::MappedText& line, const Statement& statement);
     /// Whether the lines that follow count.

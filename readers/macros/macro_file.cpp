@@ -29,7 +29,7 @@ MacroFileReader::MacroFileReader(Language language, MacroTable& table, MacroExpa
 void MacroFileReader::read(const base::Location& text) { readFile(text, {}); }
 
 void MacroFileReader::readFile(const base::Location& text, const base::Location& usedAt) {
-    OpenFile file{LineReader(text, language_, problems_), Conditions(expander_), usedAt};
+    OpenFile file{LineReader(text, language_, problems_), IfBlocks(expander_), usedAt};
     ++depth_;
     while (!stopped_) {
         std::optional<base::MappedText> line = file.lines.next();

@@ -24,7 +24,7 @@ public:
 private:
     struct OpenFile {
         LineReader lines;
-        Conditions conditions;
+        IfBlocks conditions;
         base::Location usedAt;  ///< The `use` line, if this is a template.
         bool hasQueued = false;
     };

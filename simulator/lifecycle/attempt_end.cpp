@@ -75,7 +75,7 @@ bool AttemptEnd::check() {
 void AttemptEnd::act(const policy::Firing& firing, const policy::Check& check) {
     const Event::Kind action = actionOnRunningJob(firing);
     if (job_.attempt.stop || (action == Event::Kind::Vacate && job_.universe == Universe::Grid)) return;
-    Stop stop{.event = journal_.eventFor(action, firing, check), .bySchedd = &check.ad == &job_.queue.ad()};
+    PendingStop stop{.event = journal_.eventFor(action, firing, check), .bySchedd = &check.ad == &job_.queue.ad()};
     if (action == Event::Kind::Hold) stop.holdWrites = 1;
     begin(std::move(stop), gracePeriod());
 }
@@ -89,7 +89,7 @@ Seconds AttemptEnd::gracePeriod() {
     return Startd(world_.policy, job_.shadow.ad(), job_.attempt.slot, job_.date(), journal_).vacateTime(job_.context);
 }
 
-void AttemptEnd::begin(Stop stop, Seconds vacateTime) {
+void AttemptEnd::begin(PendingStop stop, Seconds vacateTime) {
     Activation& attempt = job_.attempt;
     const Event& event = attempt.stop.emplace(std::move(stop)).event;
     job_.timer(Timer::Execute) = job_.timer(Timer::SlotUpdate) = job_.timer(Timer::Horizon) = kNever;
@@ -116,7 +116,7 @@ void AttemptEnd::begin(Stop stop, Seconds vacateTime) {
 
 /// A rule fired on a job that is already being stopped.
 void AttemptEnd::overrule(const policy::Firing& firing, const policy::Check& check) {
-    Stop& stop = *job_.attempt.stop;
+    PendingStop& stop = *job_.attempt.stop;
     const Event::Kind action = actionOnRunningJob(firing);
     if (stop.byMachine) {
         if (world_.has(Behaviour::ShadowWaitsOutLease)) stall(journal_.eventFor(action, firing, check));
@@ -130,7 +130,7 @@ void AttemptEnd::overrule(const policy::Firing& firing, const policy::Check& che
 }
 
 void AttemptEnd::writeHold(const policy::Reason& reason) {
-    Stop& stop = *job_.attempt.stop;
+    PendingStop& stop = *job_.attempt.stop;
     transition::noteHold(job_.shadow, reason);
     ++stop.holdWrites;
     if (stop.event.kind == Event::Kind::Hold) stop.event.reason = reason;
@@ -164,7 +164,7 @@ void AttemptEnd::kill() {
 /// One of the updates that follow the end of the program. False if the attempt is then over.
 bool AttemptEnd::lastUpdate(std::initializer_list<Attr> changed) {
     if (job_.universe != Universe::Vanilla) return true;
-    if (std::optional<Stop>& stop = job_.attempt.stop) {
+    if (std::optional<PendingStop>& stop = job_.attempt.stop) {
         stop->vacateIsUnwritten = true;
         if (world_.has(Behaviour::DeactivationHasCode))
             transition::noteVacate(job_.shadow, vacateReasonFor(stop->event, world_.policy.release()));
@@ -265,7 +265,7 @@ void AttemptEnd::complete() {
 }
 
 void AttemptEnd::conclude() {
-    const Stop& stop = *job_.attempt.stop;
+    const PendingStop& stop = *job_.attempt.stop;
     Event event = stop.event;
     const bool isVacate = event.kind == Event::Kind::Vacate;
     if (!isVacate || stop.byMachine) {

@@ -24,7 +24,7 @@ public:
     /// A program that was told to stop ends.
     void kill();
     void finishOutput();
-    /// The attempt is over, as its Stop says.
+    /// The attempt is over, as its PendingStop says.
     void conclude();
 
     /// The machine takes the slot back. With a hold code in the reason, it reports a failure instead.
@@ -37,7 +37,7 @@ public:
 
 private:
     void fail(Event event, bool losesWork);
-    void begin(Stop stop, Seconds vacateTime);
+    void begin(PendingStop stop, Seconds vacateTime);
     void overrule(const policy::Firing& firing, const policy::Check& check);
     void writeHold(const policy::Reason& reason);
     void stall(Event event);

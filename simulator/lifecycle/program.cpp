@@ -72,7 +72,7 @@ Attempt resumedFrom(const Attempt& plan, Seconds checkpoint) {
 
 }  // namespace
 
-void Program::load(const readers::Trace& trace, std::optional<int> checkpointCode) {
+void JobProgram::load(const readers::Trace& trace, std::optional<int> checkpointCode) {
     plans_ = &trace.attempts;
     plan_ = nullptr;
     peaksAreReported_ = trace.sparse;
@@ -92,7 +92,7 @@ void Program::load(const readers::Trace& trace, std::optional<int> checkpointCod
     plans_ = &joined_;
 }
 
-void Program::start(std::size_t index, Seconds resumesFrom, const UpdateSchedule& updates) {
+void JobProgram::start(std::size_t index, Seconds resumesFrom, const UpdateSchedule& updates) {
     const Attempt* plan = &planAt(index);
     if (resumesFrom > 0) {
         resumed_ = resumedFrom(*plan, resumesFrom);

@@ -9,7 +9,7 @@
 namespace holdcheck::simulator {
 
 /// What the job's program does in each attempt: the trace, as it goes for a job that checkpoints itself.
-class Program {
+class JobProgram {
 public:
     /// An exit with `checkpointCode` is a checkpoint, after which the trace's next attempt goes on in place.
     /// The trace must outlive this.

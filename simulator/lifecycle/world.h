@@ -17,7 +17,7 @@ struct World {
     const Conditions* conditions = nullptr;
     Watcher* watcher = nullptr;
     JobState job;
-    Program program;
+    JobProgram program;
     int statusChanges = 0;  ///< What was proved about the job in one status says nothing about the next.
 
     bool has(htcondor::Behaviour behaviour) const { return policy.release().has(behaviour); }

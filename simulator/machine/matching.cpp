@@ -11,7 +11,7 @@ namespace holdcheck::simulator {
 namespace {
 
 using policy::Attr;
-using Cause = Mismatch::Cause;
+using Cause = MatchRefusal::Cause;
 
 std::optional<std::int64_t> wholeNumberIn(const policy::Check& check, Attr attr) {
     return policy::wholeNumber(policy::valueAt(slotOf(attr), check.ad, check.context));
@@ -21,10 +21,10 @@ bool agreesToMatch(const evaluator::Value& value) {
     return readCondition(policy::Role::Start, value) == policy::Reading::Fires;
 }
 
-std::optional<Mismatch> excessOf(const SlotSize& slot, const Machine& machine) {
+std::optional<MatchRefusal> excessOf(const SlotSize& slot, const Machine& machine) {
     const auto tooLarge = [](std::string_view request, std::int64_t asked, std::int64_t had, std::string_view unit) {
-        return Mismatch{Cause::TooLarge, fmt::format("`{}` is {}{}, and no machine has more than {}", request,
-                                                     base::withThousands(asked), unit, base::withThousands(had))};
+        return MatchRefusal{Cause::TooLarge, fmt::format("`{}` is {}{}, and no machine has more than {}", request,
+                                                         base::withThousands(asked), unit, base::withThousands(had))};
     };
     if (slot.requestMemory > machine.memory)
         return tooLarge("RequestMemory", slot.requestMemory, machine.memory, " MiB");
@@ -48,14 +48,15 @@ bool isAsRecorded(const SlotSize& slot, const readers::Trace& trace) {
 }
 
 /// Why the job and a machine of the right size do not want each other.
-std::optional<Mismatch> objectionTo(const SlotSize& slot, const policy::Policy& policy, const policy::Check& check) {
+std::optional<MatchRefusal> objectionTo(const SlotSize& slot, const policy::Policy& policy,
+                                        const policy::Check& check) {
     const Machine& machine = *slot.machine;
     evaluator::Context ofJob = check.context;
     evaluator::Context ofSlot = check.context;
     ofJob.target = &machine.ad;
     ofSlot.target = &check.ad;
     ofSlot.maps = policy.maps(readers::Daemon::Startd);
-    const Mismatch refused{Cause::Unwanted, "the machine's `START` refuses the job"};
+    const MatchRefusal refused{Cause::Unwanted, "the machine's `START` refuses the job"};
     if (const evaluator::CompiledPtr& start = policy.machine().start) {
         const evaluator::Value value = start->run(slotAdOf(policy.machine(), slot, ofSlot.now), ofSlot).value;
         // What is undefined on a machine that we know little of may be true on the real one.
@@ -66,7 +67,7 @@ std::optional<Mismatch> objectionTo(const SlotSize& slot, const policy::Policy& 
     }
     if (machine.isDescribed && check.ad.find("Requirements") != nullptr &&
         !agreesToMatch(evaluator::evaluateAttribute("Requirements", check.ad, ofJob)))
-        return Mismatch{Cause::Unwanted, "no machine meets the job's `requirements`"};
+        return MatchRefusal{Cause::Unwanted, "no machine meets the job's `requirements`"};
     return std::nullopt;
 }
 
@@ -92,14 +93,14 @@ Match refusalByJob(const policy::Check& check, const readers::Trace& trace, Seco
     if (const std::optional<Deferral> deferral = deferralOf(check, trace)) {
         constexpr Seconds kScheddInterval = 300;
         const Seconds early = deferral->date - deferral->preparation - kScheddInterval - check.context.now;
-        if (early > 0) return {{}, Mismatch{Cause::Deferred, "its `deferral_time` has not come"}, early};
+        if (early > 0) return {{}, MatchRefusal{Cause::Deferred, "its `deferral_time` has not come"}, early};
         if (check.context.now >= deferral->date + deferral->window)
-            return {{}, Mismatch{Cause::Deferred, "its `deferral_time` has passed"}};
+            return {{}, MatchRefusal{Cause::Deferred, "its `deferral_time` has passed"}};
     }
     const Seconds refusing = trace.sparse ? 0 : timeRefusingAll(check, horizon);
     if (refusing == 0) return {};
     return {{},
-            Mismatch{Cause::Unwanted, "its `requirements` cannot be true for any machine"},
+            MatchRefusal{Cause::Unwanted, "its `requirements` cannot be true for any machine"},
             refusing == kNever ? std::nullopt : std::optional(refusing)};
 }
 
@@ -120,8 +121,9 @@ Match findSlot(const policy::Policy& policy, const policy::Check& check, Univers
     if (best.refusal) return best;
     for (const Machine& machine : (machines != nullptr ? *machines : Machines::usual()).all) {
         const std::optional<SlotSize> slot = slotFor(check.ad, check.context, &policy.machine(), &machine);
-        std::optional<Mismatch> refusal =
-            slot ? excessOf(*slot, machine) : Mismatch{Cause::NotANumber, "a `request_*` expression is not a number"};
+        std::optional<MatchRefusal> refusal =
+            slot ? excessOf(*slot, machine)
+                 : MatchRefusal{Cause::NotANumber, "a `request_*` expression is not a number"};
         if (slot && refusal && machines == nullptr && isAsRecorded(*slot, trace)) refusal.reset();
         if (!refusal && (machines != nullptr || !trace.sparse)) refusal = objectionTo(*slot, policy, check);
         if (!refusal) return {*slot};

@@ -9,7 +9,7 @@ namespace holdcheck::simulator {
 
 struct Match {
     SlotSize slot;
-    std::optional<Mismatch> refusal;
+    std::optional<MatchRefusal> refusal;
     std::optional<Seconds> tryAgainIn;  ///< If the clock alone may end the refusal.
 };
 

@@ -91,7 +91,7 @@ bool ignoresBeingHeld(const Rule& rule, const Check& check) {
     return policy::readValue(rule, rule.condition->run(running, check.context).value, check) == policy::Reading::Fires;
 }
 
-void removeLeftovers(Counterfactual& world, const Rule& rule, const Check& check, const Truth& truth) {
+void removeLeftovers(Counterfactual& world, const Rule& rule, const Check& check, const AttemptTruth& truth) {
     const auto dateOf = [&](Attr attr) { return wholeNumber(check.ad.at(slotOf(attr)).value); };
     // A held or completed job's figures are those of the attempt that just ended; only their dates go stale.
     const bool isOver = check.status == JobStatus::Held || check.status == JobStatus::Completed;
@@ -121,7 +121,7 @@ void removeLeftovers(Counterfactual& world, const Rule& rule, const Check& check
     }
 }
 
-void useTrueUsage(Counterfactual& world, const Check& check, const Truth& truth) {
+void useTrueUsage(Counterfactual& world, const Check& check, const AttemptTruth& truth) {
     const TrueUsage& usage = *truth.usage;
     const auto seen = [&](Attr attr) { return check.ad.at(slotOf(attr)).value; };
     const auto correctCpu = [&](const CpuCurve& curve, Attr attr, Attr total) {
@@ -156,7 +156,7 @@ std::string describeLeftovers(const std::vector<Prematurity::Culprit>& culprits)
 }
 
 std::string describeMisreport(const std::vector<Prematurity::Culprit>& culprits, const Check& check,
-                              const Truth& truth) {
+                              const AttemptTruth& truth) {
     if (culprits.empty()) return "it would not have fired on the job's true usage";
     const Prematurity::Culprit& culprit = culprits.front();
     if (!culprit.attribute.starts_with("Remote") || truth.runTime == 0) {
@@ -175,7 +175,8 @@ std::string describeMisreport(const std::vector<Prematurity::Culprit>& culprits,
 
 }  // namespace
 
-std::optional<Prematurity> judge(const policy::Firing& firing, const Check& check, const Truth& truth, bool inWords) {
+std::optional<Prematurity> judge(const policy::Firing& firing, const Check& check, const AttemptTruth& truth,
+                                 bool inWords) {
     using Kind = Prematurity::Kind;
     const Rule& rule = *firing.rule;
     if (firing.notANumber) return Prematurity{Kind::NotANumber, {}, "the policy could not be evaluated"};

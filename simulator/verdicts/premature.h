@@ -8,7 +8,7 @@
 namespace holdcheck::simulator {
 
 /// What is really so about the attempt in progress, or else about the last one.
-struct Truth {
+struct AttemptTruth {
     const policy::Policy& policy;
     const TrueUsage* usage;  ///< Null before execute, and if the job has never run.
     const Starter* starter;  ///< Null with `usage`.
@@ -19,7 +19,7 @@ struct Truth {
 };
 
 /// Why the hold or remove that `firing` makes should not happen, if it should not. Without `inWords`, the kind alone.
-std::optional<Prematurity> judge(const policy::Firing& firing, const policy::Check& check, const Truth& truth,
+std::optional<Prematurity> judge(const policy::Firing& firing, const policy::Check& check, const AttemptTruth& truth,
                                  bool inWords = true);
 
 }  // namespace holdcheck::simulator

@@ -93,7 +93,7 @@ Fill statusFill(JobStatus status) {
     return status == JobStatus::Running ? Fill::Solid : status == JobStatus::Held ? Fill::Stripes : Fill::Faint;
 }
 
-Series ruleStateSeries(RuleState state) {
+ChartSeries ruleStateSeries(RuleState state) {
     switch (state) {
     case RuleState::NaN: return {"NaN", Fill::Dots};
     case RuleState::Undefined: return {"UNDEFINED", Fill::Hatch};
@@ -120,7 +120,7 @@ Html ruleLane(const policy::Rule& rule, const std::vector<RuleState>& columns, c
     const std::string quiet = !rule.isCondition() ? "not reached" : firesIfFalse ? "true" : "false";
     std::vector<LaneBlock> blocks;
     forEachStretch(withInstantsWidened(columns), [&](double from, double to, RuleState state) {
-        const Series look = ruleStateSeries(state);
+        const ChartSeries look = ruleStateSeries(state);
         if (state != RuleState::Unchecked)
             blocks.push_back({from, to, look.fill, state == RuleState::Quiet ? quiet : look.name});
     });
@@ -223,7 +223,7 @@ Html usageLane(const Html& name, const UsageCurves& curves, std::string_view uni
 }
 
 Html lanesLegend(const Recording& recording) {
-    std::vector<Series> fills;
+    std::vector<ChartSeries> fills;
     for (const JobStatus status : {JobStatus::Running, JobStatus::Held}) {
         if (std::ranges::count(recording.status, status) > 0)
             fills.push_back({std::string(nameOf(status)), statusFill(status)});
@@ -249,7 +249,7 @@ Html timeShares(const simulator::Run& run) {
         status = runs ? JobStatus::Running : event.kind == Kind::Hold ? JobStatus::Held : JobStatus::Idle;
     }
     spent[status] += std::max<base::Seconds>(run.endTime - since, 0);
-    std::vector<Series> series;
+    std::vector<ChartSeries> series;
     Bar bar{.figure = base::formatClock(run.endTime)};
     for (const JobStatus each : statuses) {
         const std::string_view name = each == JobStatus::Idle ? "waiting to execute" : nameOf(each);
