@@ -57,8 +57,7 @@ public:
     /// The line that holds `at`, which points into the record.
     base::Location locate(const char* at) const {
         // Lines are counted from the last place located, so that locating them all stays linear.
-        const auto between =
-            static_cast<std::size_t>(std::count(std::min(countedTo_, at), std::max(countedTo_, at), '\n'));
+        const std::size_t between = countLineBreaks({std::min(countedTo_, at), std::max(countedTo_, at)});
         line_ = at < countedTo_ ? line_ - between : line_ + between;
         countedTo_ = at;
         const std::size_t begin = raw_.text.substr(0, static_cast<std::size_t>(at - raw_.text.data())).rfind('\n') + 1;

@@ -34,6 +34,13 @@ bool isTableHeading(std::string_view line, char delimiter) {
     return known >= 2 || (known == 1 && (cells.size() == 1 || cells.front() == "ID"));
 }
 
+bool endsWithBanner(std::string_view text) {
+    text = base::trim(text);
+    return isBannerLine(text.substr(text.rfind('\n') + 1));
+}
+
+}  // namespace
+
 std::size_t countLineBreaks(std::string_view text) {
     // Counting a block in one byte lets compilers use vector instructions, which they do not for std::count.
     constexpr std::size_t kBlock = 128;
@@ -45,13 +52,6 @@ std::size_t countLineBreaks(std::string_view text) {
     }
     return count + static_cast<std::size_t>(std::ranges::count(text, '\n'));
 }
-
-bool endsWithBanner(std::string_view text) {
-    text = base::trim(text);
-    return isBannerLine(text.substr(text.rfind('\n') + 1));
-}
-
-}  // namespace
 
 std::optional<AdFile> AdFile::recognise(Input& input) {
     if (const std::optional<AdFormat> format = recogniseBrackets(input.peek(kBytesToRecognise)))

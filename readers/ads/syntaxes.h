@@ -51,6 +51,8 @@ extern const AdSyntax kJsonAdSyntax;
 extern const AdSyntax kXmlAdSyntax;
 extern const AdSyntax kTableAdSyntax;
 
+std::size_t countLineBreaks(std::string_view text);
+
 /// The parts of `Name = expression`.
 std::optional<AdField> splitAssignment(std::string_view line);
 inline bool isBannerLine(std::string_view line) { return line.starts_with("***"); }
