@@ -17,7 +17,7 @@ std::string answerOfStop(const Stop& stop) {
     if (!stop.policy.empty()) text += fmt::format(" by `{}`", stop.policy);
     if (!stop.fault.empty()) return fmt::format("{}, prematurely: {}", text, stop.fault);
     if (stop.prematurity) return fmt::format("{}, and that looks premature: {}", text, stop.prematurity->explanation);
-    if (stop.reproduced) return text + ", as that rule means it to be";
+    if (stop.reproduced) return text + ", and nothing in the ad looks premature";
     if (!stop.policy.empty()) return text + ", but the ad does not show why";
     return fmt::format("{}: {}", text,
                        code != nullptr && !isPolicyCode(*stop.code) ? std::string(code->meaning) : stop.cause);

@@ -27,10 +27,14 @@ bool isRunning(std::optional<JobStatus> status) {
     return status == JobStatus::Running || status == JobStatus::Suspended;
 }
 
-/// Reasons and subcodes may differ from job to job, and a policy would parse each of them.
-bool isPlainReason(const evaluator::Ad& record, Slot slot) {
+/// Reasons and subcodes may differ from job to job, and a policy would parse each of them. It would take a peak for
+/// what the job was submitted with, and so for no leftover.
+bool staysOutOfPolicy(const evaluator::Ad& record, Slot slot) {
     const std::string& name = record.name(slot);
-    return !record.at(slot).expression && (base::endsWithName(name, "Reason") || base::endsWithName(name, "SubCode"));
+    const bool isPeak = base::sameName(name, "ResidentSetSize") || base::sameName(name, "ImageSize") ||
+                        base::sameName(name, "DiskUsage");
+    return !record.at(slot).expression &&
+           (isPeak || base::endsWithName(name, "Reason") || base::endsWithName(name, "SubCode"));
 }
 
 std::optional<std::int64_t> plausibleDate(const evaluator::Value& value) {
@@ -77,7 +81,7 @@ QueuedJob::QueuedJob(const evaluator::Ad& record, KnownPool& pool, const Options
         const evaluator::Ad::Attribute& attribute = record.at(slot);
         if (attribute.expression) {
             adopted.attributes.set(slot, pool.reread(record.name(slot), attribute.expression));
-        } else if (attribute.present && !isPlainReason(record, slot)) {
+        } else if (attribute.present && !staysOutOfPolicy(record, slot)) {
             adopted.attributes.set(slot, attribute);
         }
     }
@@ -99,7 +103,7 @@ QueuedJob::QueuedJob(const evaluator::Ad& record, KnownPool& pool, const Options
     ad_ = submitted.emptied();
     for (Slot from = 0; from < record.slotCount(); ++from) {
         const std::optional<Slot> slot = record.at(from).present ? ad_.findSlot(record.name(from)) : std::nullopt;
-        if (slot) ad_.set(*slot, isPlainReason(record, from) ? record.at(from) : submitted.at(*slot));
+        if (slot) ad_.set(*slot, staysOutOfPolicy(record, from) ? record.at(from) : submitted.at(*slot));
     }
     if (restored) ad_.set(*restored, submitted.at(*restored));
     // Only replies to queries have it; no policy sees it.

@@ -57,9 +57,9 @@ Html causeSection(const CauseGroup& group, std::size_t number, std::optional<std
         add("Example",
             tag("code", group.example) + (group.exampleReason == group.reason ? Html() : " " + group.exampleReason));
     add("These jobs", tag("code.command", queryFor(group)));
-    return tag(
-        "section", {{"id", fmt::format("group-{}", number)}},
-        tag("h2", prose(fmt::format("{}. {} {}", number, sizeOfGroup(group), causePhrase(group)))) + tag("dl", facts));
+    return tag("section", {{"id", fmt::format("group-{}", number)}},
+               tag("h2", prose(fmt::format("Group {}: {} {}", number, sizeOfGroup(group), causePhrase(group)))) +
+                   tag("dl", facts));
 }
 
 Json countsJson(const CauseGroup::Counts& counts, const char* key) {

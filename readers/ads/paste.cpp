@@ -32,6 +32,18 @@ std::string withPlainCharacters(std::string text, std::initializer_list<std::str
     return text;
 }
 
+/// `grep` and prompts write them.
+std::string withoutColours(std::string_view line) {
+    std::string plain;
+    for (std::size_t at = line.find("\x1b["); at != std::string_view::npos; at = line.find("\x1b[")) {
+        const std::size_t last = std::min(line.find_first_not_of("0123456789;", at + 2), line.size() - 1);
+        const bool isColour = line[last] == 'm' || line[last] == 'K';
+        plain += line.substr(0, isColour ? at : at + 1);
+        line.remove_prefix(isColour ? last + 1 : at + 1);
+    }
+    return plain.append(line);
+}
+
 /// The line without the marks of a quotation. Its own indentation stays.
 std::string unquotedLine(std::string_view written) {
     // What stands in a string stays as it is. A mail archive turns a no-break space into two characters.
@@ -89,7 +101,7 @@ public:
     PasteReader(const std::string& name, std::string_view text, const htcondor::Release& release)
         : name_(name), release_(release), endsInMidLine_(!text.ends_with('\n') && !text.ends_with('\r')) {
         Input input = Input::ofText(base::makeSource(name, std::string(text)));
-        for (InputLines lines(input); lines.next();) lines_.push_back(unquotedLine(lines.text()));
+        for (InputLines lines(input); lines.next();) lines_.push_back(unquotedLine(withoutColours(lines.text())));
     }
 
     Paste read() && {

@@ -134,6 +134,12 @@ TEST_CASE("explain reproduces every policy hold that real pools recorded") {
     CHECK(holds > 40);
 }
 
+TEST_CASE("explain sees a peak that an earlier attempt left") {
+    const std::string ad =
+        tests::readFile(tests::projectPath("tests/data/recordings/stale-memory-rehold-idle/25.7.2/history.ad"));
+    CHECK(explained(ad)["stop"]["premature_kind"] == "leftover-value");
+}
+
 TEST_CASE("explain gives each ad a section, and says what it cannot read") {
     const tests::Workspace workspace;
     workspace.write("two.ad", kHeldJobAd + "HoldReason = \"\x1b[2J\"\n\nClusterId = 8\nJobStatus = 1\n");

@@ -25,10 +25,10 @@ TEST_CASE("lint reads any .d folder of configuration as one") {
     CHECK_CONTAINS(workspace.run("holdcheck lint new.d").out, "30-bad:1");
 }
 
-TEST_CASE("explain says what to do with an event log") {
+TEST_CASE("explain takes an event log") {
     for (const std::string log : {"events-25.7.2.log", "events-25.7.2.json"})
-        CHECK_CONTAINS(runShell(projectPath("tests/data/logs"), "holdcheck explain " + log).err,
-                       "an event log, not a job ad");
+        CHECK_CONTAINS(runShell(projectPath("tests/data/logs"), "holdcheck explain " + log).out,
+                       "Job 1.0 is completed, and shows 0.09 cores in use");
 }
 
 TEST_CASE("simulate names the release that a recorded job ran on") {

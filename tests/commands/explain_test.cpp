@@ -130,7 +130,8 @@ TEST_CASE("explain reads a paste as it reads the clean ad", "[explain]") {
             .answer;
     CHECK(clean == "The job shows a peak of 2442 MiB of memory (2.38 times `RequestMemory`)");
     for (const char* paste :
-         {"Hello,\n\n> > [me@ap ~]$ condor_history -l | grep -i size\n> > RequestMemory = 1GB\n\n> > (ResidentSetSize "
+         {"Hello,\n\n> > [me@ap ~]$ condor_history -l | grep -i size\n> > \x1b[01;31m\x1b[KRequest\x1b[mMemory = "
+          "1GB\n\n> > (ResidentSetSize "
           "= 2500000)\n"
           "and this one:\r\n    MemoryUsage = (ResidentSetSize +\r\n    1023) / 1024\r\nThanks = many, many\n",
           "$ condor_q -af:h requestmemory memoryusage 'RequestCpus * 2'\nrequestmemory memoryusage x\n1024 2442 2\n$\n",
