@@ -198,7 +198,10 @@ bool isSavedBacktest(const base::Files& files, const std::string& path) {
     if (path.starts_with("/dev/") || !std::filesystem::is_regular_file(path, error)) return false;
     readers::Input input = readers::Input::open(files, path);
     const std::string_view start = base::trim(input.peek(64));
-    return start.starts_with('{') && base::trim(start.substr(1)).starts_with("\"htcondor\"");
+    if (!start.starts_with('{')) return false;
+    // The first key as it is written, or once a tool has sorted the keys.
+    const std::string_view keys = base::trim(start.substr(1));
+    return keys.starts_with("\"htcondor\"") || keys.starts_with("\"assumptions\"");
 }
 
 commands::BacktestResult readSavedBacktest(const base::SourcePtr& source) {
