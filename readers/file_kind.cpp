@@ -48,6 +48,7 @@ struct LineCensus {
     bool namesProgram = false;
     bool hasSubmitPolicy = false;
     bool hasPoolPolicy = false;
+    bool hasPrefixedPolicy = false;  ///< Such as `condor.periodic_remove`.
 
     explicit LineCensus(std::string_view text) {
         constexpr std::size_t kPatience = 12;
@@ -75,6 +76,7 @@ private:
             const std::string_view rest = skipBlanks(line.substr(name.size()));
             if (rest.starts_with('@')) closing_ = "@" + std::string(skipBlanks(rest.substr(2)));
             const std::optional<Language> language = languageOfPolicy(name);
+            hasPrefixedPolicy = hasPrefixedPolicy || (!language && languageOfPolicy(name.substr(name.rfind('.') + 1)));
             // A job's ad has `PeriodicHold` too.
             hasSubmitPolicy =
                 hasSubmitPolicy || (language == Language::Submit && name.find_first_of("_+") != std::string_view::npos);
@@ -165,7 +167,7 @@ Recognition recognise(std::string_view path, std::string_view text) {
     if (host || !mentionsPolicy(text)) return {{}, host};
     if (mayBeShell && text.find("cat ") != std::string_view::npos) return {{}, Host::Shell};
     // Settings of another tool, with names such as `condor.periodic_remove`; but not a job's ad.
-    const bool isSettings = lines.sections > 0 || (named == FileKind::Config && isOwn && !lines.hasSubmitPolicy);
+    const bool isSettings = lines.sections > 0 || (named == FileKind::Config && isOwn && lines.hasPrefixedPolicy);
     return {{}, isSettings && lines.statements >= lines.others ? std::optional(Host::Ini) : std::nullopt};
 }
 

@@ -83,8 +83,11 @@ base::SourcePtr descriptionIn(const base::SourcePtr& source, Language language, 
         source->assembly() == nullptr ? recognise(source->name(), source->text()).host : std::nullopt;
     if (!host) return source;
     Drafts drafts = embeddedDrafts(source, *host, options);
-    const bool hasNone = drafts.all.empty() && drafts.notes.empty();
-    if (hasNone && (host == Host::Ini || host == Host::Shell) && isMadeOfStatements(source->text())) return source;
+    const bool hasNone = std::ranges::find(drafts.all, language, &Draft::language) == drafts.all.end();
+    // A configuration may have sections, or any name, and may give jobs attributes that are named as policies.
+    const bool mayBeOwn = host == Host::Ini ? language == Language::Config || drafts.notes.empty()
+                                            : host == Host::Shell && drafts.all.empty() && drafts.notes.empty();
+    if (hasNone && mayBeOwn && isMadeOfStatements(source->text())) return source;
     // A prediction without one of the policies would be wrong.
     if (!drafts.notes.empty()) throw base::InputError(drafts.notes.front().as(base::Severity::Error));
     std::erase_if(drafts.all, [&](const Draft& draft) { return draft.language != language; });

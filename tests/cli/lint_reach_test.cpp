@@ -65,4 +65,13 @@ TEST_CASE("expand and simulate take a program, once its holes are filled") {
     CHECK_THAT(folder.run("holdcheck expand two.yaml").err, Catch::Contains("more than one submit description"));
 }
 
+TEST_CASE("a configuration that forces a job's policy is not taken for another tool's settings") {
+    const tests::Workspace folder;
+    folder.write("job.sub", "executable = a\nqueue\n");
+    for (const std::string name : {"site.conf", "site.cfg"}) {
+        folder.write(name, "SUBMIT_ATTRS = PeriodicRemove\nPeriodicRemove = NumJobStarts > 7\n");
+        CHECK_THAT(folder.run("holdcheck expand job.sub --config " + name).out, Catch::Contains("NumJobStarts > 7"));
+    }
+}
+
 }  // namespace holdcheck::cli
