@@ -31,3 +31,9 @@ tests:
       - {attempt: 2, time: -5m, event: input-start}
       - {time: 10m}
     expect: {held: never, completed: true}
+
+  - name: no job is held in its first two hours
+    htcondor: [8.6, 25]
+    for-all:
+      where: time() - JobCurrentStartDate <= 7200
+      never: held

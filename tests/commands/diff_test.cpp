@@ -25,7 +25,7 @@ std::vector<std::filesystem::path> policiesToDiff() {
     return paths;
 }
 
-/// A job asks for several cores, as in the library's tests; with one, to divide by them is to multiply.
+/// A job asks for several cores and GPUs, as in the library's tests; with one, to divide by them is to multiply.
 std::string_view verdictOnCopy(const std::filesystem::path& path, std::string copy,
                                const std::string& release = "25.7.2") {
     const auto files = std::make_shared<OverlayFiles>();
@@ -33,7 +33,7 @@ std::string_view verdictOnCopy(const std::filesystem::path& path, std::string co
     files->put("old" + extension, tests::readFile(path));
     files->put("new" + extension, std::move(copy));
     return nameOf(diff({.pool = {.releases = {htcondor::Release::parse(release)},
-                                 .macros = {{"request_cpus", "4"}},
+                                 .macros = {{"request_cpus", "4"}, {"request_gpus", "4"}},
                                  .files = files},
                         .oldPath = "old" + extension,
                         .newPath = "new" + extension,
