@@ -35,7 +35,7 @@ private:
     readers::MacroExpander pool_;
     readers::MacroTable table_;
     readers::MacroExpander expander_;
-    readers::Conditions conditions_;
+    readers::IfBlocks conditions_;
     std::set<std::string> pasted_;
 };
 

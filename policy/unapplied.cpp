@@ -42,6 +42,7 @@ constexpr UnappliedSetting kUnappliedKnobs[] = {
     {"DISABLE_SWAP_FOR_JOB", "true", "a job over its memory limit may swap instead of dying"},
     {"LOCAL_UNIVERSE_CGROUP_ENFORCEMENT", "false", "a job of the local universe has a memory limit"},
     {"SHADOW_LAZY_QUEUE_UPDATE", "true", "usage reaches the queue sooner"},
+    {"DAGMAN_PUT_FAILED_JOBS_ON_HOLD", "false", "a DAG's node that is out of retries is submitted once more, on hold"},
     {"EXTENDED_SUBMIT_COMMANDS", "", "more submit commands set attributes"},
     {"JOB_ROUTER_ENTRIES_FILE", "", "the router has more routes"},
     {"JOB_ROUTER_ENTRIES_CMD", "", "the router has more routes"},

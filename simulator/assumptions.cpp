@@ -25,6 +25,13 @@ bool hasSeries(const readers::Trace& trace, std::string_view attribute) {
     });
 }
 
+bool movesOnRealSlots(std::string_view attribute) {
+    static const std::vector<std::string_view> names = base::splitWords(
+        "ClockMin ClockDay MyCurrentTime LoadAvg CondorLoadAvg TotalLoadAvg TotalCondorLoadAvg KeyboardIdle ConsoleIdle "
+        "CpuBusyTime CpuIsBusy TotalClaimRunTime TotalClaimSuspendTime RetirementTimeRemaining");
+    return std::ranges::any_of(names, [&](std::string_view name) { return base::sameName(name, attribute); });
+}
+
 class RunAssumptions {
 public:
     RunAssumptions(Run& run, const policy::Policy& policy, const readers::Trace& trace, const Conditions& conditions)
@@ -40,6 +47,7 @@ public:
         addUniverse();
         if (universeOf(job_) != Universe::Vanilla) return;
         addUnmeasured();
+        addFiguresOfMachine();
         addTiming();
     }
 
@@ -173,6 +181,26 @@ private:
         }
     }
 
+    /// `<Name>Provisioned` and `MachineAttr<X><N>`, where the job asks for them and the slot here has no such thing.
+    void addFiguresOfMachine() {
+        constexpr std::string_view kProvisioned = "Provisioned";
+        for (evaluator::Slot slot = slotOf(Attr::Count); slot < job_.slotCount(); ++slot) {
+            const std::string& name = job_.name(slot);
+            if (!policy_.reads(slot) || run_.final.find(name) != nullptr) continue;
+            const bool isRequested = base::endsWithName(name, kProvisioned) &&
+                                     job_.find("Request" + name.substr(0, name.size() - kProvisioned.size())) != nullptr;
+            const bool isRecorded = std::ranges::any_of(policy_.machineHistory(), [&](const auto& entry) {
+                return entry.slot == slot && entry.attemptsAgo == 0;
+            });
+            if (!isRequested && !isRecorded) continue;
+            run_.assumptions.add({.kind = "machine-attribute",
+                                  .subject = name,
+                                  .detail = Diagnostic(fmt::format("the policy reads `{}`, which a real job gets from its "
+                                                                   "machine; here it stayed undefined", name))
+                                                .hint("to supply it", "set", name + "=VALUE")});
+        }
+    }
+
     void addTiming() {
         if (reads(Attr::CpusUsage) && !hasSeries(trace_, "CpusUsage") && !conditions_.faults.has(Fault::NoCpusUsage)) {
             run_.assumptions.add(
@@ -223,25 +251,28 @@ private:
 
 base::Assumptions assumptionsOnMachine(const policy::Policy& policy, const Machines* machines) {
     base::Assumptions assumptions;
-    if (!policy.machine().acts || (machines != nullptr && machines->all.front().isDescribed)) return assumptions;
-    const evaluator::Ad slot = slotAdOf(policy.machine(), {}, 0);
+    const bool isDescribed = machines != nullptr && machines->all.front().isDescribed;
+    const evaluator::Ad slot = slotAdOf(policy.machine(), {.machine = isDescribed ? machines->all.data() : nullptr}, 0);
     for (const policy::PolicyExpression& knob : policy.set()) {
-        if (!isMachineRole(knob.role) || knob.role == policy::Role::SlotSize || knob.part == policy::Part::Reason)
+        const bool isUsed = knob.role == policy::Role::MemoryLimit ? policy.pool().memoryLimitIsCustom
+                            : knob.role == policy::Role::Start     ? isDescribed
+                                                                   : policy.machine().acts;
+        if (!isMachineRole(knob.role) || !isUsed || knob.role == policy::Role::SlotSize || knob.part == policy::Part::Reason)
             continue;
         for (const evaluator::AttributeUse& use : evaluator::attributesIn(knob.root())) {
-            const bool isKnown = use.isTarget || slot.find(use.name) != nullptr ||
-                                 policy.submitted().find(use.name) != nullptr ||
+            const bool isOwn = slot.find(use.name) != nullptr;
+            const bool isKnown = isOwn || policy.submitted().find(use.name) != nullptr ||
                                  htcondor::findAttribute(use.name) != nullptr || base::sameName(use.name, "JobState") ||
                                  evaluator::specialMeaning(use.name) != evaluator::Special::None;
-            if (isKnown) continue;
-            assumptions.add(
-                {.kind = "machine-attribute",
-                 .subject = std::string(use.name),
-                 .detail = Diagnostic(fmt::format("`{}` reads `{}`, which neither the job nor the slot has "
-                                                  "here, so it is undefined",
-                                                  knob.name, use.name))
-                               .label(knob.locate(*use.node))
-                               .hint("to use the saved output of `condor_status -long`", "machine", "FILE")});
+            // What a real slot's ad lacks is undefined there too, unless it comes and goes.
+            const bool moves = movesOnRealSlots(use.name);
+            if (use.isTarget || (!moves && (isKnown || isDescribed))) continue;
+            Diagnostic detail(fmt::format("`{}` reads `{}`, which {}", knob.name, use.name,
+                                          isOwn ? "changes on a real machine; here it stays as the slot's ad has it"
+                                                : "neither the job nor the slot has here, so it is undefined"));
+            detail.label(knob.locate(*use.node));
+            if (!isDescribed) detail.hint("to use the saved output of `condor_status -long`", "machine", "FILE");
+            assumptions.add({.kind = "machine-attribute", .subject = std::string(use.name), .detail = detail});
         }
     }
     return assumptions;

@@ -13,13 +13,13 @@ namespace {
 using grammar::Op;
 
 /// One value, or the numbers of one type from `low` to `high`. An error stands for anything else.
-struct Interval {
+struct NumberSpan {
     View low;
     View high;
 
-    static Interval of(View value) { return {value, value}; }
-    static Interval unsure() { return of(View::error()); }
-    static Interval ofTruths(bool mayBeFalse, bool mayBeTrue) {
+    static NumberSpan of(View value) { return {value, value}; }
+    static NumberSpan unsure() { return of(View::error()); }
+    static NumberSpan ofTruths(bool mayBeFalse, bool mayBeTrue) {
         return {View::ofBoolean(!mayBeFalse), View::ofBoolean(mayBeTrue)};
     }
 
@@ -32,39 +32,39 @@ struct Interval {
     bool isZero() const { return low.number() == 0 && high.number() == 0; }
 };
 
-Interval intervalOfValue(View value) {
+NumberSpan intervalOfValue(View value) {
     const bool isOrdinary = value.type == Type::Real ? std::isfinite(value.real) : value.type <= Type::String;
-    return isOrdinary ? Interval::of(value) : Interval::unsure();
+    return isOrdinary ? NumberSpan::of(value) : NumberSpan::unsure();
 }
 
-Interval intervalOfBounds(const Bounds& bounds) {
+NumberSpan intervalOfBounds(const Bounds& bounds) {
     const int kinds = int{bounds.undefined} + int{bounds.isFalse || bounds.isTrue} + int{bounds.integers.has_value()} +
                       int{bounds.reals.has_value()} + int{bounds.string.has_value()};
     if (kinds != 1 || bounds.error || bounds.nan || bounds.anyString || bounds.other || bounds.notZero)
-        return Interval::unsure();
+        return NumberSpan::unsure();
     if (bounds.integers) return {View::ofInteger(bounds.integers->low), View::ofInteger(bounds.integers->high)};
     if (bounds.reals) {
-        if (!std::isfinite(bounds.reals->low) || !std::isfinite(bounds.reals->high)) return Interval::unsure();
+        if (!std::isfinite(bounds.reals->low) || !std::isfinite(bounds.reals->high)) return NumberSpan::unsure();
         return {View::ofReal(bounds.reals->low), View::ofReal(bounds.reals->high)};
     }
-    if (bounds.string) return Interval::of(bounds.string->view());
-    return bounds.undefined ? Interval::of(View::undefined()) : Interval::ofTruths(bounds.isFalse, bounds.isTrue);
+    if (bounds.string) return NumberSpan::of(bounds.string->view());
+    return bounds.undefined ? NumberSpan::of(View::undefined()) : NumberSpan::ofTruths(bounds.isFalse, bounds.isTrue);
 }
 
 template <class Number>
-Interval compareIntervals(Op op, Range<Number> left, Range<Number> right) {
+NumberSpan compareIntervals(Op op, Range<Number> left, Range<Number> right) {
     const bool mayBeEqual = left.low <= right.high && right.low <= left.high;
     const bool mayDiffer = left.low != right.high || left.high != right.low;
-    if (op == Op::Equal || op == Op::Is) return Interval::ofTruths(mayDiffer, mayBeEqual);
-    if (op == Op::NotEqual || op == Op::IsNot) return Interval::ofTruths(mayBeEqual, mayDiffer);
+    if (op == Op::Equal || op == Op::Is) return NumberSpan::ofTruths(mayDiffer, mayBeEqual);
+    if (op == Op::NotEqual || op == Op::IsNot) return NumberSpan::ofTruths(mayBeEqual, mayDiffer);
     const bool one = compare(op, left.low, right.high);
     const bool other = compare(op, left.high, right.low);
-    return Interval::ofTruths(!one || !other, one || other);
+    return NumberSpan::ofTruths(!one || !other, one || other);
 }
 
 /// Each of `+ - * /` is monotonic in either operand, so the extremes lie at the corners.
-Interval calculateIntervals(Op op, const Interval& left, const Interval& right) {
-    if (op == Op::Modulo || (op == Op::Divide && right.holdsZero())) return Interval::unsure();
+NumberSpan calculateIntervals(Op op, const NumberSpan& left, const NumberSpan& right) {
+    if (op == Op::Modulo || (op == Op::Divide && right.holdsZero())) return NumberSpan::unsure();
     const double a = left.low.number();
     const double b = left.high.number();
     const double c = right.low.number();
@@ -73,11 +73,11 @@ Interval calculateIntervals(Op op, const Interval& left, const Interval& right) 
                                : op == Op::Subtract ? std::pair(a - d, b - c)
                                : op == Op::Multiply ? std::minmax({a * c, a * d, b * c, b * d})
                                                     : std::minmax({a / c, a / d, b / c, b / d});
-    if (!std::isfinite(least) || !std::isfinite(most)) return Interval::unsure();
+    if (!std::isfinite(least) || !std::isfinite(most)) return NumberSpan::unsure();
     if (left.low.type == Type::Real || right.low.type == Type::Real) return {View::ofReal(least), View::ofReal(most)};
     // Below this, arithmetic on doubles is exact, and a quotient never rounds up to the next whole number.
     constexpr double kExact = 0x1p52;
-    if (std::min({a, c, least}) < -kExact || std::max({b, d, most}) > kExact) return Interval::unsure();
+    if (std::min({a, c, least}) < -kExact || std::max({b, d, most}) > kExact) return NumberSpan::unsure();
     return {View::ofInteger(static_cast<std::int64_t>(least)), View::ofInteger(static_cast<std::int64_t>(most))};
 }
 
@@ -85,30 +85,30 @@ class SimpleAnalysis {
 public:
     SimpleAnalysis(const AbstractAd& ads, const htcondor::Release& release) : ads_(ads), release_(release) {}
 
-    Interval visitProgram(const Program& program) {
+    NumberSpan visitProgram(const Program& program) {
         constexpr std::size_t kMostSteps = 100'000;
         steps_ += program.steps;
         if (depth_ + program.depth > std::min<std::size_t>(program.safeDepth, kDeepestReference / 2) ||
             steps_ > kMostSteps)
-            return Interval::unsure();
+            return NumberSpan::unsure();
         depth_ += program.depth;
-        const Interval result = visit(program.root());
+        const NumberSpan result = visit(program.root());
         depth_ -= program.depth;
         return result;
     }
 
 private:
-    [[gnu::always_inline]] Interval visit(const Instruction& instruction) {
+    [[gnu::always_inline]] NumberSpan visit(const Instruction& instruction) {
         if (instruction.folded) return intervalOfValue(instruction.constant.view());
         return instruction.code == Code::Attribute ? read(instruction.slot, ads_.unknownTarget) : compute(instruction);
     }
 
-    Interval compute(const Instruction& instruction) {
+    NumberSpan compute(const Instruction& instruction) {
         switch (instruction.code) {
         case Code::OwnAttribute:
-            return isDefined(instruction.scopeSlot) ? Interval::unsure() : read(instruction.slot, false);
+            return isDefined(instruction.scopeSlot) ? NumberSpan::unsure() : read(instruction.slot, false);
         case Code::CurrentTime:
-            if (isDefined(instruction.slot)) return Interval::unsure();
+            if (isDefined(instruction.slot)) return NumberSpan::unsure();
             [[fallthrough]];
         case Code::Clock: return {View::ofInteger(ads_.now.low), View::ofInteger(ads_.now.high)};
         case Code::Unary: return visitUnary(instruction);
@@ -119,7 +119,7 @@ private:
         case Code::Call:
         case Code::Match:
         case Code::Extreme: return visitCall(instruction);
-        default: return Interval::unsure();
+        default: return NumberSpan::unsure();
         }
     }
 
@@ -128,34 +128,34 @@ private:
         return isInAd(slot) || std::ranges::count(ads_.assumed, slot, &std::pair<Slot, Bounds>::first) > 0;
     }
 
-    Interval read(Slot slot, bool mayBeTargets) {
+    NumberSpan read(Slot slot, bool mayBeTargets) {
         for (const auto& [assumed, bounds] : ads_.assumed)
             if (assumed == slot) return intervalOfBounds(bounds);
-        if (!isInAd(slot)) return mayBeTargets ? Interval::unsure() : Interval::of(View::undefined());
+        if (!isInAd(slot)) return mayBeTargets ? NumberSpan::unsure() : NumberSpan::of(View::undefined());
         const Ad::Attribute& attribute = ads_.ad->at(slot);
         if (!attribute.expression) return intervalOfValue(attribute.value.view());
-        return attribute.compiled ? visitProgram(attribute.compiled->program()) : Interval::unsure();
+        return attribute.compiled ? visitProgram(attribute.compiled->program()) : NumberSpan::unsure();
     }
 
-    Interval visitUnary(const Instruction& instruction) {
-        const Interval operand = visit(instruction.operand(0));
+    NumberSpan visitUnary(const Instruction& instruction) {
+        const NumberSpan operand = visit(instruction.operand(0));
         if (operand.isOneValue()) return intervalOfValue(applyUnary(instruction.op, operand.low));
-        return instruction.op == Op::Not ? Interval::ofTruths(!operand.isZero(), operand.holdsZero())
-                                         : Interval::unsure();
+        return instruction.op == Op::Not ? NumberSpan::ofTruths(!operand.isZero(), operand.holdsZero())
+                                         : NumberSpan::unsure();
     }
 
-    Interval visitBinary(const Instruction& instruction) {
+    NumberSpan visitBinary(const Instruction& instruction) {
         const Op op = instruction.op;
-        const Interval left = visit(instruction.operand(0));
+        const NumberSpan left = visit(instruction.operand(0));
         if (left.isUnsure()) return left;
-        const Interval right = visit(instruction.operand(1));
+        const NumberSpan right = visit(instruction.operand(1));
         if (right.isUnsure()) return right;
         // Only the type of a number counts beside what is none.
         if (!left.low.isNumber() || !right.low.isNumber() || (isIdentity(op) && left.low.type != right.low.type) ||
             (left.isOneValue() && right.isOneValue()))
             return intervalOfValue(applyBinary(op, left.low, right.low));
         if (isArithmetic(op)) return calculateIntervals(op, left, right);
-        if (!isAnyComparison(op)) return Interval::unsure();
+        if (!isAnyComparison(op)) return NumberSpan::unsure();
         if (left.low.type == Type::Real || right.low.type == Type::Real)
             return compareIntervals<double>(op, {left.low.number(), left.high.number()},
                                             {right.low.number(), right.high.number()});
@@ -163,65 +163,65 @@ private:
                                               {right.low.integer, right.high.integer});
     }
 
-    Interval visitChain(const Instruction& chain) {
+    NumberSpan visitChain(const Instruction& chain) {
         const bool isAnd = chain.op == Op::And;
         bool mayBeDecided = false;
         bool isUndefined = false;
         for (const Instruction& operand : chain.operands()) {
-            const Interval value = visit(operand);
+            const NumberSpan value = visit(operand);
             if (value.low.type == Type::Undefined) {
                 isUndefined = true;
                 continue;
             }
-            if (!value.low.isNumber()) return Interval::unsure();
-            if (isAnd ? value.isZero() : !value.holdsZero()) return Interval::of(View::ofBoolean(!isAnd));
+            if (!value.low.isNumber()) return NumberSpan::unsure();
+            if (isAnd ? value.isZero() : !value.holdsZero()) return NumberSpan::of(View::ofBoolean(!isAnd));
             mayBeDecided |= isAnd ? value.holdsZero() : !value.isZero();
         }
-        if (isUndefined) return mayBeDecided ? Interval::unsure() : Interval::of(View::undefined());
-        return mayBeDecided ? Interval::ofTruths(true, true) : Interval::of(View::ofBoolean(isAnd));
+        if (isUndefined) return mayBeDecided ? NumberSpan::unsure() : NumberSpan::of(View::undefined());
+        return mayBeDecided ? NumberSpan::ofTruths(true, true) : NumberSpan::of(View::ofBoolean(isAnd));
     }
 
-    Interval visitElvis(const Instruction& elvis) {
-        const Interval left = visit(elvis.operand(0));
+    NumberSpan visitElvis(const Instruction& elvis) {
+        const NumberSpan left = visit(elvis.operand(0));
         if (left.low.type == Type::Undefined) return visit(elvis.operand(1));
         // Older releases evaluate the right side in vain, which may abandon the evaluation.
         return release_.has(htcondor::Behaviour::TightElvis) || !visit(elvis.operand(1)).isUnsure()
                    ? left
-                   : Interval::unsure();
+                   : NumberSpan::unsure();
     }
 
-    Interval visitConditional(const Instruction& conditional) {
-        const Interval condition = visit(conditional.operand(0));
-        if (!condition.low.isNumber()) return Interval::unsure();
+    NumberSpan visitConditional(const Instruction& conditional) {
+        const NumberSpan condition = visit(conditional.operand(0));
+        if (!condition.low.isNumber()) return NumberSpan::unsure();
         if (!condition.holdsZero() || condition.isZero()) return visit(conditional.operand(condition.isZero() ? 2 : 1));
-        const Interval one = visit(conditional.operand(1));
-        const Interval other = visit(conditional.operand(2));
+        const NumberSpan one = visit(conditional.operand(1));
+        const NumberSpan other = visit(conditional.operand(2));
         if (one.low.type != other.low.type || (one.low.type != Type::Integer && one.low.type != Type::Boolean))
-            return Interval::unsure();
+            return NumberSpan::unsure();
         return {one.low.integer < other.low.integer ? one.low : other.low,
                 one.high.integer > other.high.integer ? one.high : other.high};
     }
 
-    Interval visitCall(const Instruction& call) {
+    NumberSpan visitCall(const Instruction& call) {
         constexpr std::size_t kMostArguments = 4;
         const Builtin& builtin = *call.builtin;
         const bool asksType = builtin.name == "isUndefined" || builtin.name == "isDefined";
         if (call.operandCount > kMostArguments ||
             (builtin.needs != Needs::Nothing && (builtin.needs != Needs::Maps || ads_.maps == nullptr)))
-            return Interval::unsure();
+            return NumberSpan::unsure();
         std::array<View, kMostArguments> arguments;
-        std::optional<Interval> extreme;
+        std::optional<NumberSpan> extreme;
         for (std::size_t at = 0; at < call.operandCount; ++at) {
             const Instruction& operand = call.operand(at);
-            const Interval value = isListConstant(operand) ? Interval::of(operand.constant.view()) : visit(operand);
+            const NumberSpan value = isListConstant(operand) ? NumberSpan::of(operand.constant.view()) : visit(operand);
             if (call.code == Code::Extreme) {
-                if (value.low.type != Type::Integer) return Interval::unsure();
+                if (value.low.type != Type::Integer) return NumberSpan::unsure();
                 const auto pick = [&](View one, View other) {
                     return (one.integer < other.integer) == (builtin.name == "min") ? one : other;
                 };
-                extreme = extreme ? Interval{pick(extreme->low, value.low), pick(extreme->high, value.high)} : value;
+                extreme = extreme ? NumberSpan{pick(extreme->low, value.low), pick(extreme->high, value.high)} : value;
             } else if (value.isUnsure() || (!value.isOneValue() && !asksType)) {
-                return Interval::unsure();
+                return NumberSpan::unsure();
             }
             arguments[at] = value.low;
         }

@@ -14,39 +14,39 @@ namespace {
 using grammar::Kind;
 using grammar::Op;
 
-enum class Flaw { None, Undefined, Error, NaN, Infinity };
+enum class ValueFlaw { None, Undefined, Error, NaN, Infinity };
 
-Flaw flawOf(const Step& step) {
+ValueFlaw flawOf(const Step& step) {
     const View value = step.value.view();
-    if (value.type == Type::Undefined) return Flaw::Undefined;
-    if (value.type == Type::Error) return Flaw::Error;
-    if (isNaN(value)) return Flaw::NaN;
-    return value.type == Type::Real && std::isinf(value.real) ? Flaw::Infinity : Flaw::None;
+    if (value.type == Type::Undefined) return ValueFlaw::Undefined;
+    if (value.type == Type::Error) return ValueFlaw::Error;
+    if (isNaN(value)) return ValueFlaw::NaN;
+    return value.type == Type::Real && std::isinf(value.real) ? ValueFlaw::Infinity : ValueFlaw::None;
 }
 
-const Step* operandWith(const Step& step, Flaw flaw) {
+const Step* operandWith(const Step& step, ValueFlaw flaw) {
     const auto found = std::ranges::find(step.operands, flaw, flawOf);
     return found == step.operands.end() ? nullptr : &*found;
 }
 
 /// The operand that `step` has its flaw from.
 const Step* sourceOf(const Step& step) {
-    const Flaw flaw = flawOf(step);
-    if (flaw == Flaw::None || step.operands.empty()) return nullptr;
-    if (isElvis(step.node->op) && flaw == Flaw::Undefined) return &step.operands.back();
+    const ValueFlaw flaw = flawOf(step);
+    if (flaw == ValueFlaw::None || step.operands.empty()) return nullptr;
+    if (isElvis(step.node->op) && flaw == ValueFlaw::Undefined) return &step.operands.back();
     if (const Step* same = operandWith(step, flaw)) return same;
     // Many functions turn an undefined argument into an error.
-    if (step.node->kind == Kind::Call && flaw == Flaw::Error) return operandWith(step, Flaw::Undefined);
+    if (step.node->kind == Kind::Call && flaw == ValueFlaw::Error) return operandWith(step, ValueFlaw::Undefined);
     const bool isCalculation = isArithmetic(step.node->op) && step.node->op != Op::Modulo &&
                                std::ranges::all_of(step.operands, &Value::isNumber, &Step::value);
-    const Step* infinite = isCalculation ? operandWith(step, Flaw::Infinity) : nullptr;
+    const Step* infinite = isCalculation ? operandWith(step, ValueFlaw::Infinity) : nullptr;
     return infinite != nullptr && originOf(*infinite) != nullptr ? infinite : nullptr;
 }
 
 Cause causeOfReference(const Step& step, const Context& context) {
     const grammar::Node& node = *step.node;
     const grammar::Node& head = node.kind == Kind::Select ? node.operands.front().bare() : node;
-    if (flawOf(step) != Flaw::Undefined) {
+    if (flawOf(step) != ValueFlaw::Undefined) {
         if (sourceOf(step) != nullptr) return Cause::None;
         const bool selectsFromScalar = node.kind == Kind::Select && step.operands.front().value.type() < Type::List;
         return selectsFromScalar ? Cause::TypeMismatch : Cause::Written;
@@ -85,9 +85,9 @@ Cause causeOfSubscript(const Step& step) {
 }  // namespace
 
 Cause causeOf(const Step& step, const Context& context) {
-    const Flaw flaw = flawOf(step);
-    if (flaw == Flaw::None) return Cause::None;
-    if (flaw == Flaw::Infinity) {
+    const ValueFlaw flaw = flawOf(step);
+    if (flaw == ValueFlaw::None) return Cause::None;
+    if (flaw == ValueFlaw::Infinity) {
         const bool divides = step.node->op == Op::Divide && causeOfOperator(step) == Cause::DivisionByZero;
         return divides && sourceOf(step) == nullptr ? Cause::DivisionByZero : Cause::None;
     }

@@ -8,9 +8,9 @@
 namespace holdcheck::evaluator {
 namespace {
 
-class Watcher : public Observer {
+class NameObserver : public Observer {
 public:
-    Watcher(const Ad& ad, const std::function<void(std::string_view)>& onName, Watched& watched)
+    NameObserver(const Ad& ad, const std::function<void(std::string_view)>& onName, Watched& watched)
         : ad_(ad), onName_(onName), watched_(watched) {}
 
     void enter(const grammar::ExpressionPtr&, const grammar::Node& node) override {
@@ -55,7 +55,7 @@ private:
 Watched watch(const grammar::ExpressionPtr& expression, const grammar::Node& node, const Ad& ad, const Context& context,
               Nesting nesting, Budget& budget, const std::function<void(std::string_view)>& onName) {
     Watched watched;
-    Watcher watcher(ad, onName, watched);
+    NameObserver watcher(ad, onName, watched);
     Evaluation evaluation(ad, context, &watcher);
     const Evaluation::Level outer(evaluation, nesting.depth);
     const Value value = evaluation.run(node, {&expression, evaluation.my(), evaluation.my()});

@@ -74,7 +74,10 @@ void Shadow::execute() {
         }
         if (wasTransferring && job_.now > job_.attempt.shadowStart + 1 && !checkBeforeExecute()) return;
     }
-    if (const std::optional<Deferral> deferral = deferralOf(world_.check(), *world_.trace)) {
+    // The starter works the date out once, when the job arrives.
+    evaluator::Context arrival = job_.context;
+    arrival.now -= job_.now - job_.attempt.shadowStart;
+    if (const auto deferral = deferralOf({job_.shadow.ad(), arrival, world_.pool(), job_.status}, *world_.trace)) {
         if (job_.date() < deferral->date) return job_.startTimer(Timer::Execute, deferral->date - job_.date());
         if (job_.date() > deferral->date + deferral->window)
             return end_.failOnMachine({htcondor::hold_code::kMissedDeferral, 0, "Job missed deferred execution time"});

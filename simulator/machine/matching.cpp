@@ -6,6 +6,7 @@
 
 #include "evaluator/abstract.h"
 #include "evaluator/interpreter.h"
+#include "evaluator/references.h"
 
 namespace holdcheck::simulator {
 namespace {
@@ -65,7 +66,12 @@ std::optional<MatchRefusal> objectionTo(const SlotSize& slot, const policy::Poli
                !agreesToMatch(evaluator::evaluateAttribute("Start", machine.ad, ofSlot))) {
         return refused;
     }
-    if (machine.isDescribed && check.ad.find("Requirements") != nullptr &&
+    const evaluator::Ad::Attribute* requirements = check.ad.find("Requirements");
+    const auto isKnown = [&](const evaluator::AttributeUse& use) {
+        return machine.ad.find(use.name) != nullptr || (!use.isTarget && check.ad.find(use.name) != nullptr);
+    };
+    if (requirements != nullptr && requirements->expression &&
+        (machine.isDescribed || std::ranges::all_of(evaluator::attributesIn(requirements->expression->root), isKnown)) &&
         !agreesToMatch(evaluator::evaluateAttribute("Requirements", check.ad, ofJob)))
         return MatchRefusal{Cause::Unwanted, "no machine meets the job's `requirements`"};
     return std::nullopt;
@@ -133,6 +139,9 @@ Match findSlot(const policy::Policy& policy, const policy::Check& check, Univers
                                machine.memory > best.slot.machine->memory);
         if (isNearer) best = {slot.value_or(SlotSize{}), std::move(refusal)};
     }
+    // Either side may come round as time passes. Tries thin out, so that a job that waits for good costs little.
+    const Seconds waited = check.context.now - wholeNumberIn(check, Attr::EnteredCurrentStatus).value_or(0);
+    if (best.refusal && best.refusal->cause == Cause::Unwanted) best.tryAgainIn = std::max(base::kMinute, waited / 10);
     return best;
 }
 

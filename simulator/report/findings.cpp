@@ -121,7 +121,10 @@ void addLoopFinding(std::vector<RunFinding>& findings, const Run& run) {
         finding.note("the job is held while idle, so neither `NumJobStarts` nor `JobRunCount` grows")
             .help("put `JobStatus == 2 &&` in front of the hold");
     } else {
-        finding.help(last->rule->role == Role::ExitRemove ? "bound the retries: `... || NumJobCompletions >= 3`"
+        // Only a shadow counts completions.
+        const char* retries = universeOf(run.final) == Universe::Vanilla ? "bound the retries: `... || NumJobCompletions >= 3`"
+                                                                         : "bound the retries: `... || JobRunCount >= 3`";
+        finding.help(last->rule->role == Role::ExitRemove ? retries
                                                           : "bound the restarts: `... && JobRunCount < 3`");
     }
     findings.push_back({std::move(finding)});

@@ -79,6 +79,24 @@ TEST_CASE("requirements and deferral that no machine can meet are waited out") {
           "its `deferral_time` has passed");
 }
 
+TEST_CASE("a match is tried again, and a deferral is worked out once") {
+    const simulator::Run late = Scenario{"", "short", "25.7.2", "START = time() - QDate > 600"}.run();
+    CHECK(late.ending == Ending::Completed);
+    CHECK(late.events.at(0).time > 600);
+    CHECK(Scenario{"deferral_time = time() + 60", "short"}.run().ending == Ending::Completed);
+    CHECK(runOn(simulator::Machines::parse("memory=16G"), "requirements = TARGET.Memory > 1000000").ending == Ending::NeverStarts);
+}
+
+TEST_CASE("what a real machine would add or change is named") {
+    evaluator::Ad ad;
+    for (const char* name : {"Cpus", "Memory", "ClockMin"}) ad.set(name, evaluator::Value::ofInteger(400));
+    const simulator::Machines real{"slot", {simulator::Machine::ofSlotAd(ad).value()}};
+    CHECK(assumedIn(runOn(real, "", "PREEMPT = ClockMin > 480 || TotalClaimRunTime > 600 || IsDesktop")) ==
+          "machine-attribute:ClockMin machine-attribute:TotalClaimRunTime");
+    CHECK(assumedIn(Scenario{"request_cogs = 2\nperiodic_hold = CogsProvisioned > 0", "short"}.run()) == "machine-attribute:CogsProvisioned");
+    CHECK(Scenario{"", "short", "25.7.2", "use POLICY : HOLD_IF_CPUS_EXCEEDED"}.run().assumptions.empty());
+}
+
 TEST_CASE("memory and disk are what they were at an update") {
     const std::string policy = "request_memory = 4096\nperiodic_hold = MemoryUsage > 2000 || DiskUsage > 2000000";
     const std::string spike = "time,MemoryUsage\n0,500\n400,3000\n460,500\n3600,500\n";
