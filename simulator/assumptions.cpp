@@ -27,7 +27,8 @@ bool hasSeries(const readers::Trace& trace, std::string_view attribute) {
 
 bool movesOnRealSlots(std::string_view attribute) {
     static const std::vector<std::string_view> names = base::splitWords(
-        "ClockMin ClockDay MyCurrentTime LoadAvg CondorLoadAvg TotalLoadAvg TotalCondorLoadAvg KeyboardIdle ConsoleIdle "
+        "ClockMin ClockDay MyCurrentTime LoadAvg CondorLoadAvg TotalLoadAvg TotalCondorLoadAvg KeyboardIdle "
+        "ConsoleIdle "
         "CpuBusyTime CpuIsBusy TotalClaimRunTime TotalClaimSuspendTime RetirementTimeRemaining");
     return std::ranges::any_of(names, [&](std::string_view name) { return base::sameName(name, attribute); });
 }
@@ -187,17 +188,20 @@ private:
         for (evaluator::Slot slot = slotOf(Attr::Count); slot < job_.slotCount(); ++slot) {
             const std::string& name = job_.name(slot);
             if (!policy_.reads(slot) || run_.final.find(name) != nullptr) continue;
-            const bool isRequested = base::endsWithName(name, kProvisioned) &&
-                                     job_.find("Request" + name.substr(0, name.size() - kProvisioned.size())) != nullptr;
+            const bool isRequested =
+                base::endsWithName(name, kProvisioned) &&
+                job_.find("Request" + name.substr(0, name.size() - kProvisioned.size())) != nullptr;
             const bool isRecorded = std::ranges::any_of(policy_.machineHistory(), [&](const auto& entry) {
                 return entry.slot == slot && entry.attemptsAgo == 0;
             });
             if (!isRequested && !isRecorded) continue;
-            run_.assumptions.add({.kind = "machine-attribute",
-                                  .subject = name,
-                                  .detail = Diagnostic(fmt::format("the policy reads `{}`, which a real job gets from its "
-                                                                   "machine; here it stayed undefined", name))
-                                                .hint("to supply it", "set", name + "=VALUE")});
+            run_.assumptions.add(
+                {.kind = "machine-attribute",
+                 .subject = name,
+                 .detail = Diagnostic(fmt::format("the policy reads `{}`, which a real job gets from its "
+                                                  "machine; here it stayed undefined",
+                                                  name))
+                               .hint("to supply it", "set", name + "=VALUE")});
         }
     }
 
@@ -257,7 +261,8 @@ base::Assumptions assumptionsOnMachine(const policy::Policy& policy, const Machi
         const bool isUsed = knob.role == policy::Role::MemoryLimit ? policy.pool().memoryLimitIsCustom
                             : knob.role == policy::Role::Start     ? isDescribed
                                                                    : policy.machine().acts;
-        if (!isMachineRole(knob.role) || !isUsed || knob.role == policy::Role::SlotSize || knob.part == policy::Part::Reason)
+        if (!isMachineRole(knob.role) || !isUsed || knob.role == policy::Role::SlotSize ||
+            knob.part == policy::Part::Reason)
             continue;
         for (const evaluator::AttributeUse& use : evaluator::attributesIn(knob.root())) {
             const bool isOwn = slot.find(use.name) != nullptr;

@@ -94,7 +94,8 @@ def simulate(
         call.operand(call.file(job, "job.sub"))
     if trace is not None:
         call.option("trace", call.file(trace, "trace"))
-    for name, value in {"workload": workload, **options}.items():
+    call.option("workload", workload)
+    for name, value in options.items():
         call.option(name.replace("_", "-"), value)
     report = call.json()
     return [Run.from_json(run, report, call.page_of(run)) for run in report["runs"]]

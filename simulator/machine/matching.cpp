@@ -71,7 +71,8 @@ std::optional<MatchRefusal> objectionTo(const SlotSize& slot, const policy::Poli
         return machine.ad.find(use.name) != nullptr || (!use.isTarget && check.ad.find(use.name) != nullptr);
     };
     if (requirements != nullptr && requirements->expression &&
-        (machine.isDescribed || std::ranges::all_of(evaluator::attributesIn(requirements->expression->root), isKnown)) &&
+        (machine.isDescribed ||
+         std::ranges::all_of(evaluator::attributesIn(requirements->expression->root), isKnown)) &&
         !agreesToMatch(evaluator::evaluateAttribute("Requirements", check.ad, ofJob)))
         return MatchRefusal{Cause::Unwanted, "no machine meets the job's `requirements`"};
     return std::nullopt;

@@ -122,10 +122,10 @@ void addLoopFinding(std::vector<RunFinding>& findings, const Run& run) {
             .help("put `JobStatus == 2 &&` in front of the hold");
     } else {
         // Only a shadow counts completions.
-        const char* retries = universeOf(run.final) == Universe::Vanilla ? "bound the retries: `... || NumJobCompletions >= 3`"
-                                                                         : "bound the retries: `... || JobRunCount >= 3`";
-        finding.help(last->rule->role == Role::ExitRemove ? retries
-                                                          : "bound the restarts: `... && JobRunCount < 3`");
+        const char* retries = universeOf(run.final) == Universe::Vanilla
+                                  ? "bound the retries: `... || NumJobCompletions >= 3`"
+                                  : "bound the retries: `... || JobRunCount >= 3`";
+        finding.help(last->rule->role == Role::ExitRemove ? retries : "bound the restarts: `... && JobRunCount < 3`");
     }
     findings.push_back({std::move(finding)});
 }

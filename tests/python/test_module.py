@@ -88,7 +88,9 @@ class Others(unittest.TestCase):
 class HTCondorObjects(unittest.TestCase):
     def test_a_submit_object(self):
         self.assertEqual([f.rule for f in holdcheck.lint(htcondor2.Submit(FAULTY))], ["undefined-comparison"])
-        job = htcondor2.Submit("executable = work\n+Limit = $(n)\nperiodic_hold = NumJobStarts > Limit\nqueue n in 0, 5")
+        job = htcondor2.Submit(
+            "executable = work\n+Limit = $(n)\nperiodic_hold = NumJobStarts > Limit\nqueue n in 0, 5"
+        )
         self.assertEqual(holdcheck.simulate(job, workload="busy")[0].ending, "stranded")
         self.assertEqual(holdcheck.simulate(job, workload="busy", proc=1)[0].ending, "completed")
 

@@ -84,7 +84,8 @@ TEST_CASE("a match is tried again, and a deferral is worked out once") {
     CHECK(late.ending == Ending::Completed);
     CHECK(late.events.at(0).time > 600);
     CHECK(Scenario{"deferral_time = time() + 60", "short"}.run().ending == Ending::Completed);
-    CHECK(runOn(simulator::Machines::parse("memory=16G"), "requirements = TARGET.Memory > 1000000").ending == Ending::NeverStarts);
+    CHECK(runOn(simulator::Machines::parse("memory=16G"), "requirements = TARGET.Memory > 1000000").ending ==
+          Ending::NeverStarts);
 }
 
 TEST_CASE("what a real machine would add or change is named") {
@@ -93,7 +94,8 @@ TEST_CASE("what a real machine would add or change is named") {
     const simulator::Machines real{"slot", {simulator::Machine::ofSlotAd(ad).value()}};
     CHECK(assumedIn(runOn(real, "", "PREEMPT = ClockMin > 480 || TotalClaimRunTime > 600 || IsDesktop")) ==
           "machine-attribute:ClockMin machine-attribute:TotalClaimRunTime");
-    CHECK(assumedIn(Scenario{"request_cogs = 2\nperiodic_hold = CogsProvisioned > 0", "short"}.run()) == "machine-attribute:CogsProvisioned");
+    CHECK(assumedIn(Scenario{"request_cogs = 2\nperiodic_hold = CogsProvisioned > 0", "short"}.run()) ==
+          "machine-attribute:CogsProvisioned");
     CHECK(Scenario{"", "short", "25.7.2", "use POLICY : HOLD_IF_CPUS_EXCEEDED"}.run().assumptions.empty());
 }
 
