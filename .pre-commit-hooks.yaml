@@ -1,9 +1,9 @@
-# The plain hooks build holdcheck on first use; the -system ones run the holdcheck on PATH. See docs/ci.md.
+# The plain hooks fetch or build holdcheck on first use; the -system ones run the one on PATH. See docs/ci.md.
 - id: holdcheck-lint
   name: holdcheck lint
   description: Find faults in HTCondor policies, wherever they are written
   language: script
-  entry: dev run lint --detect
+  entry: packaging/pre-commit.sh lint --detect
   types: [text]
   require_serial: true
 
@@ -11,7 +11,7 @@
   name: holdcheck test
   description: Run the policy tests, *.test.yaml
   language: script
-  entry: dev run test
+  entry: packaging/pre-commit.sh test
   pass_filenames: false
   always_run: true
 

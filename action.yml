@@ -44,6 +44,7 @@ runs:
       env:
         ACTION_REPOSITORY: ${{ github.action_repository }}
         ACTION_REF: ${{ github.action_ref }}
+        INPUT_COMMAND: ${{ inputs.command }}
     # Saved before the run, which fails whenever there is a finding.
     - uses: actions/cache/save@v4
       if: steps.build.outputs.built == 'true'

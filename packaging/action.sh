@@ -13,14 +13,14 @@ key)
     ;;
 build)
     release=$GITHUB_SERVER_URL/${ACTION_REPOSITORY:-}/releases/download/${ACTION_REF:-}
-    if [[ ! -x $folder/holdcheck ]] && ! "$GITHUB_ACTION_PATH/packaging/fetch-release.sh" "$release" "$folder"; then
+    if [[ ! -x $folder/holdcheck ]] && ! "$GITHUB_ACTION_PATH/packaging/fetch-release.sh" "$folder" "$release"; then
         "$GITHUB_ACTION_PATH/dev" run --version
         install -Ds "$GITHUB_ACTION_PATH/build/holdcheck" "$folder/holdcheck"
         echo built=true >>"$GITHUB_OUTPUT"
     fi
     # shellcheck source=packaging/debian.sh
     source "$GITHUB_ACTION_PATH/packaging/debian.sh"
-    need solver
+    [[ $INPUT_COMMAND == lint ]] || need solver
     echo "$folder" >>"$GITHUB_PATH"
     ;;
 run)

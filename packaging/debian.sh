@@ -12,7 +12,7 @@ packages_for() {
         packages_for solver
         ;;
     solver) command -v z3 >/dev/null || echo z3 ;;
-    test) echo git python3 zstd neovim ;;
+    test) echo curl git neovim python3 zstd ;;
     package) echo dpkg-dev file rpm python3 ;;
     clang) echo "clang-$llvm" "libclang-rt-$llvm-dev" "llvm-$llvm" ;;
     format) echo "clang-format-$llvm" git ;;

@@ -30,6 +30,8 @@ add_test(NAME installation COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installation.sh $
 set_tests_properties(installation PROPERTIES ENVIRONMENT
     "CMAKE=${CMAKE_COMMAND};CMAKE_GENERATOR=${CMAKE_GENERATOR};CXX=${CMAKE_CXX_COMPILER};TZ=UTC")
 
+add_test(NAME release COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/release.sh $<TARGET_FILE:holdcheck>)
+
 find_package(Python3 3.11 QUIET COMPONENTS Interpreter)
 if(Python3_FOUND)
     add_test(NAME pooltest COMMAND Python3::Interpreter -B -m unittest discover tests/pooltest
