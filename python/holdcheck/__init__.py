@@ -1,6 +1,7 @@
 """Predicts what HTCondor will do with a job policy. Each function runs the `holdcheck` program once.
 
 Wherever a function takes a file, it also takes its text, a dict of commands or knobs, or an `htcondor2.Submit`.
+Further keywords are the command's other flags, as in `machine="cpus=8,memory=32G"` or `assume=["missing-map"]`.
 """
 
 from __future__ import annotations
@@ -8,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Union
 
-from ._program import Call, Error, Source, expression_text
+from ._program import Ads, Call, Error, Source, Sources
 from ._results import (
     Assumption,
     Comparison,
@@ -21,6 +22,7 @@ from ._results import (
     Treatment,
     Value,
 )
+from ._texts import flag_text
 
 __all__ = [
     "Assumption",
@@ -44,32 +46,28 @@ __all__ = [
 _Releases = Union[str, Sequence[str], None]
 
 
-def _pool(call: Call, config: Source | None, htcondor: _Releases, macros: Mapping[str, object] | None) -> None:
+def _pool(call: Call, config: Sources | None, htcondor: _Releases, macros: Mapping[str, object] | None) -> None:
     if config is not None:
-        call.option("config", call.file(config, "pool.conf"))
-    if htcondor is not None:
-        call.option("htcondor", htcondor if isinstance(htcondor, str) else ",".join(htcondor))
+        for number, source in enumerate(config if isinstance(config, (list, tuple)) else [config]):
+            call.option("config", call.plain_file(source, f"pool{number or ''}.conf"))
+    call.option("htcondor", ",".join(htcondor) if isinstance(htcondor, (list, tuple)) else htcondor)
     for name, value in (macros or {}).items():
         call.macro(name, value)
-
-
-def _set(call: Call, attributes: Mapping[str, object] | None) -> None:
-    for name, value in (attributes or {}).items():
-        call.option("set", f"{name}={expression_text(value)}")
 
 
 def lint(
     source: Source,
     *,
-    config: Source | None = None,
+    config: Sources | None = None,
     htcondor: _Releases = None,
     macros: Mapping[str, object] | None = None,
+    **options: object,
 ) -> Findings:
     """The faults of a submit description, a configuration or a folder. `assert not lint(job)` fails on any."""
-    call = Call("lint")
+    call = Call("lint", options)
     _pool(call, config, htcondor, macros)
-    call.operand(call.policy(source, "job"))
-    return Findings.from_json(call.json())
+    call.operand(*call.policy_files({"job": source}))
+    return Findings.from_json(call.json(), call.output)
 
 
 def simulate(
@@ -77,42 +75,43 @@ def simulate(
     *,
     workload: str | None = None,
     trace: Source | None = None,
-    config: Source | None = None,
+    config: Sources | None = None,
     htcondor: _Releases = None,
     macros: Mapping[str, object] | None = None,
     attributes: Mapping[str, object] | None = None,
     **options: object,
 ) -> list[Run]:
-    """A run for each job and release; without `workload` or `trace`, for each of the usual workloads.
-
-    `options` are the command's other flags, as in `machine="cpus=8,memory=32G"`, `stop_delay="2m"` or `until="1d"`.
-    """
-    call = Call("simulate")
+    """A run for each job and release; without `workload` or `trace`, for each of the usual workloads."""
+    call = Call("simulate", {**options, "workload": workload})
     _pool(call, config, htcondor, macros)
-    _set(call, attributes)
+    call.option("set", [f"{name}={flag_text(value)}" for name, value in (attributes or {}).items()])
     if job is not None:
-        call.operand(call.file(job, "job.sub"))
+        call.operand(call.submit_file(job))
     if trace is not None:
-        call.option("trace", call.file(trace, "trace"))
-    call.option("workload", workload)
-    for name, value in options.items():
-        call.option(name.replace("_", "-"), value)
+        call.option("trace", call.ads_file(trace, "trace"))
     report = call.json()
-    return [Run.from_json(run, report, call.page_of(run)) for run in report["runs"]]
+    picked_by = "workload" if trace is None else "job"
+    return [
+        Run.from_json(run, report, call.replacing({"htcondor": run["htcondor"], picked_by: run["job"] or None}).output)
+        for run in report["runs"]
+    ]
 
 
 def explain(
-    ads: Source,
+    ads: Ads,
     *,
-    config: Source | None = None,
+    config: Sources | None = None,
     htcondor: str | None = None,
+    macros: Mapping[str, object] | None = None,
     now: int | str | None = None,
+    **options: object,
 ) -> list[Explanation]:
-    """Why each job is held and what happens next, from `condor_q -long`, a `ClassAd` or a dict of attributes."""
-    call = Call("explain")
-    _pool(call, config, htcondor, None)
-    call.option("now", now)
-    call.operand(call.file(ads, "job.ad"))
+    """Why each job is held and what happens next, from `condor_q -long`, or from one or more `ClassAd`s or dicts."""
+    if isinstance(ads, (list, tuple)) and not ads:
+        return []
+    call = Call("explain", {**options, "now": now})
+    _pool(call, config, htcondor, macros)
+    call.operand(call.ads_file(ads, "job.ad"))
     report = call.json()
     return [Explanation.from_json(job, report) for job in report["jobs"]]
 
@@ -121,16 +120,17 @@ def diff(
     old: Source,
     new: Source | None = None,
     *,
-    config: Source | None = None,
+    config: Sources | None = None,
     htcondor: _Releases = None,
+    macros: Mapping[str, object] | None = None,
+    **options: object,
 ) -> Comparison:
     """Which jobs two policies treat differently; without `new`, one policy on two releases. This needs `z3`."""
-    call = Call("diff")
-    _pool(call, config, htcondor, None)
-    call.operand(call.policy(old, "old"))
-    if new is not None:
-        call.operand(call.policy(new, "new"))
-    return Comparison.from_json(call.json())
+    call = Call("diff", options)
+    _pool(call, config, htcondor, macros)
+    for path in call.policy_files({"old": old} if new is None else {"old": old, "new": new}):
+        call.operand(path)
+    return Comparison.from_json(call.json(), call.output)
 
 
 def evaluate(
@@ -142,12 +142,10 @@ def evaluate(
     htcondor: str | None = None,
 ) -> Value:
     """The value of an expression, written as in a submit file. UNDEFINED and ERROR are values, not exceptions."""
-    call = Call("eval")
-    _pool(call, None, htcondor, None)
-    call.option("now", now)
+    call = Call("eval", {"now": now, "htcondor": htcondor})
     for name, source in (("ad", ad), ("target", target)):
-        if source is not None and source != {}:
-            call.option(name, call.file(source, f"{name}.ad"))
+        if source:
+            call.option(name, call.ads_file(source, f"{name}.ad"))
     call.operand(expression)
     results = call.json()["results"]
     if len(results) != 1:

@@ -1,33 +1,27 @@
-"""Runs the program, with Python's values written to the files and flags that it reads."""
+"""Finds the program and runs it."""
 
 from __future__ import annotations
 
+import copy
 import functools
 import importlib.metadata
 import json
 import os
-import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol, Union
+from typing import Any, Union
 
-
-class Description(Protocol):
-    """A dict, an `htcondor2.Submit` or a `ClassAd`."""
-
-    def items(self) -> Iterable[tuple[str, Any]]: ...
-
+from ._texts import Description, ads_text, is_configuration, setting_text, settings_text, with_queue
 
 Source = Union[str, "os.PathLike[str]", Description]
+Sources = Union[Source, Sequence[Source]]
+Ads = Union[Source, Iterable[Description]]
 
-# Names that only a configuration has.
-_KNOB = re.compile(
-    r"^\s*(use\s+\w+\s*:|(\w+\.)?(SYSTEM_|JOB_TRANSFORM_|JOB_ROUTER_|SUBMIT_REQUIREMENT_|WANT_HOLD|PREEMPT\b))", re.M
-)
-_QUEUE = re.compile(r"^\s*queue\b", re.I | re.M)
+# In a command line, this stands for the folder that the texts are written to. No argument can hold it.
+_SCRATCH = "\0"
 
 
 class Error(Exception):
@@ -35,103 +29,101 @@ class Error(Exception):
 
 
 @functools.cache
+def _installed_program() -> str | None:
+    try:
+        recorded = [str(file.locate()) for file in importlib.metadata.files("holdcheck") or []]
+    except importlib.metadata.PackageNotFoundError:
+        return None
+    # `pip install --target` puts it beside the module, and records another place.
+    places = [Path(__file__).parents[1] / "bin/holdcheck", *map(Path, recorded)]
+    return next((str(place) for place in places if place.name == "holdcheck" and place.is_file()), None)
+
+
 def program() -> str:
     """The program that `HOLDCHECK` names, else that of this wheel, else the one on the PATH."""
-    try:
-        installed = importlib.metadata.files("holdcheck") or []
-    except importlib.metadata.PackageNotFoundError:
-        installed = []
-    own = (str(file.locate()) for file in installed if file.name == "holdcheck")
-    found = os.environ.get("HOLDCHECK") or next(own, None) or shutil.which("holdcheck")
+    found = shutil.which(os.environ.get("HOLDCHECK") or _installed_program() or "holdcheck")
     if found is None:
-        raise Error("the `holdcheck` program is not installed")
-    return found
+        raise Error(f"the program `{os.environ.get('HOLDCHECK', 'holdcheck')}` is not installed")
+    return os.path.abspath(found)
 
 
-def expression_text(value: object) -> str:
-    """A Python value as a ClassAd expression. A `str` is a string, and an `ExprTree` prints itself."""
-    if value is None:
-        return "undefined"
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, str):
-        if "\n" in value or value.endswith("\\"):
-            raise Error(f"a job ad cannot hold {value!r}")
-        return '"' + value.replace('"', '\\"') + '"'
-    if isinstance(value, (list, tuple)):
-        return "{" + ", ".join(map(expression_text, value)) + "}"
-    if isinstance(value, Mapping):
-        return "[" + "; ".join(f"{name} = {expression_text(item)}" for name, item in value.items()) + "]"
-    return str(value)
+def _path_of(source: object) -> str | None:
+    if isinstance(source, os.PathLike):
+        return str(os.fspath(source))
+    is_path = isinstance(source, str) and "\n" not in source and ("=" not in source or os.path.exists(source))
+    return str(source) if is_path else None
 
 
-def _setting_text(value: object) -> str:
-    """A command's or knob's value is text as it stands, on one line."""
-    return " ".join(value.splitlines()) if isinstance(value, str) else expression_text(value)
-
-
-def _text_of(description: Description, name: str) -> str:
-    if name.endswith(".ad"):
-        printed = getattr(description, "printOld", None)
-        if printed is not None:
-            return str(printed())
-        return "".join(f"{key} = {expression_text(value)}\n" for key, value in description.items())
-    lines = "".join(f"{key} = {_setting_text(value)}\n" for key, value in description.items())
-    arguments = getattr(description, "getQArgs", str)()
-    return f"{lines}queue {arguments}\n" if arguments else lines
-
-
-def _is_path(source: Source) -> bool:
-    return isinstance(source, os.PathLike) or (
-        isinstance(source, str) and "\n" not in source and ("=" not in source or os.path.exists(source))
-    )
+def _text_of(source: Any, write: Callable[[Any], str] = settings_text) -> str:
+    return f"{source}\n" if isinstance(source, str) else write(source)
 
 
 class Call:
-    """One command line, and the texts that it reads as files."""
+    """One command line, and the texts that it reads as files. Each `*_file` gives the path of its source."""
 
-    def __init__(self, command: str) -> None:
+    def __init__(self, command: str, options: Mapping[str, object]) -> None:
         self._command = command
         self._options: list[str] = []
         self._operands: list[str] = []
         self._texts: dict[str, str] = {}
         self._folder = os.getcwd()
+        for name, value in options.items():
+            self.option(name.replace("_", "-"), value)
 
     def option(self, name: str, value: object) -> None:
         for each in value if isinstance(value, (list, tuple)) else [value]:
             if each is not None and each is not False:
                 self._options.append(f"--{name}" if each is True else f"--{name}={each}")
 
+    def replacing(self, options: Mapping[str, object]) -> Call:
+        """A copy in which these options have these values."""
+        other = copy.copy(self)
+        other._options = [word for word in self._options if word.partition("=")[0][2:] not in options]
+        for name, value in options.items():
+            other.option(name, value)
+        return other
+
     def macro(self, name: str, value: object) -> None:
-        self._options += ["-D", f"{name}={_setting_text(value)}"]
+        self._options += ["-D", f"{name}={setting_text(value)}"]
 
     def operand(self, text: str) -> None:
         self._operands.append(text)
 
-    def file(self, source: Source, name: str) -> str:
-        """The path under which the program finds `source`. `name` is what a text is called in findings."""
-        if isinstance(source, (str, os.PathLike)) and _is_path(source):
-            return os.fspath(source)
-        text = source if isinstance(source, str) else _text_of(source, name)  # type: ignore[arg-type]
-        self._texts[name] = text + ("\nqueue\n" if name.endswith(".sub") and not _QUEUE.search(text) else "")
-        return f"\0{name}"
+    def plain_file(self, source: Source, name: str) -> str:
+        """`name` is what findings call a source that is no file."""
+        return _path_of(source) or self._keep(name, _text_of(source))
 
-    def policy(self, source: Source, stem: str) -> str:
-        """The same for what may be a submit description or a configuration."""
-        if _is_path(source):
-            return self.file(source, stem)
-        text = source if isinstance(source, str) else _text_of(source, stem)  # type: ignore[arg-type]
-        is_config = _KNOB.search(text) and not _QUEUE.search(text)
-        return self.file(text + "\n", stem + (".conf" if is_config else ".sub"))
+    def submit_file(self, source: Source) -> str:
+        return _path_of(source) or self._keep("job.sub", with_queue(_text_of(source)))
+
+    def ads_file(self, source: Ads, name: str) -> str:
+        return _path_of(source) or self._keep(name, _text_of(source, ads_text))
+
+    def policy_files(self, sources: Mapping[str, Source]) -> list[str]:
+        """For sources that are all submit descriptions or all configurations, by the stems of their names."""
+        texts = {stem: _text_of(source) for stem, source in sources.items() if not _path_of(source)}
+        if any(map(is_configuration, texts.values())):
+            kept = {stem: self._keep(f"{stem}.conf", text) for stem, text in texts.items()}
+        else:
+            kept = {stem: self._keep(f"{stem}.sub", with_queue(text)) for stem, text in texts.items()}
+        return [_path_of(source) or kept[stem] for stem, source in sources.items()]
+
+    def _keep(self, name: str, text: str) -> str:
+        self._texts[name] = text
+        return _SCRATCH + name
 
     def output(self, form: str) -> str:
+        found = program()
+        # A `z3` that pip installed is beside the program, and a notebook's PATH often lacks that folder.
+        path = os.pathsep.join([*os.get_exec_path(), os.path.dirname(found)])
         with tempfile.TemporaryDirectory() as scratch:
             for name, text in self._texts.items():
-                Path(scratch, name).write_text(text, encoding="utf-8")
-            words = [self._command, f"--format={form}", *self._options, "--", *self._operands]
+                Path(scratch, name).write_text(text, encoding="utf-8", errors="surrogateescape")
+            words = [self._command, f"--format={form}", "--color=never", *self._options, "--", *self._operands]
             done = subprocess.run(
-                [program(), *(word.replace("\0", scratch + os.sep) for word in words)],
+                [found, *(word.replace(_SCRATCH, scratch + os.sep) for word in words)],
                 cwd=self._folder,
+                env={**os.environ, "PATH": path},
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 encoding="utf-8",
@@ -140,22 +132,9 @@ class Call:
             )
         # `diff` gives 2, and a report, for what it cannot decide.
         if done.returncode not in (0, 1) and not (self._command == "diff" and done.stdout):
-            raise Error(done.stderr.replace(scratch + os.sep, "").strip())
+            complaint = done.stderr.replace(scratch + os.sep, "").strip()
+            raise Error(complaint or f"holdcheck ended with status {done.returncode}")
         return done.stdout.replace(scratch + os.sep, "")
 
     def json(self) -> Any:
         return json.loads(self.output("json"))
-
-    def page_of(self, run: Mapping[str, Any]) -> Callable[[], str]:
-        """Makes the HTML report of one of the runs, when it is asked for."""
-
-        def page() -> str:
-            one = Call(self._command)
-            one._folder, one._operands, one._texts = self._folder, self._operands, self._texts
-            one._options = [word for word in self._options if not word.startswith(("--htcondor=", "--workload="))]
-            one.option("htcondor", run["htcondor"])
-            has_trace = any(word.startswith("--trace=") for word in self._options)
-            one.option("job" if has_trace else "workload", run["job"] or None)
-            return one.output("html")
-
-        return page

@@ -1,4 +1,7 @@
-"""What the commands answer, as typed values. Each one's `json` has all that the command's JSON does."""
+"""What the commands answer, as typed values. Each one's `json` has all that the command's JSON does.
+
+The `str` of findings, of a run and of a comparison is the report that the command prints.
+"""
 
 from __future__ import annotations
 
@@ -8,6 +11,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Json = Mapping[str, Any]
+Render = Callable[[str], str]
+"""Runs the command again for its report in the given format."""
 
 
 @dataclass(frozen=True)
@@ -63,10 +68,15 @@ class Findings:
 
     findings: tuple[Finding, ...]
     assumptions: tuple[Assumption, ...]
+    json: Json = field(compare=False)
+    _render: Render = field(compare=False)
 
     @staticmethod
-    def from_json(report: Json) -> Findings:
-        return Findings(Finding.all_in(report), Assumption.all_in(report))
+    def from_json(report: Json, render: Render) -> Findings:
+        return Findings(Finding.all_in(report), Assumption.all_in(report), report, render)
+
+    def __str__(self) -> str:
+        return self._render("text")
 
     def __iter__(self) -> Iterator[Finding]:
         return iter(self.findings)
@@ -111,10 +121,10 @@ class Run:
     findings: tuple[Finding, ...] = field(repr=False)
     assumptions: tuple[Assumption, ...]
     json: Json = field(repr=False, compare=False)
-    html: Callable[[], str] = field(repr=False, compare=False)
+    _render: Render = field(repr=False, compare=False)
 
     @staticmethod
-    def from_json(run: Json, report: Json, page: Callable[[], str]) -> Run:
+    def from_json(run: Json, report: Json, render: Render) -> Run:
         return Run(
             run["htcondor"],
             run["job"],
@@ -125,8 +135,15 @@ class Run:
             Finding.all_in(run),
             Assumption.all_in(run if "assumptions" in run else report),
             run,
-            page,
+            render,
         )
+
+    def __str__(self) -> str:
+        return self._render("text")
+
+    def html(self) -> str:
+        """The page with the run's chart."""
+        return self._render("html")
 
     def _repr_html_(self) -> str:
         # A frame keeps the page's styles out of the notebook's.
@@ -195,11 +212,15 @@ class Comparison:
     differences: tuple[Difference, ...]
     assumptions: tuple[Assumption, ...]
     json: Json = field(repr=False, compare=False)
+    _render: Render = field(repr=False, compare=False)
 
     @staticmethod
-    def from_json(report: Json) -> Comparison:
+    def from_json(report: Json, render: Render) -> Comparison:
         differences = tuple(map(Difference.from_json, report["differences"]))
-        return Comparison(report["verdict"], differences, Assumption.all_in(report), report)
+        return Comparison(report["verdict"], differences, Assumption.all_in(report), report, render)
+
+    def __str__(self) -> str:
+        return self._render("text")
 
 
 @dataclass(frozen=True)
