@@ -6,6 +6,7 @@
 
 #include "grammar/printer.h"
 #include "simulator/conditions.h"
+#include "simulator/job_state.h"
 #include "simulator/report/labels.h"
 #include "simulator/report/summary.h"
 
