@@ -2,6 +2,7 @@
 #include <stdexcept>
 
 #include "base/text.h"
+#include "htcondor/attribute_meanings.h"
 #include "htcondor/attributes.h"
 #include "htcondor/hold_codes.h"
 
@@ -111,6 +112,16 @@ const AttributeInfo* findAttributePattern(std::string_view name) {
             return &info;
     }
     return nullptr;
+}
+
+std::string_view meaningOfAttribute(std::string_view name) {
+    static const base::NameMap<std::string_view> byName = [] {
+        base::NameMap<std::string_view> all;
+        for (const auto& row : tableRows(kAttributeTable, 11)) all.emplace(row.front(), row.back());
+        return all;
+    }();
+    const auto found = byName.find(name);
+    return found == byName.end() ? std::string_view() : found->second;
 }
 
 AttributeKind kindOfAttribute(std::string_view name) {

@@ -4,21 +4,16 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "base/utf8.h"
+#include "htcondor/attribute_meanings.h"
 #include "simulator/report/advice.h"
 
 namespace holdcheck::server {
 namespace {
 
-constexpr std::string_view kMeanings =
-#include "meanings.tsv.inc"
-    ;
-
 std::string meaningOf(std::string_view attribute) {
-    const auto row = std::ranges::find_if(attributeMeanings(),
-                                          [&](const auto& entry) { return base::sameName(entry.first, attribute); });
-    return row == attributeMeanings().end() ? "" : fmt::format("\n\n{}.", row->second);
+    const std::string_view meaning = htcondor::meaningOfAttribute(attribute);
+    return meaning.empty() ? "" : fmt::format("\n\n{}.", meaning);
 }
 
 /// The catalogue's notes have names such as `Request<Name>`, which Markdown would take for a tag.
@@ -29,16 +24,6 @@ std::string withoutTags(std::string_view text) {
 }
 
 }  // namespace
-
-const std::vector<std::pair<std::string_view, std::string_view>>& attributeMeanings() {
-    static const auto meanings = [] {
-        std::vector<std::pair<std::string_view, std::string_view>> rows;
-        for (const std::string_view line : base::splitWords(kMeanings, "\n"))
-            rows.emplace_back(line.substr(0, line.find('\t')), line.substr(line.find('\t') + 1));
-        return rows;
-    }();
-    return meanings;
-}
 
 std::string typeAndUnitOf(const htcondor::AttributeInfo& info) {
     if (info.unit == htcondor::AttributeUnit::None) return std::string(nameOf(info.type));

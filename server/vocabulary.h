@@ -2,8 +2,6 @@
 
 #include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
 
 #include "evaluator/functions.h"
 #include "htcondor/attributes.h"
@@ -20,9 +18,6 @@ std::string describeCommand(const htcondor::SubmitCommand& command);
 
 /// Such as "int, MiB".
 std::string typeAndUnitOf(const htcondor::AttributeInfo& info);
-
-/// The rows of meanings.tsv: an attribute, and what it is.
-const std::vector<std::pair<std::string_view, std::string_view>>& attributeMeanings();
 
 /// A user's text as a block of code, which nothing in it can end.
 std::string codeBlock(std::string_view text);

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "server/vocabulary.h"
 #include "tests/server/test_client.h"
 
 namespace holdcheck::server {
@@ -37,13 +36,6 @@ TEST_CASE("hover explains attributes, functions and hold codes") {
         CHECK_CONTAINS(hoverIn("a.sub", "periodic_release = " + test), "JobOutOfResources");
     CHECK(hoverIn("a.sub", "periodic_release = HoldReasonCode == 3 && HoldReasonSubCode == ^34").empty());
     CHECK(hoverIn("a.sub", "# ^MemoryUsage").empty());
-}
-
-TEST_CASE("each meaning is that of an attribute in the catalogue") {
-    for (const auto& [name, meaning] : attributeMeanings()) {
-        INFO(name);
-        CHECK(htcondor::findAttribute(name) != nullptr);
-    }
 }
 
 TEST_CASE("a macro's definition is found in the file that sets it") {

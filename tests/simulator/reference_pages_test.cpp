@@ -1,6 +1,7 @@
 // The pages, and parts of pages, that are made from the code's own tables.
 #include <fmt/core.h>
 
+#include "htcondor/attribute_meanings.h"
 #include "htcondor/attributes.h"
 #include "htcondor/hold_codes.h"
 #include "simulator/usage/faults.h"
@@ -9,6 +10,22 @@
 #include "tests/support/workspace.h"
 
 using namespace holdcheck;
+
+namespace {
+
+/// Markdown ends a cell at a bar even in code, and takes `<Name>` outside code for a tag.
+std::string tableCell(std::string_view text) {
+    std::string cell;
+    bool inCode = false;
+    for (const char c : text) {
+        if (c == '`') inCode = !inCode;
+        if (c == '|') cell += '\\';
+        cell += c == '<' && !inCode ? std::string("&lt;") : std::string(1, c);
+    }
+    return cell;
+}
+
+}  // namespace
 
 TEST_CASE("docs/releases.md lists the release table") {
     std::vector<htcondor::BehaviourInfo> behaviours = htcondor::allBehaviours();
@@ -31,7 +48,7 @@ TEST_CASE("docs/releases.md lists the release table") {
     for (const htcondor::BehaviourInfo& info : behaviours) {
         std::string since;
         for (const htcondor::Version& version : info.since) since += (since.empty() ? "" : ", ") + version.text();
-        page += fmt::format("| {} | {} |\n", since, info.summary);
+        page += fmt::format("| {} | {} |\n", since, tableCell(info.summary));
     }
     tests::checkGenerated("docs/releases.md", page);
 }
@@ -39,19 +56,21 @@ TEST_CASE("docs/releases.md lists the release table") {
 TEST_CASE("docs/attributes.md lists the catalogue") {
     std::string page =
         "# Job attributes and hold codes\n\n"
-        "What a policy can read, and when. The tables are made from `htcondor/`, which the simulator and the "
+        "This page says what a policy can read, and when. The tables are made from `htcondor/`, which the simulator and the "
         "linter\n"
         "use too. That folder also names the attributes that matter little to policy, so that they are not taken for "
         "typos.\n\n"
-        "| Attribute | Type | Defined from | Updated by | Lifetime | Since | Note |\n|---|---|---|---|---|---|---|\n";
+        "| Attribute | Type | Defined from | Updated by | Lifetime | Since | Meaning |\n|---|---|---|---|---|---|---|\n";
     for (const htcondor::AttributeInfo& info : htcondor::attributeCatalogue()) {
         if (!info.isDescribed()) continue;
-        std::string note;
-        for (const char c : info.note) note += c == '<' ? std::string("&lt;") : std::string(1, c);
+        std::string meaning;
+        for (const std::string_view part : {htcondor::meaningOfAttribute(info.name), info.note}) {
+            if (!part.empty()) meaning += fmt::format("{}{}.", meaning.empty() ? "" : " ", part);
+        }
         page += fmt::format("| `{}` | {}{}{} | {} | {} | {} | {} | {} |\n", info.name, nameOf(info.type),
                             info.unit == htcondor::AttributeUnit::None ? "" : ", ", nameOf(info.unit),
                             nameOf(info.definedFrom), nameOf(info.updatedBy), nameOf(info.lifetime),
-                            info.since ? info.since->text() : "", note);
+                            info.since ? info.since->text() : "", tableCell(meaning));
     }
     page +=
         "\n## Hold codes\n\nCodes from 1000 on appear only in `VacateReasonCode`.\n\n| Code | Name | Meaning | Subcode "
