@@ -48,6 +48,7 @@ base::Diagnostic usageError(const CLI::App& app, const CLI::ParseError& error, c
     if (!diagnostic.message.empty() && diagnostic.message.starts_with("The ")) diagnostic.message[0] = 't';
     if (chosen.empty()) diagnostic.message = fmt::format("`{}` is not a command", words.front());
     for (const std::string_view word : words) {
+        if (word == "--") break;
         if (!chosen.empty() && !word.starts_with("--")) continue;
         const std::string_view name = word.substr(0, word.find('='));
         if (const auto meant = base::closestName(name, known); meant && *meant != name)

@@ -51,7 +51,7 @@ base::Assumptions timingAssumptionOf(const std::vector<const Simulation*>& simul
     const std::string which =
         simulations.size() == 1
             ? "the outcome depends on it; with another"
-            : fmt::format("{} of the {} outcomes depend on it; with another, for {} on {}",
+            : fmt::format("the outcome depends on it in {} of the {} runs; with another, for {} on {}",
                           std::ranges::count_if(simulations, depends), simulations.size(),
                           run.job.empty() ? "the job" : fmt::format("`{}`", run.job), run.release.text());
     assumptions.add(

@@ -96,6 +96,21 @@ std::size_t gutterFor(const std::vector<Excerpt>& excerpts) {
     return gutter;
 }
 
+constexpr std::size_t kLongestText = 1000;
+
+std::string remarkText(std::string_view text, std::size_t column) {
+    return wrapped(printable(shortened(text, kLongestText)), column);
+}
+
+/// A command must survive being pasted, and a row of a timeline wraps within its last column.
+std::string laterRemarkLine(std::string_view line, std::size_t column) {
+    if (line.starts_with("holdcheck ")) return printable(line);
+    constexpr std::size_t kWidestLead = 32;
+    const std::size_t gap = line.substr(0, kWidestLead).rfind("  ");
+    const std::size_t lead = gap == std::string_view::npos ? 0 : gap + 2;
+    return printable(line.substr(0, lead)) + remarkText(line.substr(lead), column + lead);
+}
+
 }  // namespace
 
 std::string renderExcerpts(const base::Diagnostic& diagnostic, const Style& style) {
@@ -118,7 +133,6 @@ std::string placeOf(const Location& location) {
 }
 
 std::string renderDiagnostic(const base::Diagnostic& diagnostic, const Style& style) {
-    constexpr std::size_t kLongestText = 1000;
     const Ink ink = severityInk(diagnostic.severity);
     const std::string rule = diagnostic.rule.empty() ? "" : "[" + diagnostic.rule + "]";
     std::string text = fmt::format("{}: {}\n", style(ink, std::string(nameOf(diagnostic.severity)) + rule),
@@ -132,10 +146,7 @@ std::string renderDiagnostic(const base::Diagnostic& diagnostic, const Style& st
             // A remark's own line breaks, as in a witness's timeline, are indented so that none can pose as ours.
             std::string indent = " ";
             for (const std::string_view line : base::splitWords(remark, "\n")) {
-                // A command on a line of its own must survive being pasted.
-                const bool isCommand = indent.size() > 1 && line.starts_with("holdcheck ");
-                text += indent +
-                        (isCommand ? printable(line) : wrapped(printable(shortened(line, kLongestText)), gutter + 9));
+                text += indent + (indent.size() > 1 ? laterRemarkLine(line, gutter + 9) : remarkText(line, gutter + 9));
                 indent = "\n" + std::string(gutter + 9, ' ');
             }
             text += "\n";

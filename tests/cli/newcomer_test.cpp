@@ -36,3 +36,14 @@ TEST_CASE("simulate names the release that a recorded job ran on") {
         runShell(projectPath("tests/data/logs"), "holdcheck simulate --trace history-file-8.5.8.txt");
     CHECK_CONTAINS(finished.out, "add `--htcondor 8.5.8`");
 }
+
+TEST_CASE("a long row of a witness's timeline wraps within its last column") {
+    const Finished finished = runShell(projectPath("docs/examples/researcher"), "holdcheck lint job.sub");
+    CHECK_CONTAINS(finished.out, "premature: the job was\n" + std::string(31, ' ') + "at 100% CPU");
+}
+
+TEST_CASE("the `--` that ends the flags is not taken for a misspelt one") {
+    const Finished finished = Workspace().run("holdcheck lint --bogus -- job.sub");
+    CHECK(finished.status == 2);
+    CHECK(finished.err.find("did you mean") == std::string::npos);
+}
