@@ -185,10 +185,12 @@ class Treatment:
     rule: str | None
     code: int
     subcode: int
+    value: str | None
+    """Where the difference is in an attribute or a setting."""
 
     @staticmethod
     def from_json(side: Json) -> Treatment:
-        return Treatment(side["action"], side["rule"], side["code"], side["subcode"])
+        return Treatment(side["action"], side["rule"], side["code"], side["subcode"], side["value"])
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import enum
 import math
 import re
@@ -44,6 +45,8 @@ def expression_text(value: object) -> str:
         return str(value).lower()
     if isinstance(value, float) and not math.isfinite(value):
         return f'real("{value}")'
+    if isinstance(value, datetime.datetime):
+        return f'absTime("{value.astimezone(datetime.timezone.utc):%Y-%m-%dT%H:%M:%SZ}")'
     if isinstance(value, str):
         return f'"{value.translate(_ESCAPES)}"'
     if isinstance(value, (list, tuple)):

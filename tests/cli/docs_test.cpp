@@ -171,6 +171,16 @@ TEST_CASE("the commands in the manual print what it shows", "[docs]") {
     CHECK(commands > 0);
 }
 
+TEST_CASE("the README's table lists every page", "[docs]") {
+    const std::string readme = readFile(projectPath("README.md"));
+    const DocLines links = readDocPage(readme.substr(readme.find("\n## Manual\n"))).links;
+    for (const auto& path : manualPages()) {
+        if (path.parent_path() != projectPath("docs")) continue;
+        INFO(path.string());
+        CHECK(std::ranges::count(links, "docs/" + path.filename().string()) == 1);
+    }
+}
+
 TEST_CASE("the links in the manual lead somewhere", "[docs]") {
     for (const auto& path : manualPages()) {
         for (const std::string& link : readDocPage(readFile(path)).links) {

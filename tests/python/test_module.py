@@ -1,6 +1,8 @@
 """The module, as a project that generates submit descriptions would use it."""
 
+import doctest
 import math
+import re
 import shutil
 import unittest
 from pathlib import Path
@@ -30,6 +32,13 @@ class Lint(unittest.TestCase):
         self.assertTrue(holdcheck.lint(str(ROOT / "policies/pitfalls/low-cpu.sub")))
         self.assertIn("job.sub:2:", repr(holdcheck.lint(FAULTY)))
 
+    def test_the_report_is_that_of_the_command(self):
+        self.assertIn(" 2 | periodic_release = HoldReasonCode == undefined\n", str(holdcheck.lint(FAULTY)))
+
+    def test_other_keywords_are_flags(self):
+        with self.assertRaisesRegex(holdcheck.Error, "did you mean `--settings`"):
+            holdcheck.lint(FAULTY, setings="a.yaml")
+
     def test_knobs_are_read_as_a_configuration(self):
         found = holdcheck.lint({"SYSTEM_PERIODIC_HOLD": "MemoryUsage == undefined"})
         self.assertEqual({f.file for f in found}, {"job.conf"})
@@ -58,6 +67,12 @@ class Simulate(unittest.TestCase):
         )
         self.assertEqual((run.ending, run.events[-1].time), ("removed", 310))
 
+    def test_configurations_are_merged_and_a_value_may_have_several_lines(self):
+        transform = {"JOB_TRANSFORM_NAMES": "Cap", "JOB_TRANSFORM_Cap": "REQUIREMENTS true\nSET Cap 600"}
+        rule = "SYSTEM_PERIODIC_HOLD = JobStatus == 2 && time() - EnteredCurrentStatus > Cap"
+        (run,) = holdcheck.simulate(workload="busy", config=[transform, rule])
+        self.assertEqual((run.events[-1].time, run.events[-1].code), (610, 26))
+
     def test_assumptions_are_data(self):
         (run,) = holdcheck.simulate(LIMITED, workload="memory-spike:at=10")
         self.assertIn("memory-limit", [a.name for a in run.assumptions])
@@ -71,10 +86,26 @@ class Others(unittest.TestCase):
         self.assertEqual(holdcheck.evaluate("8.0 / 0", {}), holdcheck.Value("error", "error"))
         self.assertTrue(math.isnan(holdcheck.evaluate("0.0 / 0").value))
 
+    def test_any_string_comes_back_as_it_went(self):
+        for text in ("a\\b", "ends in \\", 'two\nlines, "quoted"', "\u00e9"):
+            self.assertEqual(holdcheck.evaluate("a", {"a": text}).value, text)
+        (run,) = holdcheck.simulate({"periodic_hold": "size(A) == 3"}, workload="busy", attributes={"A": "a\\b"})
+        self.assertEqual(run.ending, "stranded")
+
+    def test_the_manual_shows_what_the_module_gives(self):
+        for page in ("python.md", "workflow-tool.md"):
+            blocks = re.findall(r"```pycon\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
+            examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, page, page, 0)
+            self.assertEqual(doctest.DocTestRunner(verbose=False).run(examples), (0, len(examples.examples)))
+            self.assertTrue(examples.examples)
+
     def test_explain(self):
         (job,) = holdcheck.explain(ROOT / "docs/examples/held.ad")
         self.assertEqual((job.job, job.status, job.premature), ("18.0", "held", True))
         self.assertIn("releases it", job.next)
+        ads = [{"ClusterId": 1, "ProcId": number, "JobStatus": 5} for number in (0, 1)]
+        self.assertEqual([each.job for each in holdcheck.explain(ads)], ["1.0", "1.1"])
+        self.assertEqual(holdcheck.explain([]), [])
 
     @unittest.skipUnless(shutil.which("z3"), "needs z3")
     def test_diff(self):
@@ -93,6 +124,16 @@ class HTCondorObjects(unittest.TestCase):
         )
         self.assertEqual(holdcheck.simulate(job, workload="busy")[0].ending, "stranded")
         self.assertEqual(holdcheck.simulate(job, workload="busy", proc=1)[0].ending, "completed")
+
+    def test_queue_rows_on_several_lines(self):
+        job = htcondor2.Submit("periodic_hold = NumJobStarts > $(n)\nqueue n,name from (\n0 a b\n5 c\n)\n")
+        endings = [holdcheck.simulate(job, workload="busy", proc=number)[0].ending for number in (0, 1)]
+        self.assertEqual(endings, ["stranded", "completed"])
+
+    def test_values_that_python_takes_for_others(self):
+        ad = classad2.parseOne('[a = undefined; b = absTime("2024-01-01T00:00:00Z")]')
+        self.assertEqual([holdcheck.evaluate(name, ad).type for name in "ab"], ["undefined", "abstime"])
+        self.assertEqual(holdcheck.evaluate("a", {"a": htcondor2.JobStatus.HELD}).value, 5)
 
     def test_a_class_ad(self):
         ad = classad2.parseOne((ROOT / "docs/examples/held.ad").read_text())

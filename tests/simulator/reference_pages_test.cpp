@@ -56,11 +56,13 @@ TEST_CASE("docs/releases.md lists the release table") {
 TEST_CASE("docs/attributes.md lists the catalogue") {
     std::string page =
         "# Job attributes and hold codes\n\n"
-        "This page says what a policy can read, and when. The tables are made from `htcondor/`, which the simulator and the "
+        "This page says what a policy can read, and when. The tables are made from `htcondor/`, which the simulator "
+        "and the "
         "linter\n"
         "use too. That folder also names the attributes that matter little to policy, so that they are not taken for "
         "typos.\n\n"
-        "| Attribute | Type | Defined from | Updated by | Lifetime | Since | Meaning |\n|---|---|---|---|---|---|---|\n";
+        "| Attribute | Type | Defined from | Updated by | Lifetime | Since | Meaning "
+        "|\n|---|---|---|---|---|---|---|\n";
     for (const htcondor::AttributeInfo& info : htcondor::attributeCatalogue()) {
         if (!info.isDescribed()) continue;
         std::string meaning;
