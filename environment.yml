@@ -22,3 +22,6 @@ dependencies:
   - z3-solver
   - zlib
   - zstd
+  # For the tests of the CI recipes.
+  - curl
+  - git

@@ -10,13 +10,14 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     steps:
-      - run: apt-get update -qq && apt-get install -qq -y git
+      - run: apt-get update -qq && apt-get install -qq -y git python3-pip
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$PWD"
       - run: ./dev test
       - name: Check that the tag names this version
         run: test "holdcheck ${GITHUB_REF_NAME#v}" = "$(build/holdcheck --version)"
       - run: ./dev package
+      - run: tests/packages.sh build/packages
       - uses: actions/upload-artifact@v4
         with:
           name: packages
