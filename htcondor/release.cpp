@@ -40,7 +40,13 @@ std::optional<std::vector<int>> versionParts(std::string_view text) {
     return parts;
 }
 
-Version newestOfSeries(const std::vector<int>& parts) {
+Version newestOfSeries(std::vector<int> parts) {
+    // Stored tests name old releases by one number, and mean the last long-lived series.
+    if (parts.size() == 1 && parts[0] < seriesEnds().back().major) {
+        for (const char* series : kLongLivedSeries) {
+            if (std::vector<int> own = versionParts(series).value(); own[0] == parts[0]) parts = std::move(own);
+        }
+    }
     Version newest{parts[0], parts.size() > 1 ? parts[1] : 0, 0};
     for (const Version end : seriesEnds()) {
         if (end.major == parts[0] && (parts.size() == 1 || end.minor == parts[1])) newest = end;

@@ -9,6 +9,8 @@ using namespace holdcheck::htcondor;
 TEST_CASE("a series means its newest known release") {
     CHECK(Release::parse("8.6").text() == "8.6.13");
     CHECK(Release::parse("24.0").text() == "24.0.23");
+    CHECK(Release::parse("9").text() == "9.0.20");
+    CHECK(Release::parse("23").text() == "23.0.28");
     CHECK(Release::parse("24").text() == "24.12.23");
     CHECK(Release::parse("25").text() == "25.13.2");
     CHECK(Release::parse("25.13").text() == "25.13.2");

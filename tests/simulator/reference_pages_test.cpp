@@ -35,7 +35,8 @@ TEST_CASE("docs/releases.md lists the release table") {
     std::string page = fmt::format(
         "# HTCondor releases\n\n"
         "`--htcondor` takes any release from 8.4 on. The default is {}, and the newest that holdcheck knows is {}.\n"
-        "`24` or `24.0` means the newest known of that series; the long-lived series end at\n{}.\n\n"
+        "`24.0` means the newest known release of that series. A single number means the last long-lived series that "
+        "starts\nwith it, and `25` the newest release of all. The long-lived series end at\n{}.\n\n"
         "A newer release is taken to act as the newest known, and the result says so with the assumption "
         "`unknown-release`.\nGates do not pass on it until you accept it, unless the release is a later one of a known "
         "series.\n\n"
