@@ -21,8 +21,10 @@ readers::Job drillJob(const readers::Config& config, const htcondor::Release& re
     readers::Job job = readers::defaultJob(config, release);
     for (const auto& [name, text] :
          {std::pair("PeriodicHold", "HeldWhen == JobStatus && isUndefined(LastHoldReasonCode)"),
-          std::pair("OnExitHold", "HeldWhen == 4 && NumJobCompletions < 3"), std::pair("PeriodicRelease", "true"),
-          std::pair("OnExitRemove", "NumJobCompletions >= Exits"), std::pair("LeaveJobInQueue", "true"),
+          std::pair("OnExitHold", "HeldWhen == 4 && Ends < 3"), std::pair("PeriodicRelease", "true"),
+          // Only a shadow counts completions.
+          std::pair("Ends", "JobUniverse == 5 ? NumJobCompletions : NumJobStarts"),
+          std::pair("OnExitRemove", "Ends >= Exits"), std::pair("LeaveJobInQueue", "true"),
           std::pair("JobUniverse", kUniverseNumbers.at(static_cast<std::size_t>(breed.universe)))})
         job.set({name, grammar::parseOrThrow(base::MappedText::generated(text), release)});
     return job;
@@ -79,6 +81,9 @@ void runDrills(const htcondor::Release& release, JobBreed breed, simulator::Watc
     drills.run({fails, dies, evicted, held, held, fails, dies, fails}, 4, 5);
     drills.run({dies, fails, dies}, 0, 3);
     drills.run({drills.attempt("short")}, 2, 1);
+    // Long enough for a timer to find a job that has no shadow.
+    const Attempt steady = drills.attempt("busy:duration=70");
+    drills.run({steady, fails, dies, steady}, 2, 4);
     // A job that fails to start has been matched and has not run; one that loses its output has exited and not
     // completed.
     for (const std::string_view failure : {"missing-input", "cannot-execute", "missing-output:duration=20"})
@@ -92,7 +97,7 @@ void runDrills(const htcondor::Release& release, JobBreed breed, simulator::Watc
     for (const int heldWhen : {1, 5}) {
         for (const Attempt& only : {fails, dies, drills.attempt("short")}) drills.run({only}, heldWhen, 1, unmeasured);
     }
-    for (const Attempt& first : {fails, dies, evicted, held})
+    for (const Attempt& first : {fails, dies, evicted, held, steady})
         drills.run({first, drills.attempt("short")}, 0, 1, unmeasured);
 }
 
