@@ -115,8 +115,9 @@ private:
             const Fact has = property_.outcome == Outcome::Error ? each.value.isError : each.value.isUndefined;
             breaks = breaks || (each.isEvaluated && (property_.isAlways ? !has : has));
         }
-        meetsRule_ = meetsRule_ || property_.rule.empty() || !isEvaluated.isFalse() ||
-                     !equal(answer.rule, numberForRule(property_.rule)).isFalse();
+        meetsRule_ =
+            meetsRule_ || property_.rule.empty() || !isEvaluated.isFalse() ||
+            !solver_.solve(world.theory.formula(), equal(answer.rule, numberForRule(property_.rule))).isImpossible;
         if (!isOfValue()) {
             const Fact happens = answer.does(action()) &&
                                  (Fact(property_.rule.empty()) || equal(answer.rule, numberForRule(property_.rule)));
