@@ -43,6 +43,7 @@ constexpr UnappliedSetting kUnappliedKnobs[] = {
     {"LOCAL_UNIVERSE_CGROUP_ENFORCEMENT", "false", "a job of the local universe has a memory limit"},
     {"SHADOW_LAZY_QUEUE_UPDATE", "true", "usage reaches the queue sooner"},
     {"DAGMAN_PUT_FAILED_JOBS_ON_HOLD", "false", "a DAG's node that is out of retries is submitted once more, on hold"},
+    {"DAGMAN_MAX_JOB_HOLDS", "100", "DAGMan removes the jobs of a node once that many are held"},
     {"EXTENDED_SUBMIT_COMMANDS", "", "more submit commands set attributes"},
     {"JOB_ROUTER_ENTRIES_FILE", "", "the router has more routes"},
     {"JOB_ROUTER_ENTRIES_CMD", "", "the router has more routes"},
@@ -89,6 +90,7 @@ void addKnobs(const readers::Config& config, const readers::Job& job, bool isRou
         const std::string_view knob = readers::splitDaemonPrefix(definition->name).first;
         const std::string_view value = base::trim(definition->value.text());
         if (value.empty() || (!isRouted && base::startsWithName(knob, "JOB_ROUTER_")) ||
+            (job.find("DAGManJobId") == nullptr && base::startsWithName(knob, "DAGMAN_")) ||
             (!isOfUniverse(12) && base::startsWithName(knob, "LOCAL_UNIVERSE_")))
             continue;
         const auto* known = std::ranges::find_if(kUnappliedKnobs, [&](const UnappliedSetting& each) {

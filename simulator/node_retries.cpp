@@ -18,7 +18,7 @@ NodeResult nodeResultOf(const readers::DagNode& node, int retry, const Run& run)
         // DAGMan does not ask `success_exit_code`, and takes a signal for an exit with its number negated.
         const int status = exit->exitSignal ? -*exit->exitSignal : exit->exitCode.value_or(0);
         if (status == 0) return NodeResult::Succeeds;
-        if (status == node.unlessExit) return NodeResult::Fails;
+        if (status == node.unlessExit || status == node.abortExit) return NodeResult::Fails;
     }
     return retry < node.retries ? NodeResult::Retried : NodeResult::Fails;
 }

@@ -96,6 +96,9 @@ private:
             node_.place = line.text.locateAll();
             node_.description = line.description;
             file_ = line.fileAt(2);
+            refuseIfNeverSubmitted(line);
+        } else if (line.keyword == "ABORT-DAG-ON" && isForNode(words[1])) {
+            takeAbort(line);
         } else if (line.keyword == "VARS" && isForNode(words[1])) {
             takeVariables(line);
         } else if (line.keyword == "RETRY" && isForNode(words[1])) {
@@ -106,6 +109,24 @@ private:
             });
             if (words.end() - kind > 1 && isForNode(kind[1])) node_.scripts.push_back(line.text.locateAll());
         }
+    }
+
+    static void refuseIfNeverSubmitted(const DagLine& line) {
+        for (std::size_t i = 3; i < line.words.size(); ++i) {
+            const std::string_view word = line.words[i];
+            if (base::sameName(word, "DIR")) ++i;
+            if (!base::sameName(word, "NOOP") && !base::sameName(word, "DONE")) continue;
+            throw base::InputError(base::Diagnostic(fmt::format("DAGMan submits no job for a node marked `{}`", word))
+                                       .label(line.text.locate(spanIn(line.text.text(), word)))
+                                       .help("give the node's submit file instead of the DAG"));
+        }
+    }
+
+    void takeAbort(const DagLine& line) {
+        const std::optional<long long> code = line.words.size() > 2 ? base::toInteger(line.words[2]) : std::nullopt;
+        if (!code || *code < INT_MIN || *code > INT_MAX)
+            throw base::InputError("this is not `ABORT-DAG-ON NODE CODE`", line.text.locateAll());
+        node_.abortExit = static_cast<int>(*code);
     }
 
     void takeVariables(const DagLine& line) {

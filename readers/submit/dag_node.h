@@ -24,6 +24,7 @@ struct DagNode {
     std::vector<Variable> variables;
     int retries = 0;
     std::optional<int> unlessExit;
+    std::optional<int> abortExit;  ///< That of `ABORT-DAG-ON`, which ends the whole DAG.
     base::Location retryLine;
     /// Its `PRE` and `POST` scripts, which have a say in whether it fails.
     std::vector<base::Location> scripts;

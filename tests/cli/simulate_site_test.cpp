@@ -74,4 +74,12 @@ TEST_CASE("each retry of a DAG node is a new job") {
     const std::string text = workspace.run("holdcheck simulate flow.dag --node a --trace fails.csv").out;
     CHECK_CONTAINS(text, "retry 3");
     CHECK(text.find("retry 2") == std::string::npos);
+
+    workspace.write("flow.dag", "JOB a held.sub\nRETRY a 3\nABORT-DAG-ON a 7 RETURN 1\nJOB b held.sub DIR . NOOP\n");
+    workspace.write("held.sub", "executable = x\nqueue\n");
+    CHECK(nodeResultsIn(workspace, "--node a --trace gives-up.csv") == "fails ");
+    CHECK_CONTAINS(workspace.run("holdcheck simulate flow.dag --node b").err, "no job for a node marked `NOOP`");
+    const std::string limited = " --workload short -D DAGMAN_MAX_JOB_HOLDS=1 --fail-on hold";
+    CHECK_CONTAINS(workspace.run("holdcheck simulate flow.dag --node a" + limited).out, "unapplied-knob");
+    CHECK(workspace.run("holdcheck simulate held.sub" + limited).status == 0);
 }
