@@ -193,6 +193,8 @@ private:
                 if (!splitPolicyKnob(name)) unread.insert(base::lower(name));
             }
         }
+        // The startd measures this itself, whatever the configuration says.
+        unread.erase("cpususage");
         const KnobFamily helpers{{}, Role::Helper, daemon_};
         for (std::size_t i = first; i < set_.expressions.size(); ++i) {
             const grammar::ExpressionPtr reader = set_.expressions[i].expression;

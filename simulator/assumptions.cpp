@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "evaluator/abstract.h"
+#include "evaluator/interpreter.h"
 #include "evaluator/references.h"
 #include "htcondor/attributes.h"
 #include "htcondor/hold_codes.h"
@@ -33,6 +34,22 @@ bool movesOnRealSlots(std::string_view attribute) {
     return std::ranges::any_of(names, [&](std::string_view name) { return base::sameName(name, attribute); });
 }
 
+/// A real slot's ad shows these two knobs, but the startd's policy is taken from the configuration alone.
+void addSlotsOwnTimes(const Machine& real, const evaluator::Ad& configured, base::Assumptions& assumptions) {
+    for (const char* name : {"MaxJobRetirementTime", "MachineMaxVacateTime"}) {
+        const auto seconds = [&](const evaluator::Ad& ad) {
+            return policy::wholeNumber(evaluator::evaluateAttribute(name, ad, {}));
+        };
+        if (real.ad.find(name) == nullptr || seconds(real.ad) == seconds(configured)) continue;
+        assumptions.add({.kind = "machine-attribute",
+                         .subject = name,
+                         .detail = Diagnostic(fmt::format("the slot's ad has another `{}` than the configuration, "
+                                                          "whose value was used",
+                                                          name))
+                                       .hint("to use the slot's", "define", fmt::format("{}=VALUE", name))});
+    }
+}
+
 class RunAssumptions {
 public:
     RunAssumptions(Run& run, const policy::Policy& policy, const readers::Trace& trace, const Conditions& conditions)
@@ -49,6 +66,7 @@ public:
         if (universeOf(job_) != Universe::Vanilla) return;
         addUnmeasured();
         addFiguresOfMachine();
+        addContainer();
         addTiming();
     }
 
@@ -63,10 +81,9 @@ private:
     void addLimits() {
         const bool isKilledForMemory = anyEvent([](const Event& event) { return event.passedMemoryLimit; });
         if (!isKilledForMemory || !policy_.pool().memoryLimitIsAssumed || integer(Attr::WantDocker) != 0) return;
-        Diagnostic detail(fmt::format("the cgroup memory limit was assumed, because it is on by default in {}",
-                                      policy_.release().text()));
-        if (!policy_.release().has(htcondor::Behaviour::NoSwapByDefault))
-            detail.note("on this release a machine that has swap lets the job swap instead");
+        const bool maySwap = !policy_.release().has(htcondor::Behaviour::NoSwapByDefault);
+        Diagnostic detail(fmt::format("the cgroup memory limit was assumed, because it is on by default in {}{}",
+                                      policy_.release().text(), maySwap ? ", and the machine to have no swap" : ""));
         detail.hint("if your pool does not enforce it", "define", "CGROUP_MEMORY_LIMIT_POLICY=none");
         run_.assumptions.add({.kind = "memory-limit", .weight = kStatedDefault, .detail = detail});
     }
@@ -82,6 +99,7 @@ private:
         }
         const evaluator::Ad::Attribute* requirements = job_.find("Requirements");
         if (requirements != nullptr && requirements->expression) addRequirements(*requirements->expression);
+        addStart();
         if (run_.count(Event::Kind::Execute) < 2) return;
         std::vector<char> isRead;
         if (requirements != nullptr && requirements->compiled) markSlotsRead(*requirements->compiled, job_, isRead);
@@ -113,6 +131,35 @@ private:
                               .detail = Diagnostic("some machine was taken to meet the job's `requirements` at once")
                                             .label(requirements.locate(requirements.root))
                                             .hint("to see what the policy does if none does", "start-delay", "never")});
+    }
+
+    void addStart() {
+        const evaluator::CompiledPtr& start = policy_.machine().start;
+        if (!start || trace_.sparse || run_.first(Event::Kind::Execute) == nullptr) return;
+        const Machine& machine = (conditions_.machines ? *conditions_.machines : Machines::usual()).all.front();
+        if (machine.isDescribed) return;
+        evaluator::Context context{policy_.release(), run_.submitDate};
+        context.target = &job_;
+        context.maps = policy_.maps(readers::Daemon::Startd);
+        if (start->run(slotAdOf(policy_.machine(), {.machine = &machine}, context.now), context).value.isNumber())
+            return;
+        run_.assumptions.add(
+            {.kind = "requirements",
+             .subject = "START",
+             .weight = kStatedDefault,
+             .detail = Diagnostic("`START` is not a number here, and was taken to accept the job")
+                           .label(start->expression()->locate(start->expression()->root))
+                           .hint("to use the saved output of `condor_status -long`", "machine", "FILE")});
+    }
+
+    void addContainer() {
+        const evaluator::Value image = evaluator::evaluateAttribute("ContainerImage", job_, {});
+        if (!image.isString() || !image.string().starts_with("docker://") || integer(Attr::WantDocker) != 0) return;
+        if (!reads(Attr::ResidentSetSize) && !reads(Attr::MemoryUsage) && !policy_.machine().readsLoad) return;
+        run_.assumptions.add({.kind = "container-runtime",
+                              .weight = kStatedDefault,
+                              .detail = Diagnostic("the image was taken to run under Apptainer; Docker would report "
+                                                   "the true peak of memory, and no load on the slot")});
     }
 
     bool mayActOnIdleJob() const {
@@ -280,6 +327,7 @@ base::Assumptions assumptionsOnMachine(const policy::Policy& policy, const Machi
             assumptions.add({.kind = "machine-attribute", .subject = std::string(use.name), .detail = detail});
         }
     }
+    if (isDescribed && policy.machine().acts) addSlotsOwnTimes(machines->all.front(), slot, assumptions);
     return assumptions;
 }
 

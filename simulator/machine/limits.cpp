@@ -19,13 +19,14 @@ std::optional<Seconds> timeOverDisk(const ResourceLimits& limits, const TrueUsag
     return over ? std::optional(SlotSize::roundedUp(*over, kCheckInterval)) : std::nullopt;
 }
 
-std::string memoryLimitText(const SlotSize& slot, bool docker, const htcondor::Release& release) {
+/// HTCondor gives the slot's size as the limit, even where a custom one was enforced.
+std::string memoryLimitText(const SlotSize& slot, std::int64_t usedKib, bool docker, const htcondor::Release& release) {
     if (docker) return fmt::format("Docker job has gone over memory limit of {} Mb", slot.memory());
     const bool namesCgroup = release.has(Behaviour::CgroupWordingInReason);
-    return fmt::format("Job has gone over {1}memory limit of {0} megabytes. {2} usage: {0} megabytes.{3}",
+    return fmt::format("Job has gone over {1}memory limit of {0} megabytes. {2} usage: {4} megabytes.{3}",
                        slot.memory(), namesCgroup ? "cgroup " : "",
                        release.has(Behaviour::LastMeasuredInReason) ? "Last measured" : "Peak",
-                       namesCgroup ? "  Consider resubmitting with a higher request_memory." : "");
+                       namesCgroup ? "  Consider resubmitting with a higher request_memory." : "", usedKib / 1024);
 }
 
 std::string diskLimitText(std::int64_t kib) {
@@ -55,7 +56,7 @@ std::optional<policy::Reason> ResourceLimits::reasonToStop(const TrueUsage& usag
                               errorFromSlot(text)};
     };
     if (timeOverMemory(*this, usage).value_or(runTime + 1) <= runTime)
-        return reason(kMemorySubcode, memoryLimitText(slot, docker, release));
+        return reason(kMemorySubcode, memoryLimitText(slot, *memory, docker, release));
     if (timeOverDisk(*this, usage).value_or(runTime + 1) <= runTime) return reason(kDiskSubcode, diskLimitText(*disk));
     return std::nullopt;
 }

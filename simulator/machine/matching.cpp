@@ -7,6 +7,7 @@
 #include "evaluator/abstract.h"
 #include "evaluator/interpreter.h"
 #include "evaluator/references.h"
+#include "htcondor/attributes.h"
 
 namespace holdcheck::simulator {
 namespace {
@@ -48,6 +49,28 @@ bool isAsRecorded(const SlotSize& slot, const readers::Trace& trace) {
            fits("RequestGPUs", slot.gpus, usual.gpus);
 }
 
+/// What `condor_submit` adds to `Requirements` for a container or a custom resource, and this real slot lacks.
+std::optional<MatchRefusal> lackOf(const Machine& machine, const evaluator::Ad& job, const evaluator::Context& ofJob) {
+    const auto amount = [&](std::string_view name, const evaluator::Ad& ad) {
+        return policy::wholeNumber(evaluator::evaluateAttribute(name, ad, ofJob)).value_or(0);
+    };
+    for (const auto& [wish, ability] : {std::pair("WantDocker", "HasDocker"), {"WantContainer", "HasContainer"}}) {
+        if (amount(wish, job) != 0 && amount(ability, machine.ad) == 0)
+            return MatchRefusal{Cause::Unwanted, fmt::format("no machine has `{}`", ability)};
+    }
+    constexpr std::string_view kRequest = "Request";
+    for (evaluator::Slot slot = slotOf(Attr::Count); slot < job.slotCount(); ++slot) {
+        const std::string& name = job.name(slot);
+        if (!base::startsWithName(name, kRequest) || htcondor::findAttribute(name) != nullptr) continue;
+        const std::string resource = name.substr(kRequest.size());
+        const std::int64_t had = std::max(amount("TotalSlot" + resource, machine.ad), amount(resource, machine.ad));
+        if (const std::int64_t asked = amount(name, job); asked > had)
+            return MatchRefusal{Cause::TooLarge,
+                                fmt::format("`{}` is {}, and no machine has more than {}", name, asked, had)};
+    }
+    return std::nullopt;
+}
+
 /// Why the job and a machine of the right size do not want each other.
 std::optional<MatchRefusal> objectionTo(const SlotSize& slot, const policy::Policy& policy,
                                         const policy::Check& check) {
@@ -57,6 +80,7 @@ std::optional<MatchRefusal> objectionTo(const SlotSize& slot, const policy::Poli
     ofJob.target = &machine.ad;
     ofSlot.target = &check.ad;
     ofSlot.maps = policy.maps(readers::Daemon::Startd);
+    if (auto lack = machine.isDescribed ? lackOf(machine, check.ad, ofJob) : std::nullopt) return lack;
     const MatchRefusal refused{Cause::Unwanted, "the machine's `START` refuses the job"};
     if (const evaluator::CompiledPtr& start = policy.machine().start) {
         const evaluator::Value value = start->run(slotAdOf(policy.machine(), slot, ofSlot.now), ofSlot).value;

@@ -52,6 +52,8 @@ void adviseOnMissing(Diagnostic& diagnostic, const Step& missing, const Moment& 
         diagnostic.help(fmt::format("did you mean `{}`?", *meant));
     } else if (info != nullptr || htcondor::findAttributePattern(name) != nullptr) {
         diagnostic.help(fmt::format("put a guard in front: `{} =!= undefined && ...`", asWritten(missing)));
+    } else if (moment.context.target != nullptr) {
+        diagnostic.note(fmt::format("neither the slot nor the job has `{}` here", name));
     } else if (hint == AttributeHint::None) {
         diagnostic.note(fmt::format("HTCondor does not set `{}`", name));
     } else if (hint == AttributeHint::SetFlag) {

@@ -97,6 +97,22 @@ TEST_CASE("what a real machine would add or change is named") {
     CHECK(assumedIn(Scenario{"request_cogs = 2\nperiodic_hold = CogsProvisioned > 0", "short"}.run()) ==
           "machine-attribute:CogsProvisioned");
     CHECK(Scenario{"", "short", "25.7.2", "use POLICY : HOLD_IF_CPUS_EXCEEDED"}.run().assumptions.empty());
+    CHECK(assumedIn(Scenario{"", "short", "25.7.2", "START = TARGET.WantFoo"}.run()) == "requirements:START");
+    CHECK(assumedIn(Scenario{"container_image = docker://x\nperiodic_hold = MemoryUsage > 9000", "short"}.run()) ==
+          "container-runtime");
+    ad.set("MaxJobRetirementTime", evaluator::Value::ofInteger(3600));
+    const simulator::Machines patient{"slot", {simulator::Machine::ofSlotAd(ad).value()}};
+    CHECK(assumedIn(runOn(patient, "", "PREEMPT = ImageSize < 0")) == "machine-attribute:MaxJobRetirementTime");
+    CHECK(runOn(patient, "", "PREEMPT = ImageSize < 0\nMAXJOBRETIREMENTTIME = 3600").assumptions.empty());
+}
+
+TEST_CASE("a real slot must have the runtime and the resources that the job asks for") {
+    evaluator::Ad ad;
+    for (const char* name : {"Cpus", "Memory", "Cogs"}) ad.set(name, evaluator::Value::ofInteger(400));
+    const simulator::Machines real{"slot", {simulator::Machine::ofSlotAd(ad).value()}};
+    CHECK(runOn(real, "request_cogs = 400").ending == Ending::Completed);
+    CHECK(runOn(real, "request_cogs = 401").ending == Ending::NeverStarts);
+    CHECK(runOn(real, "universe = docker\ndocker_image = x").unmatched.value().text == "no machine has `HasDocker`");
 }
 
 TEST_CASE("memory and disk are what they were at an update") {
