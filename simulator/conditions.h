@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -29,7 +30,8 @@ struct Conditions {
     std::optional<Seconds> scheddPhase;  ///< The schedd's first pass; half an interval if not given.
     Seconds sampleAge = 0;               ///< How old the usage in a periodic update is.
     Faults faults;
-    Seconds setUpTime = 1;  ///< From `JobStatus` 2 to execute, unless input transfer takes longer.
+    /// From `JobStatus` 2 to execute, unless input transfer takes longer; a list like `startDelays`. If empty, 1 s.
+    std::vector<Seconds> setUpTimes;
     Seconds stopDelay = 0;  ///< How long the program takes to end once it is told to stop, or kNever.
     std::shared_ptr<const Machines> machines;  ///< If null, the usual one.
     std::optional<Seconds> until;
@@ -49,6 +51,11 @@ struct Conditions {
     /// All is as in the last run that had `mostUsage`, but for the usage, which lies within its bounds. What that run
     /// proved then still holds.
     bool withinLastBounds = false;
+
+    /// After the job has been idle `turn` times before.
+    Seconds setUpTime(std::size_t turn) const {
+        return setUpTimes.empty() ? 1 : setUpTimes[std::min(turn, setUpTimes.size() - 1)];
+    }
 };
 
 /// The `simulate` flags that reproduce these conditions; empty for the defaults.

@@ -11,6 +11,8 @@ namespace {
 constexpr Seconds kSnapshotInterval = 15;
 /// Long enough for one of the machine's polls to come before execute.
 constexpr Seconds kSlowSetUp = 6;
+/// What a busy machine takes to stop a program that does not resist.
+constexpr Seconds kSlowStop = 5;
 
 template <class Change>
 void varyConditions(std::vector<Conditions>& all, std::initializer_list<Seconds> values, const Change& change) {
@@ -36,10 +38,20 @@ std::vector<Conditions> sweepConditions(const Conditions& base, const policy::Po
         varyConditions(all, {20, interval + 30, interval + 15 * base::kMinute},
                        [](Conditions& c, Seconds delay) { c.startDelays = {delay}; });
     }
-    if (base.setUpTime == 1) varyConditions(all, {kSlowSetUp}, [](Conditions& c, Seconds time) { c.setUpTime = time; });
+    if (base.setUpTimes.empty())
+        varyConditions(all, {kSlowSetUp}, [](Conditions& c, Seconds time) { c.setUpTimes = {time}; });
+    if (base.stopDelay == 0) varyConditions(all, {kSlowStop}, [](Conditions& c, Seconds time) { c.stopDelay = time; });
     if (!base.scheddPhase && interval > 0) {
         varyConditions(all, {0, interval / 4, 3 * interval / 4},
                        [](Conditions& c, Seconds phase) { c.scheddPhase = phase; });
+    }
+    // A race with the machine's poll can be lost at one restart and won at the next.
+    constexpr std::size_t kRestartsVaried = 3;
+    for (std::size_t restart = 1; restart <= kRestartsVaried && base.setUpTimes.empty(); ++restart) {
+        Conditions once = base;
+        once.setUpTimes.assign(restart + 2, 1);
+        once.setUpTimes[restart] = kSlowSetUp;
+        all.insert(all.begin() + static_cast<std::ptrdiff_t>(restart), std::move(once));
     }
     return all;
 }

@@ -41,8 +41,10 @@ simulator::Conditions conditionsFrom(const Arguments& arguments) {
         conditions.startDelays.push_back(durationOrNever("--start-delay", text));
     if (arguments.has("--stop-delay"))
         conditions.stopDelay = durationOrNever("--stop-delay", arguments.value("--stop-delay"));
-    conditions.setUpTime = arguments.duration("--set-up-time").value_or(conditions.setUpTime);
-    if (conditions.setUpTime < 1) throw base::InputError("`--set-up-time` takes one second or more");
+    for (const std::string& text : arguments.list("--set-up-time")) {
+        const base::Seconds time = conditions.setUpTimes.emplace_back(durationOrNever("--set-up-time", text));
+        if (time < 1 || time == simulator::kNever) throw base::InputError("`--set-up-time` takes one second or more");
+    }
     conditions.scheddPhase = arguments.duration("--schedd-phase");
     conditions.sampleAge = arguments.duration("--sample-age").value_or(0);
     for (const std::string& name : arguments.list("--fault")) conditions.faults.add(simulator::faultNamed(name));
@@ -108,7 +110,7 @@ Command simulateCommand() {
             {"--start-delay", "2,5,never", "From idle to executing, for each start; the last repeats; default 2"},
             {"--schedd-phase", "TIME", "When the schedd first looks at the job; default: half its interval"},
             {"--sample-age", "TIME", "How old the usage in an update is; default 0"},
-            {"--set-up-time", "TIME", "From JobStatus 2 to executing, unless input transfer takes longer; default 1"},
+            {"--set-up-time", "1,6", "From JobStatus 2 to executing, for each start; the last repeats; default 1"},
             {"--sweep", "", "Vary those four, and group the outcomes"},
             {"--until", "TIME", "Stop this long after submission"},
             {"--at", "TIME", "Show the ad and explain each policy, this long after submission"},

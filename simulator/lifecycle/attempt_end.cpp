@@ -17,6 +17,8 @@ namespace hold_code = htcondor::hold_code;
 
 /// A shadow that has evicted its job waits this long for it to end.
 constexpr Seconds kPatienceAfterVacate = 20;
+/// On real pools a stopped job reaches the queue this much later, so a pass of the schedd meanwhile misses it.
+constexpr Seconds kTimeToLeaveSlot = 2;
 /// Three tries to reach a slot that does not listen.
 constexpr Seconds kTimeOfTries = 10;
 
@@ -216,13 +218,14 @@ void AttemptEnd::reap() {
 void AttemptEnd::finishOutput() {
     const readers::Attempt& plan = world_.program.plan();
     const std::size_t fired = job_.attempt.nextEvent;
+    // Newer starters send one more update than older ones, after a transfer that a stop does not cut short.
+    const bool seesTransferEnd = world_.has(Behaviour::DeactivationHasCode);
     if (job_.attempt.stop) {
-        // Newer starters send one more update than older ones.
-        if (world_.has(Behaviour::DeactivationHasCode) && !lastUpdate({})) return;
+        if (seesTransferEnd && !lastUpdate({})) return;
     } else if (fired > 0 && isOutputFailure(plan.events[fired - 1])) {
         return failAsTraced(plan.events[fired - 1]);
     }
-    if (usesFileTransfer(job_.shadow) && (!job_.attempt.stop || plan.outputTransfer > 0))
+    if (usesFileTransfer(job_.shadow) && (!job_.attempt.stop || plan.outputTransfer > 0 || seesTransferEnd))
         transition::finishOutputTransfer(job_.shadow, job_.date());
     job_.shadow.add(Attr::NumJobCompletions, 1);
     const bool wasStopped = job_.attempt.stop.has_value();
@@ -275,6 +278,8 @@ void AttemptEnd::conclude() {
     }
     policy::JobAd& queue = job_.queue;
     schedd_.endAttempt(stop.losesWork);
+    if (job_.universe == Universe::Vanilla && job_.attempt.executeStart)
+        job_.lastPass = std::max(job_.lastPass, job_.now + kTimeToLeaveSlot);
     const bool keepsVacateTime = !isVacate && event.beforeExecute && world_.has(Behaviour::DeactivationHasCode);
     if (job_.universe == Universe::Vanilla && !keepsVacateTime) queue.setInteger(Attr::LastVacateTime, job_.date());
     if (stop.bySchedd && world_.has(Behaviour::DeactivationHasCode)) {

@@ -68,6 +68,9 @@ void Lifecycle::step() {
     const Conditions& conditions = *world_.conditions;
     const auto* next = std::ranges::min_element(job_.timers);
     const Seconds due = *next;
+    // A job that loses its slot and gets another within a second is still idle for a pass in that second.
+    const bool isBetweenSlots = due == job_.timer(Timer::Match) && due == job_.statusSince && job_.attemptsEnded > 0;
+    if (isBetweenSlots && due == job_.timer(Timer::ScheddPass)) next = &job_.timer(Timer::ScheddPass);
     if (conditions.until && due > *conditions.until) {
         job_.setNow(std::max(job_.now, *conditions.until));
         if (job_.status == JobStatus::Completed) return journal_.finish(Ending::Completed);

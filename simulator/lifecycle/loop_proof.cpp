@@ -28,7 +28,8 @@ void LoopProof::becameIdle(Journal& journal) {
     if (++turns_ < kRestartsBeforeLooking) return;
     Run& run = journal.run();
     const Conditions& conditions = *world_.conditions;
-    if (!run.loopIsProved && job_.timesIdle >= std::ssize(conditions.startDelays) &&
+    if (!run.loopIsProved &&
+        job_.timesIdle >= std::max(std::ssize(conditions.startDelays), std::ssize(conditions.setUpTimes)) &&
         (job_.timer(Timer::TraceEvent) == kNever || job_.attempt.isRepeat)) {
         constexpr std::size_t kWorkOfComparingANode = 20;
         for (const policy::RulePtr& rule : world_.rules()) journal.spend(kWorkOfComparingANode * rule->size);

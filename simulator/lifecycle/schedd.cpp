@@ -70,7 +70,7 @@ void Schedd::awaitMatch(Seconds coolDown) {
     const readers::Attempt& plan = world_.program.planAt(job_.plansUsed);
     const std::vector<Seconds>& delays = world_.conditions->startDelays;
     // A start delay lasts until execute, but input transfer adds to it.
-    Seconds setUp = world_.conditions->setUpTime;
+    Seconds setUp = world_.conditions->setUpTime(turn);
     const Seconds delay = !delays.empty() ? delays[std::min(turn, delays.size() - 1)]
                           : plan.wait     ? *plan.wait + (plan.inputTransfer > 0 ? setUp : 0)
                                           : kDefaultStartDelay - 1 + setUp;

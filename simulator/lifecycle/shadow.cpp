@@ -23,7 +23,8 @@ void Shadow::loadPlan() {
 void Shadow::start() {
     loadPlan();
     const bool hasShadow = job_.universe == Universe::Vanilla;
-    const Seconds setUp = std::max(world_.program.plan().inputTransfer, world_.conditions->setUpTime);
+    const Seconds setUp =
+        std::max(world_.program.plan().inputTransfer, world_.conditions->setUpTime(job_.timesIdle - 1));
     job_.timer(Timer::Execute) = job_.now + (hasShadow ? setUp : 1);
     if (!hasShadow) return job_.shadow.reset(job_.queue.ad());
 

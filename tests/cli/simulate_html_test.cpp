@@ -67,8 +67,9 @@ TEST_CASE("A peak that lasts an instant is on the page") {
     workspace.write("spike.csv", "time,MemoryUsage\n0,100\n40000,900\n40001,100\n86400,100\n");
     CHECK_CONTAINS(pageFor(workspace, "executable = job\nrequest_memory = 1000\n", "--trace spike.csv"),
                    "peak: true 900, reported 100");
+    // This job is held, and the queue rounds its last reading up.
     CHECK_CONTAINS(pageFor(workspace, "executable = job\nrequest_memory = 256\n", "--trace spike.csv"),
-                   "peak: true 900, reported 100");
+                   "peak: true 900, reported 123");
 }
 
 TEST_CASE("A page does not grow with simulated time or with the turns of a loop") {

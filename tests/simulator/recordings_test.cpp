@@ -212,5 +212,5 @@ TEST_CASE("the simulator does what real pools did with machine policies, failure
         compareRecordedEvents(recording, recording.replay(nobody));
         ++recordings;
     }
-    CHECK(recordings == 38);
+    CHECK(recordings == 40);
 }

@@ -124,3 +124,18 @@ TEST_CASE("a long loop that ends before --until is no loop") {
     CHECK(scenario.run().ending == Ending::Stranded);
     CHECK(!scenario.run().loops);
 }
+
+TEST_CASE("a pass of the schedd misses a job that is still leaving its slot") {
+    Scenario scenario{"periodic_hold = RemoteUserCpu > 1 && NumJobStarts < 2\nperiodic_release = true",
+                      "busy:duration=20"};
+    scenario.conditions.scheddPhase = 12;
+    CHECK(storyOf(scenario.run()).starts_with("execute@2 hold:3@10 release@72"));
+    scenario.conditions.scheddPhase = 13;
+    CHECK(storyOf(scenario.run()).starts_with("execute@2 hold:3@10 release@13"));
+}
+
+TEST_CASE("a pass of the schedd finds a job between two slots") {
+    Scenario scenario{"periodic_vacate = true\nperiodic_hold = JobStatus == 1 && JobRunCount > 0", "short"};
+    scenario.conditions.startDelays = {1};
+    CHECK(scenario.run().ending == simulator::Ending::Stranded);
+}
