@@ -24,12 +24,15 @@ HistoryFeed::HistoryFeed(const ReplayPlan& plan, const readers::AdOptions& wants
 }
 
 bool HistoryFeed::nextAds(HistoryChunk& chunk) {
+    // A chunk's jobs are read before any is replayed, and should stay in the processor's cache meanwhile.
+    constexpr std::size_t kChunkSize = std::size_t{64} * 1024;
     while (!chunker_ || !chunker_->next(chunk.ads)) {
         chunker_.reset();
         if (historiesOpened_ == histories_.size()) return false;
         History& history = histories_[historiesOpened_++];
-        chunker_.emplace(history.input ? std::move(*history.input)
-                                       : readers::Input::open(*plan_.files, plan_.paths[history.file]));
+        chunker_.emplace(
+            history.input ? std::move(*history.input) : readers::Input::open(*plan_.files, plan_.paths[history.file]),
+            kChunkSize);
     }
     chunk.file = histories_[historiesOpened_ - 1].file;
     chunk.firstId = chunk.endId = 0;
@@ -64,7 +67,7 @@ bool HistoryFeed::next(HistoryChunk& chunk, std::int64_t recordsDone) {
 }
 
 void HistoryFeed::showProgress(const HistoryChunk& chunk) const {
-    constexpr std::size_t kChunksBetweenProgress = 32;
+    constexpr std::size_t kChunksBetweenProgress = 128;
     if (!plan_.showProgress || chunks_ % kChunksBetweenProgress != 0) return;
     std::optional<double> share = chunker_ ? chunker_->input().progress() : std::nullopt;
     if (share) share = (static_cast<double>(historiesOpened_ - 1) + *share) / static_cast<double>(histories_.size());

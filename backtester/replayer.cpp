@@ -21,8 +21,13 @@ policy::Policy policyOfScenario(const Scenario& scenario) {
     // Threads that shared an expression would fight over its reference count.
     for (readers::JobAttribute& attribute : job.attributes)
         attribute.expression = std::make_shared<const grammar::Expression>(*attribute.expression);
-    return {job, scenario.config, release,
-            scenario.submitted ? policy::RecordedPolicy::Ignore : policy::RecordedPolicy::Apply};
+    readers::Problems problems(scenario.config.isTolerant());
+    return {job,
+            scenario.config,
+            policy::PolicySet::ofPool(scenario.config, release, problems),
+            release,
+            scenario.submitted ? policy::RecordedPolicy::Ignore : policy::RecordedPolicy::Apply,
+            scenario.route};
 }
 
 std::optional<Measure> measureOfEvent(Event::Kind kind) {
@@ -39,6 +44,7 @@ std::optional<Measure> measureOfEvent(Event::Kind kind) {
 
 Replayer::Replayer(const Scenario& scenario, std::vector<std::string> accepted)
     : simulator_(policyOfScenario(scenario)),
+      pruner_(policy()),
       needs_(policy()),
       accepted_(std::move(accepted)),
       keepsOwnPolicy_(!scenario.submitted),
@@ -119,6 +125,8 @@ JobOutcome Replayer::outcomeOf(const simulator::Run& run) {
 }
 
 JobOutcome Replayer::replay(readers::Trace& trace, RecordFindings& findings) {
+    simulator_.adopt(trace);
+    live_ = &pruner_.prune(policy(), trace);
     JobOutcome outcome = replayAttemptShapes(trace);
     for (const base::Assumption& assumption : policy().assumptions())
         if (assumption.kind != "refused-job") findings.add(assumption);
@@ -187,38 +195,53 @@ JobOutcome Replayer::replayAttemptShapes(readers::Trace& trace) {
 }
 
 JobOutcome Replayer::replayUsageShapes(readers::Trace& trace) {
+    using Cpu = UsageShape::Cpu;
+    const auto replayAsItIs = [&] { return outcomeOf(simulator_.run(trace, {.outcomeOnly = true, .live = live_})); };
+    UsageRead read = usageReadBy(policy(), *live_, trace);
+    if (!read.cpu && !read.peaks) return replayAsItIs();
     TraceShaper shaper(trace);
+    read.cpu &= shaper.hasIdleTime();
+    if (!read.cpu && !read.peaks) return replayAsItIs();
+
     // Most jobs come nowhere near a rule, and one run between the least and the most usage shows that.
-    shaper.apply({UsageShape::Cpu::Early, false});
+    shaper.apply({read.cpu ? Cpu::Early : Cpu::Even, false});
     mostUsage_ = trace.attempts;
-    shaper.apply({UsageShape::Cpu::Late, true});
-    const simulator::Run bounded = simulator_.run(trace, {.outcomeOnly = true, .mostUsage = &mostUsage_});
-    JobOutcome outcome = bounded.dependsOnUsage ? replayOtherUsage(trace, shaper) : outcomeOf(bounded);
+    shaper.apply({read.cpu ? Cpu::Late : Cpu::Even, read.peaks});
+    const simulator::Run least = simulator_.run(trace, {.outcomeOnly = true, .live = live_, .mostUsage = &mostUsage_});
+    JobOutcome outcome = least.dependsOnUsage ? replayOtherUsage(trace, shaper, read, least) : outcomeOf(least);
     shaper.apply({});
     return outcome;
 }
 
-JobOutcome Replayer::replayOtherUsage(const readers::Trace& trace, TraceShaper& shaper) {
+JobOutcome Replayer::replayOtherUsage(const readers::Trace& trace, TraceShaper& shaper, UsageRead read,
+                                      const simulator::Run& least) {
+    using Cpu = UsageShape::Cpu;
     const auto replayAs = [&](UsageShape shape) {
         shaper.apply(shape);
-        return outcomeOf(simulator_.run(trace, {.outcomeOnly = true, .withinLastBounds = true}));
+        return outcomeOf(simulator_.run(trace, {.outcomeOnly = true, .live = live_, .withinLastBounds = true}));
     };
     JobOutcome outcome = replayAs({});
-
-    const UsageRead read = usageReadBy(policy(), trace);
-    if (!read.cpu || !shaper.hasIdleTime()) {
-        if (read.peaks) outcome.widen(replayAs({.peaksLate = true}));
+    const std::size_t usualCourse = outcome.course;
+    bool areAlike = true;
+    const auto add = [&](const JobOutcome& other) {
+        areAlike &= other.course == usualCourse;
+        outcome.widen(other);
+        // So that it compares equal with a job's outcome under a policy that took fewer runs to show the same.
+        if (areAlike) outcome.course = usualCourse;
+    };
+    if (!read.cpu || !read.peaks) {
+        add(outcomeOf(least));
+        if (read.cpu) add(replayAs({Cpu::Early, false}));
         return outcome;
     }
-    outcome.widen(replayAs({UsageShape::Cpu::Late, false}));
-    const JobOutcome early = replayAs({UsageShape::Cpu::Early, read.peaks});
-    outcome.widen(early);
+    add(replayAs({Cpu::Late, false}));
+    const JobOutcome early = replayAs({Cpu::Early, true});
+    add(early);
     // If no rule reads both, and only CPU rules stopped a run and none the last, the rules on peaks have seen early
     // and late ones, and the other two shapes could show no rule anything new.
-    const auto readsCpuOnly = [&](const std::string& rule) { return std::ranges::count(read.cpuOnlyRules, rule) > 0; };
-    if (read.peaks && (read.together || !early.rules.empty() || !std::ranges::all_of(outcome.rules, readsCpuOnly))) {
-        outcome.widen(replayAs({UsageShape::Cpu::Late, true}));
-        outcome.widen(replayAs({UsageShape::Cpu::Early, false}));
+    if (!early.rules.empty() || !readCpuApart(outcome.rules, policy(), trace)) {
+        add(outcomeOf(least));
+        add(replayAs({Cpu::Early, false}));
     }
     return outcome;
 }

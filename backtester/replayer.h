@@ -6,6 +6,7 @@
 #include "backtester/record_findings.h"
 #include "backtester/shapes.h"
 #include "readers/ads/ad_reader.h"
+#include "simulator/pruning/policy_pruner.h"
 #include "simulator/simulate.h"
 
 namespace holdcheck::backtester {
@@ -16,6 +17,7 @@ struct Scenario {
     /// Takes the place of the policy that each job was submitted with.
     std::optional<readers::Job> submitted;
     htcondor::Release release;
+    std::string route;  ///< Each job is taken as this route of the job router leaves it; may be empty.
 };
 
 /// Replays jobs from their ads against one scenario. Only one thread may use an object.
@@ -35,13 +37,16 @@ public:
 private:
     JobOutcome replayAttemptShapes(readers::Trace& trace);
     JobOutcome replayUsageShapes(readers::Trace& trace);
-    JobOutcome replayOtherUsage(const readers::Trace& trace, TraceShaper& shaper);
+    JobOutcome replayOtherUsage(const readers::Trace& trace, TraceShaper& shaper, UsageRead read,
+                                const simulator::Run& least);
     JobOutcome outcomeOf(const simulator::Run& run);
     void allowForLacks(const readers::Trace& trace, JobOutcome& outcome, RecordFindings& findings) const;
     void addRareAssumptions(const readers::Trace& trace, RecordFindings& findings);
     bool hasRules() const;
 
     simulator::Simulator simulator_;
+    simulator::PolicyPruner pruner_;
+    const simulator::LivePolicy* live_ = nullptr;  ///< For the job that is being replayed.
     policy::RecordNeeds needs_;
     std::vector<std::string> accepted_;
     bool keepsOwnPolicy_;

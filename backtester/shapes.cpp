@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "readers/traces/building.h"
+#include "simulator/pruning/life_bounds.h"
 
 namespace holdcheck::backtester {
 namespace {
@@ -53,50 +54,47 @@ void reshapeAverage(std::vector<readers::Sample>& samples, bool isLate, Seconds 
     samples.push_back({duration, average});
 }
 
-std::vector<evaluator::Slot> peakSlotsOf(const evaluator::Ad& job, const readers::Trace& trace) {
-    std::vector slots{slotOf(Attr::MemoryUsage), slotOf(Attr::ResidentSetSize), slotOf(Attr::ResidentSetSize_RAW),
-                      slotOf(Attr::ImageSize),   slotOf(Attr::ImageSize_RAW),   slotOf(Attr::DiskUsage_RAW)};
-    for (const readers::Attempt& attempt : trace.attempts)
-        for (const readers::Series& series : attempt.series)
-            if (const std::optional<evaluator::Slot> slot = job.findSlot(series.attribute);
-                slot && !readers::isCpuTime(series.attribute))
-                slots.push_back(*slot);
-    return slots;
-}
-
-UsageRead usageReadByRule(const policy::Rule& rule, const evaluator::Ad& job,
-                          const std::vector<evaluator::Slot>& peaks) {
-    std::vector<char> isRead;
-    markSlotsRead(*rule.condition, job, isRead);
+/// `isRead` marks the slots that some rules can read.
+UsageRead usageAmong(std::vector<char> isRead, const evaluator::Ad& job, const readers::Trace& trace) {
     // A slot is as large as the request, which may follow usage.
     for (const auto& [size, request] :
          {std::pair(Attr::MemoryProvisioned, Attr::RequestMemory), {Attr::DiskProvisioned, Attr::RequestDisk}}) {
         const evaluator::CompiledPtr& formula = job.at(slotOf(request)).compiled;
         if (isRead[slotOf(size)] != 0 && formula) markSlotsRead(*formula, job, isRead);
     }
-    return {std::ranges::any_of(policy::kCpuAttributes, [&](Attr attr) { return isRead[slotOf(attr)] != 0; }),
-            std::ranges::any_of(peaks, [&](evaluator::Slot slot) { return isRead[slot] != 0; })};
+    const auto reads = [&](Attr attr) { return isRead[slotOf(attr)] != 0; };
+    UsageRead read{std::ranges::any_of(policy::kCpuAttributes, reads),
+                   std::ranges::any_of(simulator::kPeakAttributes, reads)};
+    for (const readers::Attempt& attempt : trace.attempts) {
+        for (const readers::Series& series : attempt.series) {
+            if (read.peaks || readers::isCpuTime(series.attribute)) continue;
+            const std::optional<evaluator::Slot> slot = job.findSlot(series.attribute);
+            read.peaks = slot && isRead[*slot] != 0;
+        }
+    }
+    return read;
 }
 
 }  // namespace
 
-UsageRead usageReadBy(const policy::Policy& policy, const readers::Trace& trace) {
-    UsageRead all{.peaks = policy.pool().limitsMemory || policy.pool().limitsDisk};
-    const std::vector<evaluator::Slot> peaks = peakSlotsOf(policy.submitted(), trace);
-    if (policy.machine().acts) {
-        const bool readsCpu = policy.machine().readsLoad || std::ranges::any_of(policy::kCpuAttributes, [&](Attr attr) {
-                                  return policy.reads(slotOf(attr));
-                              });
-        return {readsCpu, true, readsCpu};
-    }
+UsageRead usageReadBy(const policy::Policy& policy, const simulator::LivePolicy& live, const readers::Trace& trace) {
+    UsageRead read = usageAmong(live.isRead, policy.submitted(), trace);
+    read.cpu |= live.machineActs && policy.machine().readsLoad;
+    read.peaks |= live.machineActs || policy.pool().limitsMemory || policy.pool().limitsDisk;
+    return read;
+}
+
+bool readCpuApart(const std::vector<std::string>& named, const policy::Policy& policy, const readers::Trace& trace) {
+    if (policy.machine().acts) return false;
+    std::vector<std::string> others = named;
     for (const policy::RulePtr& rule : policy.allRules()) {
-        const UsageRead read = usageReadByRule(*rule, policy.submitted(), peaks);
-        all.cpu |= read.cpu;
-        all.peaks |= read.peaks;
-        all.together |= read.cpu && read.peaks;
-        if (read.cpu && !read.peaks) all.cpuOnlyRules.push_back(rule->name);
+        std::vector<char> isRead;
+        markSlotsRead(*rule->condition, policy.submitted(), isRead);
+        const UsageRead read = usageAmong(std::move(isRead), policy.submitted(), trace);
+        if (read.cpu && read.peaks) return false;
+        if (read.cpu) std::erase(others, rule->name);
     }
-    return all;
+    return others.empty();
 }
 
 double coresOf(const readers::Trace& trace) {
@@ -107,6 +105,7 @@ TraceShaper::TraceShaper(readers::Trace& trace) {
     const double cores = coresOf(trace);
     for (readers::Attempt& attempt : trace.attempts) {
         if (attempt.duration == 0) continue;
+        if (series_.empty()) series_.reserve(attempt.series.size());
         const Seconds idle = idleSecondsOf(attempt, cores);
         for (readers::Series& series : attempt.series) {
             std::vector<readers::Sample>& samples = series.samples;

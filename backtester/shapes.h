@@ -2,6 +2,7 @@
 
 #include "policy/policy.h"
 #include "readers/traces/trace.h"
+#include "simulator/live_policy.h"
 
 namespace holdcheck::backtester {
 
@@ -16,6 +17,12 @@ struct UsageShape {
     Cpu cpu = Cpu::Even;
     /// Memory, disk and the rest stay at a hundredth of their peak until the last second, and GPUs idle first.
     bool peaksLate = false;
+};
+
+/// Which kinds of usage a policy can tell the shapes of.
+struct UsageRead {
+    bool cpu = false;
+    bool peaks = false;
 };
 
 /// Gives other shapes to the figures of a trace that are only a total, a peak or an average. They keep those.
@@ -53,15 +60,9 @@ readers::Trace withoutStoppedAttempts(readers::Trace trace);
 /// The cores that the job asked for.
 double coresOf(const readers::Trace& trace);
 
-/// Which kinds of usage a policy can tell the shapes of.
-struct UsageRead {
-    bool cpu = false;
-    bool peaks = false;
-    bool together = false;  ///< One rule reads both.
-    std::vector<std::string_view> cpuOnlyRules;
-};
-
-/// `policy` has adopted `trace`.
-UsageRead usageReadBy(const policy::Policy& policy, const readers::Trace& trace);
+/// `policy` has adopted `trace`, and `live` is what is left of it.
+UsageRead usageReadBy(const policy::Policy& policy, const simulator::LivePolicy& live, const readers::Trace& trace);
+/// Whether no rule reads both kinds, and each of those `named` reads CPU time alone.
+bool readCpuApart(const std::vector<std::string>& named, const policy::Policy& policy, const readers::Trace& trace);
 
 }  // namespace holdcheck::backtester

@@ -61,6 +61,7 @@ inline constexpr Limit kListSize{"list size", 100'000, "members"};
 inline constexpr Limit kRegexWork{"regular-expression work", 1'000'000, "steps in one match"};
 inline constexpr Limit kJobsPerFile{"jobs per file", 20'000, "jobs"};
 inline constexpr Limit kJobsPerReport{"jobs per report", 1000, "jobs in one `simulate` or `explain`"};
+inline constexpr Limit kVariants{"variants", 100, "policies in one backtest, values and releases multiplied out"};
 inline constexpr Limit kTraceSize{"trace size", 8'000'000, "samples"};
 inline constexpr Limit kTraceColumns{"trace width", 1000, "columns"};
 inline constexpr Limit kSimulatedEvents{"simulated events", 20'000, "events in one run"};
@@ -80,13 +81,13 @@ inline constexpr Limit kTestCases{"test cases", 10'000, "cases in one file, work
 inline constexpr Limit kTestCaseBytes{"test case size", 64 * kMiB, "bytes in the cases of one file"};
 
 inline constexpr std::array kAllLimits{
-    &kFileSize,        &kLineSize,        &kRecordSize,      &kExpressionSize, &kNesting,         &kTreeDepth,
-    &kMacroSize,       &kMacroDepth,      &kMacroWork,       &kIncludeDepth,   &kIncludeCount,    &kDefinitions,
-    &kProblemsPerFile, &kHostFileSize,    &kEmbeddedWork,    &kDraftBranches,  &kDraftsPerFile,   &kQueueItems,
-    &kMatchingWork,    &kEvaluationSteps, &kEvaluationDepth, &kStringSize,     &kListSize,        &kRegexWork,
-    &kJobsPerFile,     &kJobsPerReport,   &kTraceSize,       &kTraceColumns,   &kSimulatedEvents, &kSimulationWork,
-    &kAnalysisEffort,  &kSearchWork,      &kPolicySets,      &kMapPatterns,    &kDagSize,         &kTransformWork,
-    &kYamlNodes,       &kYamlFileSize,    &kYamlNesting,     &kYamlKeys,       &kTestCases,       &kTestCaseBytes,
-    &kFormulaSize};
+    &kFileSize,        &kLineSize,        &kRecordSize,      &kExpressionSize, &kNesting,       &kTreeDepth,
+    &kMacroSize,       &kMacroDepth,      &kMacroWork,       &kIncludeDepth,   &kIncludeCount,  &kDefinitions,
+    &kProblemsPerFile, &kHostFileSize,    &kEmbeddedWork,    &kDraftBranches,  &kDraftsPerFile, &kQueueItems,
+    &kMatchingWork,    &kEvaluationSteps, &kEvaluationDepth, &kStringSize,     &kListSize,      &kRegexWork,
+    &kJobsPerFile,     &kJobsPerReport,   &kVariants,        &kTraceSize,      &kTraceColumns,  &kSimulatedEvents,
+    &kSimulationWork,  &kAnalysisEffort,  &kSearchWork,      &kPolicySets,     &kMapPatterns,   &kDagSize,
+    &kTransformWork,   &kYamlNodes,       &kYamlFileSize,    &kYamlNesting,    &kYamlKeys,      &kTestCases,
+    &kTestCaseBytes,   &kFormulaSize};
 
 }  // namespace holdcheck::base

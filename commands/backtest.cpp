@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <set>
 
+#include "base/limits.h"
 #include "commands/dead_rules.h"
 #include "grammar/parser.h"
 #include "htcondor/attributes.h"
@@ -26,7 +27,7 @@ readers::ReadOptions optionsOfPolicy(const BacktestPolicy& policy, const PoolInp
 /// A history already has the holds that its pool's memory limit made, so the limit is off unless a file turns it on.
 backtester::Scenario readScenario(BacktestPolicy& policy, PoolInputs& inputs, const htcondor::Release& release) {
     policy::PolicyLoader loader({policy.configPaths, policy.submit}, optionsOfPolicy(policy, inputs, release));
-    backtester::Scenario scenario{loader.config(), std::nullopt, release};
+    backtester::Scenario scenario{loader.config(), std::nullopt, release, policy.route};
     if (!policy.submit.empty()) scenario.submitted = loader.job();
     inputs.say(loader.notes());
     if (!scenario.config.isSet(kMemoryLimitKnob, readers::Daemon::Starter)) {
@@ -125,7 +126,7 @@ std::vector<BacktestVariant> variantsOf(const std::vector<MacroVariation>& varia
     variants.reserve(releases.size());
     for (const htcondor::Release& release : releases) variants.push_back({release.text()});
     for (const MacroVariation& variation : variations) {
-        kVariants.check(variants.size() * variation.values.size());
+        base::kVariants.check(variants.size() * variation.values.size());
         std::vector<BacktestVariant> combined;
         for (const BacktestVariant& variant : variants)
             for (const std::string& value : variation.values)
@@ -193,7 +194,8 @@ BacktestResult backtest(const BacktestRequest& request) {
                                request.pool.macros,
                                request.pool.releases.empty() ? "" : release.text(),
                                request.pool.allowedPaths,
-                               request.pool.useEnvironment};
+                               request.pool.useEnvironment,
+                               request.route};
     BacktestResult result{.release = release.text(),
                           .files = distinctFiles(request.files, inputs.files()),
                           .groupings = request.groupings,
@@ -229,8 +231,8 @@ BacktestResult mergeBacktests(std::vector<BacktestResult> parts, const BacktestR
     for (std::size_t at = 1; at < parts.size(); ++at) {
         BacktestResult& part = parts[at];
         if (part.fingerprint != whole.fingerprint || part.groupings != whole.groupings ||
-            part.policy.macros != whole.policy.macros || part.variants.size() != whole.variants.size() ||
-            part.oldPolicy.has_value() != whole.oldPolicy.has_value())
+            part.policy.macros != whole.policy.macros || part.policy.route != whole.policy.route ||
+            part.variants.size() != whole.variants.size() || part.oldPolicy.has_value() != whole.oldPolicy.has_value())
             throw base::InputError(
                 fmt::format("`{}` and `{}` are backtests of different policies, releases or groupings",
                             request.files.front(), request.files[at]));

@@ -18,10 +18,11 @@ inline constexpr std::string_view kMemoryLimitKnob = "CGROUP_MEMORY_LIMIT_POLICY
 
 struct BacktestRequest {
     PoolRequest pool;
-    std::vector<std::string> files;          ///< The records of jobs; `-` is standard input.
-    std::string submit;                      ///< Its policy replaces each job's own; may be empty.
-    std::vector<std::string> against;        ///< The old configuration, or old submit file; may be empty.
-    std::vector<std::string> groupings;      ///< Expressions to group the jobs by.
+    std::vector<std::string> files;      ///< The records of jobs; `-` is standard input.
+    std::string submit;                  ///< Its policy replaces each job's own; may be empty.
+    std::string route;                   ///< Each job is taken as this route of the job router leaves it; may be empty.
+    std::vector<std::string> against;    ///< The old configuration, or old submit file; may be empty.
+    std::vector<std::string> groupings;  ///< Expressions to group the jobs by.
     std::vector<MacroVariation> variations;  ///< Every combination is tried, on each of the pool's releases.
     std::vector<backtester::Threshold> thresholds;
     std::size_t threads = 1;
@@ -36,6 +37,7 @@ struct BacktestPolicy {
     std::string release;  ///< Empty for the default.
     std::vector<std::string> allowedPaths;
     bool useEnvironment = false;
+    std::string route;
 };
 
 struct BacktestFile {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/limits.h"
 #include "base/text.h"
 
 namespace holdcheck::commands {
@@ -49,7 +50,7 @@ bool addRangeOfValues(std::string_view text, std::vector<std::string>& values) {
         throw base::InputError(base::Diagnostic(fmt::format("`{}` is not a range of values", text))
                                    .help("write `1..5`, or `1.0..2.0:0.25` with a step; the lower end comes first"));
     const double steps = std::floor((*to - from) / *step + 1e-9);
-    if (!(steps < static_cast<double>(kVariants.value))) kVariants.refuse();
+    if (!(steps < static_cast<double>(base::kVariants.value))) base::kVariants.refuse();
     for (int at = 0; at <= static_cast<int>(steps); ++at)
         values.push_back(fmt::format("{:.{}f}", from + at * *step, decimals));
     return true;

@@ -4,11 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/limits.h"
-
 namespace holdcheck::commands {
-
-inline constexpr base::Limit kVariants{"variants", 100, "policies in one backtest, values and releases multiplied out"};
 
 /// A macro, and the values to try for it.
 struct MacroVariation {

@@ -396,8 +396,19 @@ AbstractOutcome bound(const Compiled& compiled, const AbstractAd& ads, const htc
 }
 
 AbstractOutcome boundRoughly(const Compiled& compiled, const AbstractAd& ads, const htcondor::Release& release) {
-    if (std::optional<Bounds> simple = boundSimply(compiled.program(), ads, release)) return {std::move(*simple)};
-    return analyse(compiled, ads, release, nullptr, false);
+    AbstractOutcome outcome;
+    if (boundSimply(compiled.program(), ads, release, outcome)) return outcome;
+    const std::optional<std::int64_t> turnsAfter = outcome.turnsAfter;
+    outcome = analyse(compiled, ads, release, nullptr, false);
+    outcome.turnsAfter = turnsAfter;
+    return outcome;
+}
+
+bool surelyMeetsNoError(const Compiled& compiled, const Ad& ad, const Context& context) {
+    AbstractOutcome outcome;
+    return context.target == nullptr &&
+           boundSimply(compiled.program(), {.ad = &ad, .now = {context.now, context.now}, .maps = context.maps},
+                       context.release, outcome);
 }
 
 }  // namespace holdcheck::evaluator

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -23,6 +24,8 @@ struct AbstractOutcome {
     bool mayMeetNaN = false;  ///< As Outcome::metNaN.
     bool mustMeetNaN = false;
     bool gaveUp = false;  ///< Past kAnalysisEffort; the bounds are then anything().
+    /// From boundRoughly(): a guess at the last second, from `now.low` on, before a comparison with the clock turns.
+    std::optional<std::int64_t> turnsAfter;
 };
 
 /// Told the bounds of each node that can be reached, narrowed by the guards in front of it. A node may be reported
@@ -36,5 +39,8 @@ AbstractOutcome bound(const Compiled& compiled, const AbstractAd& ads, const htc
 /// The same, learning nothing from guards such as the first half of `x > 0 && 1 / x < 2`. Twice as quick, and as tight
 /// wherever each guard comes out the same for all of `ads`.
 AbstractOutcome boundRoughly(const Compiled& compiled, const AbstractAd& ads, const htcondor::Release& release);
+
+/// True only if no part of this evaluation comes to an error, NaN or an infinity.
+bool surelyMeetsNoError(const Compiled& compiled, const Ad& ad, const Context& context);
 
 }  // namespace holdcheck::evaluator

@@ -29,7 +29,17 @@ void Ad::Names::add(std::string_view name) {
     if (this == &other) return *this;
     names_ = other.names_;
     attributes_.resize(other.attributes_.size());
-    for (Slot slot = 0, count = slotCount(); slot < count; ++slot) set(slot, other.attributes_[slot]);
+    const Attribute* from = other.attributes_.data();
+    for (Attribute& own : attributes_) {
+        const Attribute& given = *from++;
+        if (!given.present && !own.present) continue;
+        if (given.value.isNumber() && !own.expression) {
+            own.present = true;
+            own.value.becomeScalar(given.value.view());
+        } else {
+            set(static_cast<Slot>(&own - attributes_.data()), given);
+        }
+    }
     return *this;
 }
 

@@ -14,6 +14,8 @@ std::string_view nameOf(Type type) {
 }
 
 Value Value::ofString(std::string value) {
+    static const std::string empty;
+    if (value.empty()) return Value({.type = Type::String, .string = &empty});
     auto owner = std::make_shared<const std::string>(std::move(value));
     const View view{.type = Type::String, .string = owner.get()};
     return Value(view, std::move(owner));

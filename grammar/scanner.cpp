@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "grammar/parser.h"
+#include "grammar/whole_number.h"
 
 namespace holdcheck::grammar {
 namespace {
@@ -273,24 +274,11 @@ private:
     std::size_t at_ = 0;
 };
 
-/// Most numbers in an ad are like `120` or `120.0`, and std::from_chars takes three times as long over them.
-[[gnu::always_inline]] inline std::optional<Literal> smallWholeNumber(std::string_view text) {
-    constexpr std::size_t kMostExactDigits = 15;
-    const bool isReal = text.ends_with(".0");
-    if (isReal) text.remove_suffix(2);
-    if (text.size() > kMostExactDigits || (text.size() > 1 && text[0] == '0')) return std::nullopt;
-    std::int64_t number = 0;
-    for (const char c : text) {
-        if (!isDigit(c)) return std::nullopt;
-        number = 10 * number + (c - '0');
-    }
-    return isReal ? Literal(static_cast<double>(number)) : Literal(number);
-}
-
 std::optional<Literal> plainNumber(std::string_view text) {
     const std::string_view digits = text.substr(text[0] == '-' ? 1 : 0);
     if (digits.empty() || !isDigit(digits[0])) return std::nullopt;
-    if (std::optional<Literal> quick = smallWholeNumber(text)) return quick;
+    if (const WholeNumber quick = readWholeNumber(text); quick.isValid)
+        return quick.isReal ? Literal(static_cast<double>(quick.value)) : Literal(quick.value);
     const char* const end = text.data() + text.size();
     std::int64_t integer = 0;
     if (const auto read = std::from_chars(text.data(), end, integer); read.ptr == end) {

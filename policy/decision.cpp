@@ -108,8 +108,8 @@ Readings readCondition(Role role, const evaluator::Bounds& bounds) {
     const auto& reals = bounds.reals;
     const bool mayBeTrue = bounds.isTrue || bounds.nan || (integers && (integers->low != 0 || integers->high != 0)) ||
                            (reals && (isTrueFor(role, reals->low) || isTrueFor(role, reals->high)));
-    const bool mayBeFalse = bounds.isFalse || bounds.contains(Value::ofInteger(0)) ||
-                            bounds.contains(Value::ofReal(0.0)) || bounds.contains(Value::ofReal(-0.0)) ||
+    const bool mayBeFalse = bounds.isFalse || (integers && bounds.contains(Value::ofInteger(0))) ||
+                            (reals && (bounds.contains(Value::ofReal(0.0)) || bounds.contains(Value::ofReal(-0.0)))) ||
                             (reals && cutsToInteger(role) && reals->low < 1 && reals->high > -1);
     const bool inverts = firesWhenFalse(role);
     return {.quiet = inverts ? mayBeTrue : mayBeFalse,
@@ -160,7 +160,7 @@ std::optional<Firing> decide(const Rules& rules, const Check& check, EvaluationL
     return std::nullopt;
 }
 
-Reason reasonFor(const Firing& firing, const Check& check) {
+Reason reasonFor(const Firing& firing, const Check& check, bool inWords) {
     const Rule& rule = *firing.rule;
     if (firing.notANumber) return {hold_code::kJobPolicyUndefined, 0, rule.description + " evaluated to UNDEFINED"};
     if (rule.role == Role::JobDuration || rule.role == Role::ExecuteDuration) {
@@ -171,9 +171,10 @@ Reason reasonFor(const Firing& firing, const Check& check) {
                             limitText(limit, check.context.release))};
     }
     const JobRuleInfo& info = jobRuleInfo(rule.role);
+    const auto subcode = static_cast<int>(wholeNumber(customPart(rule.subcode, info.subcode, rule, check)).value_or(0));
+    if (!inWords) return {codeOf(rule), subcode};
     const Value text = customPart(rule.reason, info.reason, rule, check);
-    const Value subcode = customPart(rule.subcode, info.subcode, rule, check);
-    return {codeOf(rule), static_cast<int>(wholeNumber(subcode).value_or(0)),
+    return {codeOf(rule), subcode,
             text.isString() && !text.string().empty()
                 ? text.string()
                 : rule.description + (firesWhenFalse(rule.role) ? " evaluated to FALSE" : " evaluated to TRUE")};

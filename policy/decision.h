@@ -77,6 +77,7 @@ struct Reason {
     std::string text;
 };
 
-Reason reasonFor(const Firing& firing, const Check& check);
+/// Without `inWords`, the text may be left empty.
+Reason reasonFor(const Firing& firing, const Check& check, bool inWords = true);
 
 }  // namespace holdcheck::policy

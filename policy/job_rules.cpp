@@ -45,10 +45,16 @@ bool releaseEvaluates(Role role, const htcondor::Release& release) {
 }
 
 bool isPolicySlot(evaluator::Slot slot) {
-    const auto attr = static_cast<Attr>(slot);
-    return std::ranges::any_of(kJobRules, [&](const JobRuleInfo& info) {
-        return info.condition == attr || info.reason == attr || info.subcode == attr;
-    });
+    static constexpr auto kIsPolicy = [] {
+        std::array<bool, slotOf(Attr::Count)> isPolicy{};
+        for (const JobRuleInfo& info : kJobRules) {
+            for (const Attr attr :
+                 {info.condition, info.reason.value_or(info.condition), info.subcode.value_or(info.condition)})
+                isPolicy[slotOf(attr)] = true;
+        }
+        return isPolicy;
+    }();
+    return slot < kIsPolicy.size() && kIsPolicy[slot];
 }
 
 RulePtr makeJobRule(const JobRuleInfo& info, const evaluator::Ad& ad, const htcondor::Release& release) {

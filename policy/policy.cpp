@@ -168,6 +168,7 @@ void Policy::take(const readers::Trace& trace, base::Assumptions& assumptions, S
         jobRules_.clear();
         compiledRecorded_.clear();
         recordedLiterals_.clear();
+        std::ranges::fill(slotsOfRecorded_, std::nullopt);
     }
     for (const readers::Attempt& attempt : trace.attempts) {
         for (const readers::Series& series : attempt.series) prototype_.slot(series.attribute);
@@ -206,23 +207,30 @@ void Policy::admit(std::int64_t date, base::Assumptions& assumptions, Submission
 }
 
 void Policy::takeRecordedAttributes(const evaluator::Ad& recorded) {
-    constexpr std::size_t kUsuallyTaken = 12;
-    std::vector<std::pair<Slot, evaluator::Ad::Attribute>> taken;
-    taken.reserve(kUsuallyTaken);
-    for (Slot from = 0; from < recorded.slotCount(); ++from) {
-        if (!recorded.at(from).present) continue;
-        evaluator::Ad::Attribute attribute = recorded.at(from);
-        const Slot slot = prototype_.slot(recorded.name(from));
+    if (!recorded.sharesSlotsWith(recordedLayout_)) {
+        recordedLayout_ = recorded.emptied();
+        slotsOfRecorded_.assign(recorded.slotCount(), std::nullopt);
+    }
+    struct Taken {
+        Slot slot;
+        const evaluator::Ad::Attribute* attribute;
+        const evaluator::CompiledPtr* compiled;  ///< Null for a value.
+    };
+    std::vector<Taken> taken;
+    taken.reserve(recorded.slotCount());
+    for (Slot from = 0, count = recorded.slotCount(); from < count; ++from) {
+        const evaluator::Ad::Attribute& attribute = recorded.at(from);
+        if (!attribute.present) continue;
+        std::optional<Slot>& known = slotsOfRecorded_[from];
+        if (!known) known = prototype_.slot(recorded.name(from));
+        const Slot slot = *known;
         if (slot < isStated_.size() && isStated_[slot] != 0) continue;
-        if (slot < slotOf(Attr::Count) && isPolicySlot(slot)) {
-            if (recordedPolicy_ == RecordedPolicy::Ignore) continue;
-            if (!attribute.expression) attribute.expression = recordedLiteral(attribute.value);
-        }
-        if (attribute.expression) {
-            const evaluator::CompiledPtr& compiled = compileRecorded(attribute.expression);
-            attribute = {true, {}, compiled->expression(), compiled};
-        }
-        taken.emplace_back(slot, std::move(attribute));
+        const bool isPolicy = slot < slotOf(Attr::Count) && isPolicySlot(slot);
+        if (isPolicy && recordedPolicy_ == RecordedPolicy::Ignore) continue;
+        taken.push_back({slot, &attribute,
+                         attribute.expression ? &compileRecorded(attribute.expression)
+                         : isPolicy           ? &compileRecorded(recordedLiteral(attribute.value))
+                                              : nullptr});
     }
     if (submitted_.sharesSlotsWith(prototype_)) {
         for (const Slot slot : recordedSlots_) submitted_.set(slot, prototype_.at(slot));
@@ -232,8 +240,8 @@ void Policy::takeRecordedAttributes(const evaluator::Ad& recorded) {
     }
     recordedSlots_.clear();
     edits_.clear();
-    for (const auto& [slot, attribute] : taken) {
-        submitted_.set(slot, attribute);
+    for (const auto& [slot, attribute, compiled] : taken) {
+        compiled != nullptr ? submitted_.set(slot, *compiled) : submitted_.set(slot, *attribute);
         recordedSlots_.push_back(slot);
     }
 }
@@ -265,15 +273,22 @@ void Policy::gatherRules() {
         std::ranges::copy_if(systemScheddRules_, std::back_inserter(scheddRules_), hasRole);
         std::ranges::copy_if(systemShadowRules_, std::back_inserter(shadowRules_), hasRole);
     }
-    isRead_.assign(submitted_.slotCount(), 0);
-    for (const Rules* rules : {&scheddRules_, &shadowRules_}) {
-        for (const RulePtr& rule : *rules) markSlotsRead(*rule->condition, submitted_, isRead_);
+    markRead(scheddRules_, shadowRules_, true, isRead_);
+}
+
+void Policy::markRead(const Rules& ofSchedd, const Rules& ofShadow, bool withMachine, std::vector<char>& isRead) const {
+    isRead.assign(submitted_.slotCount(), 0);
+    for (const RulePtr& rule : ofSchedd) markSlotsRead(*rule->condition, submitted_, isRead);
+    if (ofShadow != ofSchedd) {
+        for (const RulePtr& rule : ofShadow) markSlotsRead(*rule->condition, submitted_, isRead);
     }
-    for (const Slot slot : machine_.jobSlotsRead) {
-        const evaluator::CompiledPtr& formula = submitted_.at(slot).compiled;
-        if (std::exchange(isRead_[slot], 1) == 0 && formula) markSlotsRead(*formula, submitted_, isRead_);
+    if (withMachine) {
+        for (const Slot slot : machine_.jobSlotsRead) {
+            const evaluator::CompiledPtr& formula = submitted_.at(slot).compiled;
+            if (std::exchange(isRead[slot], 1) == 0 && formula) markSlotsRead(*formula, submitted_, isRead);
+        }
     }
-    if (reads(slotOf(Attr::MemoryUsage))) markSlotsRead(*memoryUsage_, submitted_, isRead_);
+    if (isRead[slotOf(Attr::MemoryUsage)] != 0) markSlotsRead(*memoryUsage_, submitted_, isRead);
 }
 
 Rules Policy::allRules() const {

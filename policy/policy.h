@@ -83,6 +83,10 @@ public:
     /// Whether any rule's condition, or the machine's policy, can depend on the attribute.
     bool reads(evaluator::Slot slot) const { return slot < isRead_.size() && isRead_[slot] != 0; }
 
+    /// The same for all slots.
+    const std::vector<char>& slotsRead() const { return isRead_; }
+    /// What slotsRead() would be with other rules, and perhaps without the machine's policy.
+    void markRead(const Rules& ofSchedd, const Rules& ofShadow, bool withMachine, std::vector<char>& isRead) const;
     /// Whether the user or a transform set it, so that no record overrides it.
     bool isStated(evaluator::Slot slot) const;
 
@@ -124,6 +128,9 @@ private:
     std::unordered_map<const grammar::Expression*, evaluator::CompiledPtr> compiledRecorded_;
     std::unordered_map<std::string, grammar::ExpressionPtr> recordedLiterals_;
     std::map<std::pair<const evaluator::Compiled*, Role>, RulePtr> jobRules_;
+    // They share their names too.
+    evaluator::Ad recordedLayout_;
+    std::vector<std::optional<evaluator::Slot>> slotsOfRecorded_;
 
     evaluator::Ad submitted_;
     // Where `submitted_` differs from `prototype_`.

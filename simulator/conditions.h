@@ -16,6 +16,8 @@ namespace holdcheck::simulator {
 
 using base::Seconds;
 
+struct LivePolicy;
+
 inline constexpr Seconds kNever = std::numeric_limits<Seconds>::max();
 inline constexpr Seconds kDefaultStartDelay = 2;
 
@@ -44,9 +46,11 @@ struct Conditions {
     /// The cheapest run: events and verdicts, but no hazards, moments, notes or final ad.
     bool outcomeOnly = false;
     Stepping stepping = Stepping::Skipping;
+    /// What is left of the policy for this job, which the simulator has adopted. The run's events are the same, but for
+    /// the texts of their reasons. Only with `outcomeOnly`, on the usual machine, and without faults or a stop delay.
+    const LivePolicy* live = nullptr;
     /// Attempts like the trace's own, but with the most that the job can have used at each time, where the trace has
-    /// the least. The run then ends as Unknown, with `dependsOnUsage`, unless bounds prove it the same for all in
-    /// between.
+    /// the least. The run then has `dependsOnUsage`, unless bounds prove it the same for all in between.
     const std::vector<readers::Attempt>* mostUsage = nullptr;
     /// All is as in the last run that had `mostUsage`, but for the usage, which lies within its bounds. What that run
     /// proved then still holds.

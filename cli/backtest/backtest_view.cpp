@@ -56,6 +56,7 @@ std::string exampleCaption(std::string_view lead, backtester::Fate fate) {
 /// Each has a space in front.
 std::string policyFlags(const commands::BacktestPolicy& policy) {
     std::string flags = policy.submit.empty() ? "" : ' ' + shellWord(policy.submit);
+    if (!policy.route.empty()) flags += " --route " + shellWord(policy.route);
     if (!policy.release.empty()) flags += " --htcondor " + policy.release;
     for (const std::string& path : policy.configPaths) flags += " --config " + shellWord(path);
     for (const std::string& path : policy.allowedPaths) flags += " --allow-path " + shellWord(path);
@@ -111,6 +112,7 @@ std::string describePolicy(const commands::BacktestPolicy& policy) {
     if (!policy.submit.empty()) parts.insert(parts.begin(), policy.submit);
     for (const auto& [name, value] : policy.macros)
         if (name != commands::kMemoryLimitKnob || value != "none") parts.push_back(fmt::format("{}={}", name, value));
+    if (!policy.route.empty()) parts.push_back("the route " + policy.route);
     return parts.empty() ? "the jobs' own" : base::listed(parts);
 }
 

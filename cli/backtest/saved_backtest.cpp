@@ -51,7 +51,8 @@ Json savePolicy(const commands::BacktestPolicy& policy) {
     for (const auto& [name, value] : policy.macros) macros.push_back(Json::array({name, value}));
     return {
         {"submit", policy.submit},    {"config", policy.configPaths},         {"macros", macros},
-        {"htcondor", policy.release}, {"allowed_paths", policy.allowedPaths}, {"environment", policy.useEnvironment}};
+        {"htcondor", policy.release}, {"allowed_paths", policy.allowedPaths}, {"environment", policy.useEnvironment},
+        {"route", policy.route}};
 }
 
 commands::Assignments loadAssignments(const Json& json) {
@@ -61,8 +62,9 @@ commands::Assignments loadAssignments(const Json& json) {
 }
 
 commands::BacktestPolicy loadPolicy(const Json& json) {
-    return {json.at("submit"),   json.at("config"),        loadAssignments(json.at("macros")),
-            json.at("htcondor"), json.at("allowed_paths"), json.at("environment")};
+    return {json.at("submit"),      json.at("config"),        loadAssignments(json.at("macros")),
+            json.at("htcondor"),    json.at("allowed_paths"), json.at("environment"),
+            json.value("route", "")};
 }
 
 /// Throws as a missing key does.

@@ -53,7 +53,7 @@ std::vector<commands::MacroVariation> variationsOf(const Arguments& arguments) {
 
 BacktestResult mergeSaved(const Arguments& arguments, const commands::BacktestRequest& request,
                           const base::Files& files) {
-    for (const char* option : {"--config", "-D", "--submit", "--against", "--by", "--vary", "--htcondor"})
+    for (const char* option : {"--config", "-D", "--submit", "--route", "--against", "--by", "--vary", "--htcondor"})
         if (arguments.has(option))
             throw InputError(
                 fmt::format("saved results can only be merged; give `{}` to the backtests that make them", option));
@@ -71,6 +71,7 @@ int runBacktest(const Arguments& arguments, Console& console) {
         .pool = poolRequestOf(arguments, console),
         .files = arguments.values("HISTORY"),
         .submit = arguments.value("--submit"),
+        .route = arguments.value("--route"),
         .against = arguments.values("--against"),
         .groupings = arguments.values("--by"),
         .variations = variationsOf(arguments),
@@ -101,6 +102,7 @@ Command backtestCommand() {
                  .repeatable = true,
                  .required = true},
                 {.name = "--submit", .value = "FILE", .help = "A submit file whose policy replaces each job's own"},
+                {.name = "--route", .value = "NAME", .help = "Take each job as this route of the job router leaves it"},
                 {.name = "--against",
                  .value = "PATH",
                  .help = "The old configuration, or old submit file, to compare with; repeatable",

@@ -83,7 +83,11 @@ NumberSpan calculateIntervals(Op op, const NumberSpan& left, const NumberSpan& r
 
 class SimpleAnalysis {
 public:
-    SimpleAnalysis(const AbstractAd& ads, const htcondor::Release& release) : ads_(ads), release_(release) {}
+    SimpleAnalysis(const AbstractAd& ads, const htcondor::Release& release) : ads_(ads), release_(release) {
+        for (const auto& [slot, bounds] : ads.assumed) mayBeAssumed_ |= bitOf(slot);
+    }
+
+    std::optional<std::int64_t> turnsAfter() const { return turnsAfter_; }
 
     NumberSpan visitProgram(const Program& program) {
         constexpr std::size_t kMostSteps = 100'000;
@@ -100,8 +104,16 @@ public:
 private:
     [[gnu::always_inline]] NumberSpan visit(const Instruction& instruction) {
         if (instruction.folded) return intervalOfValue(instruction.constant.view());
-        return instruction.code == Code::Attribute ? read(instruction.slot, ads_.unknownTarget) : compute(instruction);
+        if (instruction.code == Code::Binary) return visitBinary(instruction);
+        if (instruction.code != Code::Attribute) return compute(instruction);
+        if (const Slot slot = instruction.slot; (mayBeAssumed_ & bitOf(slot)) == 0 && slot < slotCount_) {
+            if (const View value = ads_.ad->at(slot).value.view(); value.type == Type::Integer)
+                return NumberSpan::of(value);
+        }
+        return read(instruction.slot, ads_.unknownTarget);
     }
+
+    static std::uint64_t bitOf(Slot slot) { return std::uint64_t{1} << slot % 64; }
 
     NumberSpan compute(const Instruction& instruction) {
         switch (instruction.code) {
@@ -112,7 +124,6 @@ private:
             [[fallthrough]];
         case Code::Clock: return {View::ofInteger(ads_.now.low), View::ofInteger(ads_.now.high)};
         case Code::Unary: return visitUnary(instruction);
-        case Code::Binary: return visitBinary(instruction);
         case Code::Chain: return visitChain(instruction);
         case Code::Elvis: return visitElvis(instruction);
         case Code::Conditional: return visitConditional(instruction);
@@ -123,14 +134,16 @@ private:
         }
     }
 
-    bool isInAd(Slot slot) const { return slot < ads_.ad->slotCount() && ads_.ad->at(slot).present; }
+    bool isInAd(Slot slot) const { return slot < slotCount_ && ads_.ad->at(slot).present; }
     bool isDefined(Slot slot) const {
         return isInAd(slot) || std::ranges::count(ads_.assumed, slot, &std::pair<Slot, Bounds>::first) > 0;
     }
 
     NumberSpan read(Slot slot, bool mayBeTargets) {
-        for (const auto& [assumed, bounds] : ads_.assumed)
-            if (assumed == slot) return intervalOfBounds(bounds);
+        if ((mayBeAssumed_ & bitOf(slot)) != 0) {
+            for (const auto& [assumed, bounds] : ads_.assumed)
+                if (assumed == slot) return intervalOfBounds(bounds);
+        }
         if (!isInAd(slot)) return mayBeTargets ? NumberSpan::unsure() : NumberSpan::of(View::undefined());
         const Ad::Attribute& attribute = ads_.ad->at(slot);
         if (!attribute.expression) return intervalOfValue(attribute.value.view());
@@ -144,29 +157,60 @@ private:
                                          : NumberSpan::unsure();
     }
 
-    NumberSpan visitBinary(const Instruction& instruction) {
+    [[gnu::noinline]] NumberSpan visitBinary(const Instruction& instruction) {
         const Op op = instruction.op;
         const NumberSpan left = visit(instruction.operand(0));
         if (left.isUnsure()) return left;
         const NumberSpan right = visit(instruction.operand(1));
         if (right.isUnsure()) return right;
+        const bool areIntegers = left.low.type == Type::Integer && right.low.type == Type::Integer;
+        if (areIntegers && isAnyComparison(op))
+            return noted(instruction, left, right,
+                         compareIntervals<std::int64_t>(op, {left.low.integer, left.high.integer},
+                                                        {right.low.integer, right.high.integer}));
+        if (isIdentity(op) && left.low.type != right.low.type) return NumberSpan::of(View::ofBoolean(op == Op::IsNot));
         // Only the type of a number counts beside what is none.
-        if (!left.low.isNumber() || !right.low.isNumber() || (isIdentity(op) && left.low.type != right.low.type) ||
-            (left.isOneValue() && right.isOneValue()))
+        if (!left.low.isNumber() || !right.low.isNumber() || (left.isOneValue() && right.isOneValue()))
             return intervalOfValue(applyBinary(op, left.low, right.low));
         if (isArithmetic(op)) return calculateIntervals(op, left, right);
         if (!isAnyComparison(op)) return NumberSpan::unsure();
-        if (left.low.type == Type::Real || right.low.type == Type::Real)
-            return compareIntervals<double>(op, {left.low.number(), left.high.number()},
-                                            {right.low.number(), right.high.number()});
-        return compareIntervals<std::int64_t>(op, {left.low.integer, left.high.integer},
-                                              {right.low.integer, right.high.integer});
+        // Booleans are exact as doubles, and so is an integer wherever it could equal one.
+        return noted(instruction, left, right,
+                     compareIntervals<double>(op, {left.low.number(), left.high.number()},
+                                              {right.low.number(), right.high.number()}));
     }
 
-    NumberSpan visitChain(const Instruction& chain) {
+    NumberSpan noted(const Instruction& comparison, const NumberSpan& left, const NumberSpan& right,
+                     const NumberSpan& truths) {
+        if (truths.low.integer != truths.high.integer)
+            noteTurn(comparison, {left.low.number() - right.high.number(), left.high.number() - right.low.number()});
+        return truths;
+    }
+
+    /// By how much a sum of dates and times changes each second, if it is one.
+    int slopeOf(const Instruction& part) {
+        if (part.code == Code::Clock || part.code == Code::CurrentTime) return 1;
+        if (part.code == Code::Attribute) return read(part.slot, false).isOneValue() ? 0 : 1;
+        if (part.code != Code::Binary || (part.op != Op::Add && part.op != Op::Subtract)) return 0;
+        return slopeOf(part.operand(0)) + (part.op == Op::Add ? 1 : -1) * slopeOf(part.operand(1));
+    }
+
+    /// `difference` is the left side less the right.
+    [[gnu::noinline]] void noteTurn(const Instruction& comparison, Range<double> difference) {
+        if (difference.high - difference.low != static_cast<double>(ads_.now.high - ads_.now.low)) return;
+        const int slope = slopeOf(comparison.operand(0)) - slopeOf(comparison.operand(1));
+        if (slope != 1 && slope != -1) return;
+        const double untilEqual = slope > 0 ? -difference.low : difference.high;
+        const bool turnsWhenEqual = compare(comparison.op, 0, 0) != compare(comparison.op, -slope, 0);
+        const auto last = static_cast<std::int64_t>(turnsWhenEqual ? std::ceil(untilEqual) - 1 : untilEqual);
+        turnsAfter_ = std::min(turnsAfter_.value_or(last), last);
+    }
+
+    [[gnu::noinline]] NumberSpan visitChain(const Instruction& chain) {
         const bool isAnd = chain.op == Op::And;
         bool mayBeDecided = false;
         bool isUndefined = false;
+        const std::optional<std::int64_t> turnsAfter = turnsAfter_;
         for (const Instruction& operand : chain.operands()) {
             const NumberSpan value = visit(operand);
             if (value.low.type == Type::Undefined) {
@@ -174,7 +218,10 @@ private:
                 continue;
             }
             if (!value.low.isNumber()) return NumberSpan::unsure();
-            if (isAnd ? value.isZero() : !value.holdsZero()) return NumberSpan::of(View::ofBoolean(!isAnd));
+            if (isAnd ? value.isZero() : !value.holdsZero()) {
+                turnsAfter_ = turnsAfter;
+                return NumberSpan::of(View::ofBoolean(!isAnd));
+            }
             mayBeDecided |= isAnd ? value.holdsZero() : !value.isZero();
         }
         if (isUndefined) return mayBeDecided ? NumberSpan::unsure() : NumberSpan::of(View::undefined());
@@ -202,7 +249,7 @@ private:
                 one.high.integer > other.high.integer ? one.high : other.high};
     }
 
-    NumberSpan visitCall(const Instruction& call) {
+    [[gnu::noinline]] NumberSpan visitCall(const Instruction& call) {
         constexpr std::size_t kMostArguments = 4;
         const Builtin& builtin = *call.builtin;
         const bool asksType = builtin.name == "isUndefined" || builtin.name == "isDefined";
@@ -235,6 +282,9 @@ private:
 
     const AbstractAd& ads_;
     const htcondor::Release& release_;
+    Slot slotCount_ = ads_.ad->slotCount();
+    std::uint64_t mayBeAssumed_ = 0;
+    std::optional<std::int64_t> turnsAfter_;
     Budget budget_;
     std::vector<Value> strings_;  ///< Those that functions gave.
     std::size_t steps_ = 0;
@@ -243,17 +293,21 @@ private:
 
 }  // namespace
 
-std::optional<Bounds> boundSimply(const Program& program, const AbstractAd& ads, const htcondor::Release& release) {
+bool boundSimply(const Program& program, const AbstractAd& ads, const htcondor::Release& release,
+                 AbstractOutcome& outcome) {
     try {
         SimpleAnalysis analysis(ads, release);
         const auto [low, high] = analysis.visitProgram(program);
-        if (low.type == Type::Boolean) return Bounds{.isFalse = low.integer == 0, .isTrue = high.integer != 0};
-        if (low.type == Type::Integer) return Bounds::ofIntegers(low.integer, high.integer);
-        if (low.type == Type::Undefined) return Bounds{.undefined = true};
+        outcome.turnsAfter = analysis.turnsAfter();
+        Bounds& bounds = outcome.bounds;
+        bounds.isFalse = low.type == Type::Boolean && low.integer == 0;
+        bounds.isTrue = low.type == Type::Boolean && high.integer != 0;
+        bounds.undefined = low.type == Type::Undefined;
+        if (low.type == Type::Integer) bounds.integers = {low.integer, high.integer};
+        return low.type == Type::Boolean || low.type == Type::Integer || low.type == Type::Undefined;
     } catch (const base::LimitError&) {
-        return std::nullopt;
+        return false;
     }
-    return std::nullopt;
 }
 
 }  // namespace holdcheck::evaluator

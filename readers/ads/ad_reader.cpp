@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <bitset>
 #include <unordered_map>
 
 #include "base/limits.h"
 #include "grammar/template_parser.h"
+#include "grammar/whole_number.h"
 #include "readers/ads/syntaxes.h"
 
 namespace holdcheck::readers {
@@ -91,8 +93,8 @@ private:
     static std::size_t fingerprint(std::string_view name) {
         if (name.empty()) return 0;
         const auto letter = [&](std::size_t at) { return static_cast<std::size_t>(name[at] & 0x1f); };
-        return (letter(0) << 10 | letter(name.size() / 2) << 5 | letter(name.size() - 1)) ^
-               (name.size() * 1237 % kFingerprints);
+        return ((letter(0) << 10 | letter(name.size() / 2) << 5 | letter(name.size() - 1)) ^ name.size() * 1237) %
+               kFingerprints;
     }
 
     Slot slotOf(std::string_view name) {
@@ -140,13 +142,19 @@ private:
     }
 
     void indexFields() {
-        fieldOfSlot_.resize(ad_.slotCount());
+        const Slot count = ad_.slotCount();
+        fieldOfSlot_.resize(count);
         for (const AdField& field : raw_.fields) {
-            if (!mayHaveSlot_[fingerprint(field.name)]) continue;
-            if (const std::optional<Slot> slot = ad_.findSlot(field.name)) {
-                fieldOfSlot_[*slot].field = &field;
-                fieldOfSlot_[*slot].presentIn = record_;
+            const std::size_t print = fingerprint(field.name);
+            if (!mayHaveSlot_[print]) continue;
+            Slot& slot = lastSlotOfPrint_[(print ^ print >> 7) % lastSlotOfPrint_.size()];
+            if (slot >= count || !base::sameName(ad_.name(slot), field.name)) {
+                const std::optional<Slot> found = ad_.findSlot(field.name);
+                if (!found) continue;
+                slot = *found;
             }
+            fieldOfSlot_[slot].field = &field;
+            fieldOfSlot_[slot].presentIn = record_;
         }
         isIndexStale_ = false;
     }
@@ -154,11 +162,20 @@ private:
     /// Gives the expression, if the field is one.
     const CachedExpression* decodeField(Slot slot, const AdField& field) {
         decoded_.push_back(slot);
-        base::kLineSize.check(field.text.size());
+        if (field.text.size() > base::kLineSize.value) base::kLineSize.refuse();
         if (field.form == AdField::Form::String) {
             ad_.set(slot, Value::ofString(std::string(field.text)));
             return nullptr;
         }
+        if (const grammar::WholeNumber number = grammar::readWholeNumber(field.text); number.isValid) {
+            ad_.setScalar(slot, number.isReal ? evaluator::View::ofReal(static_cast<double>(number.value))
+                                              : evaluator::View::ofInteger(number.value));
+            return nullptr;
+        }
+        return decodeExpression(slot, field);
+    }
+
+    [[gnu::noinline]] const CachedExpression* decodeExpression(Slot slot, const AdField& field) {
         const std::string_view text = base::trim(field.text);
         const auto syntax = field.form == AdField::Form::NewExpression ? grammar::Syntax::New : grammar::Syntax::Old;
         if (std::optional<grammar::Literal> literal = grammar::readPlainLiteral(text, syntax)) {
@@ -216,6 +233,7 @@ private:
     Slot firstExtraSlot_ = 0;
     std::vector<Slot> wanted_;
     std::bitset<kFingerprints> mayHaveSlot_;
+    std::array<Slot, 1024> lastSlotOfPrint_{};  ///< A guess, which saves hashing the name.
     std::unordered_map<std::string, CachedExpression> cache_;
     std::size_t cachedBytes_ = 0;
 

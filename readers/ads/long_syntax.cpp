@@ -1,6 +1,9 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "base/text.h"
 #include "readers/ads/syntaxes.h"
@@ -9,27 +12,25 @@
 namespace holdcheck::readers {
 namespace {
 
-/// The top bit of each byte that isNameCharacter() refuses.
-std::uint64_t bytesOutsideName(std::uint64_t bytes) {
-    constexpr std::uint64_t kEach = 0x0101010101010101;
-    const auto within = [](std::uint64_t ascii, std::uint64_t low, std::uint64_t high) {
-        return (ascii + (0x80 - low) * kEach) & ~(ascii + (0x7F - high) * kEach);
-    };
-    const std::uint64_t ascii = bytes & 0x7F * kEach;
-    const std::uint64_t inside =
-        within(ascii | 0x20 * kEach, 'a', 'z') | within(ascii, '0', '9') | within(ascii, '_', '_');
-    return (bytes | ~inside) & 0x80 * kEach;
-}
-
-/// Every line of a history goes through this, so it takes eight bytes at a time.
-std::size_t lengthOfName(std::string_view line) {
+/// Every line of a history goes through this, so it takes sixteen bytes at a time where the processor can.
+[[gnu::always_inline]] inline std::size_t lengthOfName(std::string_view line) {
     std::size_t at = 0;
-    for (std::uint64_t bytes = 0; std::endian::native == std::endian::little && at + sizeof bytes <= line.size();
-         at += sizeof bytes) {
+#ifdef __SSE2__
+    // NOLINTBEGIN(portability-simd-intrinsics)
+    const auto within = [](__m128i bytes, char low, char high) {
+        return _mm_and_si128(_mm_cmpgt_epi8(bytes, _mm_set1_epi8(static_cast<char>(low - 1))),
+                             _mm_cmplt_epi8(bytes, _mm_set1_epi8(static_cast<char>(high + 1))));
+    };
+    for (__m128i bytes; at + sizeof bytes <= line.size(); at += sizeof bytes) {
         std::memcpy(&bytes, line.data() + at, sizeof bytes);
-        if (const std::uint64_t outside = bytesOutsideName(bytes))
-            return at + static_cast<std::size_t>(std::countr_zero(outside)) / 8;
+        const __m128i inside = _mm_or_si128(
+            _mm_or_si128(within(_mm_or_si128(bytes, _mm_set1_epi8(0x20)), 'a', 'z'), within(bytes, '0', '9')),
+            _mm_cmpeq_epi8(bytes, _mm_set1_epi8('_')));
+        const auto length = static_cast<std::size_t>(std::countr_one(static_cast<unsigned>(_mm_movemask_epi8(inside))));
+        if (length < sizeof bytes) return at + length;
     }
+    // NOLINTEND(portability-simd-intrinsics)
+#endif
     while (at < line.size() && base::isNameCharacter(line[at])) ++at;
     return at;
 }
@@ -58,28 +59,47 @@ bool isRemarkLine(std::string_view line) {
     return line.starts_with('#') || line.starts_with("--") || line.starts_with("$ ");
 }
 
+/// Takes the lines that are as HTCondor itself writes them, which need no closer look until their value is wanted.
+/// Gives the end of the last; null if there is none.
+const char* takePlainLines(std::string_view& text, std::vector<AdField>& fields) {
+    const char* const end = text.data() + text.size();
+    const char* lineEnd = nullptr;
+    const char* at = text.data();
+    while (at != end) {
+        const std::size_t name = lengthOfName({at, end});
+        if (name == 0 || !std::string_view(at + name, end).starts_with(" = ")) break;
+        const char* const value = at + name + 3;
+        const void* const lineBreak = std::memchr(value, '\n', static_cast<std::size_t>(end - value));
+        lineEnd = lineBreak != nullptr ? static_cast<const char*>(lineBreak) : end;
+        // Filling the field in place is several times faster than copying one in.
+        AdField& field = fields.emplace_back();
+        field.name = {at, name};
+        field.text = {value, lineEnd};
+        at = lineBreak != nullptr ? lineEnd + 1 : end;
+    }
+    text = {at, end};
+    return lineEnd;
+}
+
 bool takeLongAd(std::string_view& text, const AdFile&, RawAd& ad) {
     const char* begin = nullptr;
     while (!text.empty()) {
-        // What HTCondor itself writes needs no closer look until the value is wanted.
-        const std::size_t name = lengthOfName(text);
+        const char* const first = text.data();
+        if (const char* const last = takePlainLines(text, ad.fields)) {
+            if (begin == nullptr) begin = first;
+            ad.text = {begin, last};
+            continue;
+        }
         const std::string_view line = takeLongLine(text);
-        const bool isPlain =
-            name > 0 && line.size() >= name + 3 && line[name] == ' ' && line[name + 1] == '=' && line[name + 2] == ' ';
-        if (!isPlain && endsLongAd(line)) {
+        if (endsLongAd(line)) {
             if (begin == nullptr) continue;
             if (isBannerLine(line)) ad.banner = base::trim(line);
             break;
         }
-        if (!isPlain && isRemarkLine(line)) continue;
+        if (isRemarkLine(line)) continue;
         if (begin == nullptr) begin = line.data();
         ad.text = {begin, line.data() + line.size()};
-        if (isPlain) {
-            // Filling the field in place is several times faster than copying one in.
-            AdField& field = ad.fields.emplace_back();
-            field.name = {line.data(), name};
-            field.text = {line.data() + name + 3, line.size() - name - 3};
-        } else if (const std::optional<AdField> field = splitAssignment(line)) {
+        if (const std::optional<AdField> field = splitAssignment(line)) {
             ad.fields.push_back(*field);
         } else {
             ad.markDamaged("this line is not `Name = value`", static_cast<std::size_t>(line.data() - begin));

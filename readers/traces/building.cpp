@@ -105,7 +105,9 @@ bool isWantedJob(std::string_view job, std::string_view wanted) {
 std::optional<double> numberIn(const evaluator::Ad& ad, std::string_view attribute) {
     const evaluator::Ad::Attribute* found = ad.find(attribute);
     if (found == nullptr) return std::nullopt;
-    const evaluator::Value value = found->expression ? evaluator::evaluate(found->expression, ad, {}) : found->value;
+    // Only a number is looked at, and that owns nothing.
+    const evaluator::View value =
+        found->expression ? evaluator::evaluate(found->expression, ad, {}).view() : found->value.view();
     return value.isNumber() && value.number() >= 0 && value.number() <= 0x1p53 ? std::optional(value.number())
                                                                                : std::nullopt;
 }
@@ -153,6 +155,7 @@ Series& seriesOf(Attempt& attempt, std::string_view attribute) {
 
 void addCpuSample(Attempt& attempt, std::string_view attribute, Seconds time, double seconds) {
     Series& series = seriesOf(attempt, attribute);
+    if (series.samples.empty()) series.samples.reserve(3);  // A backtest adds one more.
     if (series.samples.empty()) addSample(series, 0, evaluator::Value::ofReal(0));
     if (seconds >= series.samples.back().value.number()) addSample(series, time, evaluator::Value::ofReal(seconds));
 }

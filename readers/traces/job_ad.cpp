@@ -237,7 +237,7 @@ std::optional<base::Diagnostic> whyUnusable(const Ad& ad) {
             "`ServerTime`");
 }
 
-const JobAdReader::Meaning& JobAdReader::meaningOf(const Ad& ad, Slot slot) {
+const JobAdReader::Meaning& JobAdReader::learnMeaning(const Ad& ad, Slot slot) {
     constexpr std::string_view kExact = "_RAW";
     if (!ad.sharesSlotsWith(layout_)) {
         meanings_.resize(ad.slotCount());
@@ -261,7 +261,7 @@ const JobAdReader::Meaning& JobAdReader::meaningOf(const Ad& ad, Slot slot) {
 
 void JobAdReader::forEachUsage(const Ad& ad, const AdMoment& moment,
                                const std::function<void(const std::string&, const Value&)>& take) {
-    for (Slot slot = 0; slot < ad.slotCount(); ++slot) {
+    for (Slot slot = 0, count = ad.slotCount(); slot < count; ++slot) {
         const Value& value = ad.at(slot).value;
         if (value.isUndefined() || value.isError()) continue;
         const Meaning& meaning = meaningOf(ad, slot);
@@ -290,12 +290,13 @@ Trace JobAdReader::submittedJobOf(const Ad& ad) {
     }
     Trace trace{
         .job = jobIdOf(ad), .attributes = submitted_.emptied(), .submitTime = dateIn(ad, "QDate"), .sparse = true};
-    for (Slot slot = 0; slot < ad.slotCount(); ++slot) {
+    for (Slot slot = 0, count = ad.slotCount(); slot < count; ++slot) {
         if (!ad.at(slot).present) continue;
         const std::optional<Slot> kept = meaningOf(ad, slot).submitted;
-        while (kept >= trace.attributes.slotCount())
+        if (!kept) continue;
+        while (*kept >= trace.attributes.slotCount())
             trace.attributes.slot(submitted_.name(trace.attributes.slotCount()));
-        if (kept) trace.attributes.set(*kept, ad.at(slot));
+        trace.attributes.set(*kept, ad.at(slot));
     }
     trace.gaps.source = columns_         ? RecordGaps::Source::Table
                         : !isWholeAd(ad) ? RecordGaps::Source::Excerpt
@@ -328,6 +329,8 @@ Trace JobAdReader::traceOf(const Ad& ad) {
                 "without `ResidentSetSize_RAW`, memory is the figure that the schedd rounded up, by as much as half");
     Attempt& attempt = latest->attempt;
     const bool hasExecuted = attempt.duration > 0 || attempt.ending == Attempt::Ending::Exit;
+    constexpr std::size_t kUsualSeries = 6;
+    attempt.series.reserve(kUsualSeries);
     forEachUsage(ad, moment, [&](const std::string& name, const Value& value) {
         if (!hasExecuted) return;
         if (isCpuTime(name))

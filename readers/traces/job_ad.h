@@ -79,7 +79,10 @@ private:
         std::string exactTwin;  ///< The `_RAW` attribute that the queue may have for it; empty if this is one.
     };
 
-    const Meaning& meaningOf(const evaluator::Ad& ad, evaluator::Slot slot);
+    const Meaning& meaningOf(const evaluator::Ad& ad, evaluator::Slot slot) {
+        return ad.sharesSlotsWith(layout_) && meanings_[slot] ? *meanings_[slot] : learnMeaning(ad, slot);
+    }
+    const Meaning& learnMeaning(const evaluator::Ad& ad, evaluator::Slot slot);
 
     std::shared_ptr<const std::vector<std::string>> columns_;
     evaluator::Ad submitted_;  ///< Empty, with a slot for each attribute from submission so far.

@@ -125,7 +125,7 @@ void AttemptEnd::overrule(const policy::Firing& firing, const policy::Check& che
         return;
     }
     if (!stop.event.rule) return;
-    if (action == Event::Kind::Hold) return writeHold(reasonFor(firing, check));
+    if (action == Event::Kind::Hold) return writeHold(reasonFor(firing, check, world_.wantsReasons()));
     if (action == stop.event.kind) return;
     stop.event = journal_.eventFor(action, firing, check);
     if (action == Event::Kind::Remove) conclude();

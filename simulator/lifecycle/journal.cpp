@@ -117,7 +117,7 @@ Event Journal::eventNow(Event::Kind kind, policy::Reason reason) const {
 }
 
 Event Journal::eventFor(Event::Kind kind, const Firing& firing, const Check& check) {
-    Event event = eventNow(kind, reasonFor(firing, check));
+    Event event = eventNow(kind, reasonFor(firing, check, world_.wantsReasons()));
     event.rule = firing.rule;
     const TrueUsage& usage = world_.program.usage();
     if (kind == Event::Kind::Hold || kind == Event::Kind::Remove) {
@@ -144,6 +144,8 @@ Event Journal::eventFor(Event::Kind kind, const Firing& firing, const Check& che
 void Journal::record(Event event) {
     base::kSimulatedEvents.check(run_.events.size() + 1);
     spend(4 * event.reason.text.size());  // So that long reasons in a long loop cannot fill memory.
+    constexpr std::size_t kUsualEvents = 2;
+    run_.events.reserve(kUsualEvents);
     run_.events.push_back(std::move(event));
 }
 

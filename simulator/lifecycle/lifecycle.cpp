@@ -9,7 +9,7 @@ namespace holdcheck::simulator {
 using htcondor::JobStatus;
 
 Run Lifecycle::run(const readers::Trace& trace, const Conditions& conditions, Watcher* watcher) {
-    if (!conditions.withinLastBounds) world_.policy.adopt(trace);
+    if (!conditions.withinLastBounds && conditions.live == nullptr) world_.policy.adopt(trace);
     job_.restart(world_.policy.submitted(), trace.submitTime.value_or(evaluator::kDefaultDate));
     begin(trace, conditions, watcher);
     schedd_.submit();
@@ -114,7 +114,7 @@ void Lifecycle::fire(Timer timer) {
     case Timer::ResourceLimit: return shadow_.enforceLimits();
     case Timer::StarterUpdate:
         shadow_.starterUpdate();
-        if (usageProof_.isWanted()) return usageProof_.prove();
+        if (usageProof_.isWanted() && usageProof_.prove()) return;
         if (end_.checkAfterUpdate() && job_.timer(Timer::ShadowCheck) != kNever) skipper_.skipQuietChecks();
         return;
     case Timer::DurationCheck: end_.check(); return;

@@ -101,7 +101,7 @@ void JobProgram::start(std::size_t index, Seconds resumesFrom, const UpdateSched
         return;
     }
     plan_ = plan;
-    usage_ = TrueUsage(*plan);
+    usage_.load(*plan);
     if (!peaksAreReported_) usage_.sampleSizesAt(updates);
 }
 

@@ -34,14 +34,14 @@ void Shadow::start() {
     job_.timer(Timer::SlotUpdate) = job_.now + 1;
     if (world_.has(Behaviour::TimerRunsDuringTransfer))
         job_.startTimer(Timer::ShadowCheck, world_.pool().shadowInterval);
-    if (world_.policy.machine().acts) {
+    if (world_.machineActs()) {
         job_.startd.emplace(world_.policy, job_.shadow.ad(), job_.attempt.slot, job_.date(), journal_);
         job_.startTimer(Timer::StartdPoll, world_.pool().startdPollInterval);
     }
 }
 
 void Shadow::takeUp() {
-    if (job_.universe == Universe::Vanilla && world_.policy.machine().acts) {
+    if (job_.universe == Universe::Vanilla && world_.machineActs()) {
         job_.startd.emplace(world_.policy, job_.shadow.ad(), job_.attempt.slot,
                             job_.date() - job_.now + job_.attempt.shadowStart, journal_);
         job_.startTimer(Timer::StartdPoll, world_.pool().startdPollInterval);
@@ -106,6 +106,7 @@ void Shadow::startMeasuring() {
     const Conditions& conditions = *world_.conditions;
     job_.starter.emplace(world_.policy, world_.program.usage(), job_.shadow, conditions.faults, conditions.sampleAge,
                          job_.universe == Universe::Vanilla);
+    if (conditions.live != nullptr) job_.starter->reportOnly(conditions.live->isNamed);
     startTimers();
     if (job_.universe != Universe::Vanilla) return;
     setLimits();

@@ -68,7 +68,18 @@ void Skipper::skipQuietChecks() {
             skipTo(job_.now + length);
             known.window = 2 * length;
             known.pause = 0;
-        } else if (length / 4 >= shortest) {
+            continue;
+        }
+        const Seconds turn = turnsAfter_;
+        if (turn < interval()) {
+            // The next check will tell.
+            known.window = std::max(length / 4, 2 * shortest);
+            known.blockedUntil = job_.now + interval() + known.pause;
+            known.pause = std::clamp(2 * known.pause, interval(), kLongestPauseInChecks * interval());
+            return;
+        }
+        if (turn < length && isQuietUntil(job_.now + turn)) return skipTo(job_.now + turn);
+        if (length / 4 >= shortest) {
             known.window = length / 4;
         } else {
             known.window = 2 * shortest;
@@ -89,6 +100,7 @@ Seconds Skipper::lastSkippableTime() const {
 
 bool Skipper::isQuietUntil(Seconds time, const TrueUsage* most) {
     isAssumed_.reset();
+    turnsAfter_ = kNever;
     return rulesAreQuietUntil(time, most) && (job_.timer(Timer::StartdPoll) > time || startdIsQuietUntil(time, most));
 }
 
@@ -112,6 +124,7 @@ bool Skipper::rulesAreQuietUntil(Seconds time, const TrueUsage* most) {
             // One that hides others must be met again, to hide them again.
             if (hidden == Hidden::None) quietUntil[i] = time;
         } else {
+            turnsAfter_ = std::min(turnsAfter_, outcome.turnsAfter.value_or(kNever));
             quiet = false;  // The other rules are still tried, so that a shorter window need not try them again.
         }
     }
@@ -129,6 +142,16 @@ evaluator::AbstractOutcome Skipper::boundsOf(const policy::Rule& rule, const pol
     return evaluator::boundRoughly(*rule.condition, window_, world_.policy.release());
 }
 
+bool Skipper::readsUsage() const {
+    const auto isRead = [&](Attr attr) { return world_.reads(slotOf(attr)); };
+    const auto isReadSeries = [&](const readers::Series* series) {
+        const std::optional<evaluator::Slot> slot = job_.shadow.ad().findSlot(series->attribute);
+        return slot && world_.reads(*slot);
+    };
+    return job_.startd || std::ranges::any_of(policy::kReportedAttributes, isRead) ||
+           std::ranges::any_of(world_.program.usage().others, isReadSeries);
+}
+
 /// Fills `window_` with all that the job's ad can be between now and `time`. False if that cannot be done.
 bool Skipper::assumeUntil(Seconds time, const TrueUsage* most) {
     if (isAssumed_) return *isAssumed_;
@@ -143,7 +166,8 @@ bool Skipper::assumeUntil(Seconds time, const TrueUsage* most) {
         window_.assumed.emplace_back(slotOf(Attr::RemoteWallClockTime),
                                      Bounds::ofReals(least, live + static_cast<double>(time - job_.now)));
     }
-    isAssumed_ = (job_.timer(Timer::StarterUpdate) > time && most == nullptr) || assumeUsageUntil(time, most);
+    isAssumed_ =
+        (job_.timer(Timer::StarterUpdate) > time && most == nullptr) || !readsUsage() || assumeUsageUntil(time, most);
     loops_.widen(window_);
     return *isAssumed_;
 }
@@ -163,11 +187,11 @@ bool Skipper::assumeUsageUntil(Seconds time, const TrueUsage* most) {
     const Seconds oldestSample = std::max<Seconds>(job_.runTime() - world_.conditions->sampleAge, 0);
     const Starter& starter = *job_.starter;
     Starter later = starter;
-    later.reportOnlyWhatIsRead();
+    later.reportOnly(world_.slotsRead());
     lookAhead_.resetUsage(shadow);
     later.report(Update::Periodic, lastUpdate, most != nullptr ? *most : usage, lookAhead_);
     for (const evaluator::Slot slot : lookAhead_.changes()) {
-        if (!world_.policy.reads(slot)) continue;
+        if (!world_.reads(slot)) continue;
         const auto attr = static_cast<Attr>(slot);
         const evaluator::Ad::Attribute& first = shadow.at(slot);
         const evaluator::Ad::Attribute& last = lookAhead_.ad().at(slot);
@@ -191,7 +215,7 @@ bool Skipper::assumeUsageUntil(Seconds time, const TrueUsage* most) {
         lookAhead_.integer(Attr::ResidentSetSize) == job_.shadow.integer(Attr::ResidentSetSize))
         assume(slotOf(Attr::ResidentSetSize), Bounds::of(lookAhead_.value(Attr::ResidentSetSize)));
     // An old peak of disk use may be replaced in between by a figure that later grows back to it.
-    return !world_.policy.reads(slotOf(Attr::DiskUsage)) ||
+    return !world_.reads(slotOf(Attr::DiskUsage)) ||
            later.hasMeasured(Attr::DiskUsage) == starter.hasMeasured(Attr::DiskUsage);
 }
 

@@ -39,6 +39,8 @@ public:
     Progress& progress();
     /// With `most`, for any usage between the trace's and that.
     bool isQuietUntil(Seconds time, const TrueUsage* most = nullptr);
+    /// After that has failed, a guess at how long it is until the clock alone turns a rule; kNever if there is none.
+    Seconds turnsAfter() const { return turnsAfter_; }
     void skipTo(Seconds time);
     /// Between the checks or polls that come most often.
     Seconds interval() const;
@@ -48,6 +50,7 @@ private:
     Seconds lastSkippableTime() const;
     bool rulesAreQuietUntil(Seconds time, const TrueUsage* most);
     evaluator::AbstractOutcome boundsOf(const policy::Rule& rule, const policy::Check& now);
+    bool readsUsage() const;
     bool assumeUntil(Seconds time, const TrueUsage* most);
     bool assumeUsageUntil(Seconds time, const TrueUsage* most);
     bool startdIsQuietUntil(Seconds time, const TrueUsage* most);
@@ -65,6 +68,7 @@ private:
     policy::JobAd lookAhead_;
     evaluator::AbstractAd window_;
     std::optional<bool> isAssumed_;  ///< Whether `window_` could be filled, once that has been tried.
+    Seconds turnsAfter_ = kNever;
     SlotBounds slotBounds_;
 };
 

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <tuple>
 
 #include "htcondor/hold_codes.h"
 
@@ -31,13 +33,8 @@ void noteReason(JobAd& shadow, const std::array<Attr, 3>& places, const policy::
     shadow.unrecorded().set(slotOf(places[2]), Value::ofInteger(reason.subcode));
 }
 
-/// Adds to one member of an attribute such as `NumHoldsByReason`.
-void countByReason(JobAd& queue, Attr attr, int code, int amount) {
-    const htcondor::HoldCodeInfo* info = htcondor::findHoldCode(code);
-    if (info == nullptr || !queue.releaseHas(attr)) return;
-    // 1000 is also the first vacate code, and HTCondor finds that name first.
-    const std::string_view name = code == htcondor::hold_code::kJobPolicyVacate ? "VacateBase" : info->name;
-    const grammar::ExpressionPtr& old = queue.ad().at(slotOf(attr)).expression;
+/// `old`, with more of one member.
+grammar::ExpressionPtr withCount(const grammar::ExpressionPtr& old, std::string_view name, int amount) {
     auto counts = std::make_shared<grammar::Expression>();
     counts->root =
         old && old->root.kind == grammar::Kind::Record ? old->root : grammar::Node{.kind = grammar::Kind::Record};
@@ -49,7 +46,23 @@ void countByReason(JobAd& queue, Attr attr, int code, int amount) {
     }
     grammar::Literal& count = field->operands.front().literal;
     count = (std::holds_alternative<std::int64_t>(count) ? std::get<std::int64_t>(count) : 0) + amount;
-    queue.set(slotOf(attr), {true, {}, std::move(counts)});
+    return counts;
+}
+
+/// Adds to one member of an attribute such as `NumHoldsByReason`.
+void countByReason(JobAd& queue, Attr attr, int code, int amount) {
+    const htcondor::HoldCodeInfo* info = htcondor::findHoldCode(code);
+    if (info == nullptr || !queue.releaseHas(attr)) return;
+    // Job after job comes to the same few counts.
+    constexpr std::size_t kMostRemembered = 200;
+    thread_local std::map<std::tuple<grammar::ExpressionPtr, int, int>, grammar::ExpressionPtr> remembered;
+    if (remembered.size() == kMostRemembered) remembered.clear();
+    const grammar::ExpressionPtr& old = queue.ad().at(slotOf(attr)).expression;
+    grammar::ExpressionPtr& counts = remembered[{old, code, amount}];
+    // 1000 is also the first vacate code, and HTCondor finds that name first.
+    if (!counts)
+        counts = withCount(old, code == htcondor::hold_code::kJobPolicyVacate ? "VacateBase" : info->name, amount);
+    queue.set(slotOf(attr), {true, {}, counts});
 }
 
 }  // namespace
@@ -90,7 +103,8 @@ void match(JobAd& queue, const SlotSize& slot, std::int64_t now) {
     for (const Attr date : {Attr::LastMatchTime, Attr::LastJobLeaseRenewal}) queue.setInteger(date, now);
     if (!queue.has(Attr::FirstJobMatchDate)) queue.setInteger(Attr::FirstJobMatchDate, now);
     queue.add(Attr::NumJobMatches, 1);
-    queue.set(Attr::RemoteHost, Value::ofString(std::string(kExecuteHost)));
+    thread_local const Value host = Value::ofString(std::string(kExecuteHost));
+    queue.set(Attr::RemoteHost, host);
     queue.setInteger(Attr::MachineAttrCpus0, slot.cpus());
     queue.setInteger(Attr::MachineAttrSlotWeight0, slot.cpus());
 }

@@ -10,7 +10,7 @@ void UsageProof::begin() {
 
 void UsageProof::executed() {
     if (isWanted()) {
-        most_ = TrueUsage(world_.conditions->mostUsage->at(job_.attempt.plan));
+        most_.load(world_.conditions->mostUsage->at(job_.attempt.plan));
         if (!canBoundUsage()) giveUp();
     } else if (world_.conditions->withinLastBounds && attemptStart_ == job_.now) {
         Skipper::Progress& progress = skipper_.progress();
@@ -26,7 +26,7 @@ bool UsageProof::canBoundUsage() const {
     const TrueUsage& least = world_.program.usage();
     const auto isRead = [&](const readers::Series* series) {
         const std::optional<evaluator::Slot> slot = job_.shadow.ad().findSlot(series->attribute);
-        return slot && world_.policy.reads(*slot);
+        return slot && world_.reads(*slot);
     };
     const auto comesEarly = [&](const readers::TraceEvent& event) {
         return event.time < plan.duration || event.kind == readers::TraceEvent::Kind::Suspend;
@@ -34,36 +34,38 @@ bool UsageProof::canBoundUsage() const {
     const Seconds end = job_.now + plan.duration;
     const bool endsEarly = world_.conditions->until.value_or(kNever) < end || job_.timer(Timer::DurationCheck) < end ||
                            std::ranges::any_of(plan.events, comesEarly) || job_.attempt.resumesFrom > 0;
-    const bool readsLoad =
-        world_.policy.reads(slotOf(policy::Attr::CpusUsage)) || (job_.startd && job_.startd->readsLoad());
+    const bool readsLoad = world_.reads(slotOf(policy::Attr::CpusUsage)) || (job_.startd && job_.startd->readsLoad());
     return world_.trace->sparse && !endsEarly && !readsLoad && !job_.attempt.limits.firstTimePassed(most_) &&
            least.onlyGrows && most_.onlyGrows && world_.pool().shadowInterval > 0 &&
            std::ranges::none_of(least.others, isRead);
 }
 
-void UsageProof::prove() {
-    if (job_.attempt.stop) return giveUp();
+bool UsageProof::prove() {
+    if (job_.attempt.stop) {
+        giveUp();
+        return false;
+    }
+    const Seconds first = job_.now;
     const Seconds last = *job_.attempt.executeStart + world_.program.plan().duration;
+    const Seconds shortest = kChecksWorthSkipping * world_.pool().shadowInterval;
     if (world_.has(htcondor::Behaviour::UpdateRestartsTimer))
         job_.startTimer(Timer::ShadowCheck, world_.pool().shadowInterval);
     for (Seconds length = kNever;;) {
         length = std::min(length, last - job_.now);
         if (skipper_.isQuietUntil(job_.now + length, &most_)) {
             skipper_.skipTo(job_.now + length);
-            if (job_.now == last) return;
+            if (job_.now == last) return true;
             length *= 4;
-        } else if (length /= 4; length < kChecksWorthSkipping * world_.pool().shadowInterval) {
+        } else if (const Seconds turn = skipper_.turnsAfter(); turn >= shortest && turn < length) {
+            length = turn;
+        } else if (length /= 4; length < shortest) {
             attemptStart_ = job_.attempt.executeStart;
             quietUntil_ = skipper_.progress().quietUntil;
             reached_ = job_.now;
-            return giveUp();
+            giveUp();
+            return job_.now > first;
         }
     }
-}
-
-void UsageProof::giveUp() {
-    journal_.run().dependsOnUsage = true;
-    journal_.finish(Ending::Unknown);
 }
 
 }  // namespace holdcheck::simulator

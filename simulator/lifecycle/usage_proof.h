@@ -5,19 +5,23 @@
 namespace holdcheck::simulator {
 
 /// For Conditions::mostUsage: shows that a run goes the same way for any usage between the least and the most, or else
-/// ends it as one that depends on usage. A later run `withinLastBounds` need not show again what this one did.
+/// marks it as one that depends on usage. A later run `withinLastBounds` need not show again what this one did.
 class UsageProof {
 public:
     UsageProof(World& world, Journal& journal, Skipper& skipper)
         : world_(world), job_(world.job), journal_(journal), skipper_(skipper) {}
 
     void begin();
-    bool isWanted() const { return world_.conditions->mostUsage != nullptr && job_.universe == Universe::Vanilla; }
+    bool isWanted() const {
+        return world_.conditions->mostUsage != nullptr && job_.universe == Universe::Vanilla &&
+               !journal_.run().dependsOnUsage;
+    }
     /// The program has just started.
     void executed();
-    /// Call straight after the first update, instead of its check. Goes to the last second of the attempt.
-    void prove();
-    void giveUp();
+    /// Call straight after the first update, before its check. Goes towards the last second of the attempt.
+    /// False if that check is still to be made.
+    bool prove();
+    void giveUp() { journal_.run().dependsOnUsage = true; }
 
 private:
     bool canBoundUsage() const;

@@ -7,7 +7,7 @@ namespace holdcheck::simulator {
 using policy::Attr;
 
 bool World::readsAny(std::initializer_list<Attr> attributes) const {
-    return std::ranges::any_of(attributes, [&](Attr attr) { return policy.reads(slotOf(attr)); });
+    return std::ranges::any_of(attributes, [&](Attr attr) { return reads(slotOf(attr)); });
 }
 
 policy::Check World::scheddCheck() {
@@ -29,7 +29,9 @@ policy::Check World::shadowCheck(bool atExit) {
 }
 
 const policy::Rules& World::rules() const {
-    return job.isActive() && job.universe == Universe::Vanilla ? policy.shadowRules() : policy.scheddRules();
+    const bool isShadow = job.isActive() && job.universe == Universe::Vanilla;
+    if (const LivePolicy* live = conditions->live) return isShadow ? live->shadowRules : live->scheddRules;
+    return isShadow ? policy.shadowRules() : policy.scheddRules();
 }
 
 }  // namespace holdcheck::simulator

@@ -3,6 +3,7 @@
 #include "policy/policy.h"
 #include "simulator/job_state.h"
 #include "simulator/lifecycle/program.h"
+#include "simulator/live_policy.h"
 
 namespace holdcheck::simulator {
 
@@ -22,6 +23,16 @@ struct World {
 
     bool has(htcondor::Behaviour behaviour) const { return policy.release().has(behaviour); }
     const policy::Pool& pool() const { return policy.pool(); }
+    // These three, and rules(), leave out what Conditions::live does.
+    bool machineActs() const {
+        return conditions->live != nullptr ? conditions->live->machineActs : policy.machine().acts;
+    }
+    const std::vector<char>& slotsRead() const {
+        return conditions->live != nullptr ? conditions->live->isRead : policy.slotsRead();
+    }
+    bool reads(evaluator::Slot slot) const { return slot < slotsRead().size() && slotsRead()[slot] != 0; }
+    /// Whether anybody will look at the text of a reason.
+    bool wantsReasons() const { return conditions->live == nullptr || conditions->live->namesReasons; }
     bool readsAny(std::initializer_list<policy::Attr> attributes) const;
 
     /// The schedd's look at the queue.

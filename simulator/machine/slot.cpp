@@ -53,8 +53,10 @@ evaluator::Ad slotAdOf(const policy::MachinePolicy& policy, const SlotSize& slot
                                        {SlotAttr::TotalJobRunTime, 0},
                                        {SlotAttr::TotalJobSuspendTime, 0}})
         ad.setScalar(slotOf(attr), evaluator::View::ofInteger(number));
-    ad.set(slotOf(SlotAttr::State), Value::ofString("Claimed"));
-    ad.set(slotOf(SlotAttr::Activity), Value::ofString("Busy"));
+    thread_local const Value claimed = Value::ofString("Claimed");
+    thread_local const Value busy = Value::ofString("Busy");
+    ad.set(slotOf(SlotAttr::State), claimed);
+    ad.set(slotOf(SlotAttr::Activity), busy);
     return ad;
 }
 

@@ -43,7 +43,7 @@ const SlotBounds::Flattened& SlotBounds::flattened(const CompiledPtr& knob) {
     if (!isNew) return flat;
     auto expression = std::make_shared<grammar::Expression>(*knob->expression());
     flattenScopes(expression->root);
-    flat.compiled = evaluator::Compiled::compile(expression, inputs_, startd_->release());
+    flat.compiled = evaluator::Compiled::compile(expression, inputs_, *release_);
     for (const evaluator::Slot slot : flat.compiled->slots()) {
         const std::string& name = inputs_.name(slot);
         const bool isOwn = name.starts_with(kOwnPrefix);
@@ -63,8 +63,10 @@ evaluator::AbstractOutcome SlotBounds::boundsOf(const CompiledPtr& knob, int dep
     evaluator::AbstractAd ads{.ad = &inputs_, .now = job_.now, .unknownTarget = true};
     ads.maps = job_.maps;
     ads.assumed.reserve(flat.inputs.size());
-    for (const Input& input : flat.inputs) ads.assumed.emplace_back(input.slot, boundsOf(input, depth));
-    return evaluator::boundRoughly(*flat.compiled, ads, startd_->release());
+    for (const Input& input : flat.inputs)
+        ads.assumed.emplace_back(input.slot,
+                                 startd_ != nullptr ? boundsOf(input, depth) : boundsAtAnyTime(input, depth));
+    return evaluator::boundRoughly(*flat.compiled, ads, *release_);
 }
 
 Bounds SlotBounds::boundsOf(const Input& input, int depth) {
@@ -93,6 +95,18 @@ Bounds SlotBounds::boundsOf(const Input& input, int depth) {
                : Bounds::of({});
 }
 
+Bounds SlotBounds::boundsAtAnyTime(const Input& input, int depth) {
+    if (base::sameName(input.name, "CurrentTime")) return Bounds::anything();
+    if (const std::optional<evaluator::Slot> own = input.mayBeOwn ? anySlot_.findSlot(input.name) : std::nullopt) {
+        if (*own > slotOf(SlotAttr::GPUs) && *own < slotOf(SlotAttr::Count)) return Bounds::anything();
+        const evaluator::Ad::Attribute& attribute = anySlot_.at(*own);
+        if (attribute.compiled) return boundsOf(attribute.compiled, depth + 1).bounds;
+        if (attribute.present) return attribute.expression ? Bounds::anything() : Bounds::of(attribute.value);
+    }
+    const std::optional<evaluator::Slot> ofJob = input.mayBeTarget ? job_.ad->findSlot(input.name) : std::nullopt;
+    return ofJob ? (*anyJob_)(*ofJob) : Bounds::of({});
+}
+
 /// A hazard that may come or go counts as firing.
 policy::Readings SlotBounds::readingsOf(const CompiledPtr& vanilla, const CompiledPtr& plain, bool mindsHazards) {
     policy::Readings all;
@@ -117,6 +131,7 @@ bool SlotBounds::retiresOn() {
 bool SlotBounds::isQuiet(const Startd& startd, evaluator::AbstractAd job, evaluator::Range<double> cores,
                          bool mindsHazards) {
     startd_ = &startd;
+    release_ = &startd.release();
     cores_ = cores;
     job_ = std::move(job);
     job_.ad = &startd.job();
@@ -135,6 +150,18 @@ bool SlotBounds::isQuiet(const Startd& startd, evaluator::AbstractAd job, evalua
     if (!wantsSuspend.fires) return !mayPreempt();
     return !wantsSuspend.quiet && !wantsSuspend.notANumber &&
            !readingsOf(machine.suspendVanilla, machine.suspend).fires;
+}
+
+bool SlotBounds::neverActs(const policy::Policy& policy, const SlotSize& slot, const JobBounds& job) {
+    const policy::MachinePolicy& machine = policy.machine();
+    startd_ = nullptr;
+    release_ = &policy.release();
+    anySlot_ = slotAdOf(machine, slot, 0);
+    anyJob_ = &job;
+    job_ = {.ad = &policy.submitted(), .now = kAnyDate};
+    return !readingsOf(conditionOf(machine.preemptVanilla), conditionOf(machine.preempt)).fires &&
+           (!readingsOf(machine.wantSuspendVanilla, machine.wantSuspend).fires ||
+            !readingsOf(machine.suspendVanilla, machine.suspend).fires);
 }
 
 }  // namespace holdcheck::simulator

@@ -59,7 +59,8 @@ void Starter::report(Update update, Seconds runTime, const TrueUsage& usage, Job
         measured_.set(slotOf(Attr::CpusUsage));
     }
 
-    if (!seesNothing) reportMemory(update, runTime, sampleTime, usage, shadow);
+    if (!seesNothing && (reports(Attr::ResidentSetSize) || reports(Attr::MemoryUsage) || reports(Attr::ImageSize)))
+        reportMemory(update, runTime, sampleTime, usage, shadow);
     if (update != Update::Reaped) reportDisk(update, runTime, sampleTime, usage.disk, shadow);
 
     if (docker_ && !seesNothing) {

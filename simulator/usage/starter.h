@@ -29,8 +29,8 @@ public:
     void report(Update update, Seconds runTime, const TrueUsage& usage, policy::JobAd& shadow);
     /// The figures that the ad has are this attempt's.
     void takeAsMeasured(const policy::JobAd& shadow);
-    /// From now on, leaves out the figures that no rule's condition reads.
-    void reportOnlyWhatIsRead() { reportsAll_ = false; }
+    /// From now on, leaves out the figures whose slots are not marked in `isWanted`, which must outlive this.
+    void reportOnly(const std::vector<char>& isWanted) { isWanted_ = &isWanted; }
     /// The kernel lets the job use no more than this.
     void capMemory(std::int64_t kib) { memoryCap_ = kib; }
 
@@ -45,7 +45,7 @@ public:
     bool sendsCpusUsage(Seconds runTime) const;
 
 private:
-    bool reports(policy::Attr attr) const { return reportsAll_ || policy_->reads(policy::slotOf(attr)); }
+    bool reports(policy::Attr attr) const { return isWanted_ == nullptr || (*isWanted_)[policy::slotOf(attr)] != 0; }
     void reportCpu(policy::Attr attr, policy::Attr total, std::optional<double> used, policy::JobAd& shadow);
     void reportMemory(Update update, Seconds runTime, Seconds sampleTime, const TrueUsage& usage,
                       policy::JobAd& shadow);
@@ -59,7 +59,7 @@ private:
     bool isOnMachine_;
     bool measuresDisk_;
     bool hasOwnCpusUsage_;
-    bool reportsAll_ = true;
+    const std::vector<char>* isWanted_ = nullptr;
     std::bitset<policy::slotOf(policy::Attr::Count)> measured_;
     std::optional<std::int64_t> memory_;  ///< The most that this attempt has reported.
     std::optional<std::int64_t> disk_;    ///< Likewise.

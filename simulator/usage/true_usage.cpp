@@ -1,6 +1,7 @@
 #include "simulator/usage/true_usage.h"
 
 #include <algorithm>
+#include <array>
 
 #include "policy/job_ad.h"
 
@@ -35,7 +36,12 @@ evaluator::Range<double> CpuCurve::rates(Seconds from, Seconds to) const {
     return range;
 }
 
-SizeCurve::SizeCurve(const Series* series, std::int64_t kibPerUnit) : series_(series), kibPerUnit_(kibPerUnit) {
+void SizeCurve::load(const Series* series, std::int64_t kibPerUnit) {
+    series_ = series;
+    kibPerUnit_ = kibPerUnit;
+    peaks_.clear();
+    seen_.clear();
+    isSampled_ = false;
     if (series == nullptr) return;
     for (const Sample& sample : series->samples) {
         const std::optional<std::int64_t> kib = kibOf(sample);
@@ -83,28 +89,28 @@ void SizeCurve::sampleAt(const UpdateSchedule& updates) {
     }
 }
 
-TrueUsage::TrueUsage(const readers::Attempt& attempt) {
-    others.reserve(attempt.series.size());
-    for (const Series& series : attempt.series) others.push_back(&series);
-    const auto take = [&](std::string_view name) -> const Series* {
-        const auto found =
-            std::ranges::find_if(others, [&](const Series* s) { return base::sameName(s->attribute, name); });
-        if (found == others.end()) return nullptr;
-        const Series* series = *found;
-        others.erase(found);
-        return series->samples.empty() ? nullptr : series;
-    };
-    const Series* user = take("RemoteUserCpu");
-    const Series* system = take("RemoteSysCpu");
-    const Series* resident = take("ResidentSetSize");
-    const Series* mebibytes = take("MemoryUsage");
-    const Series* imageSize = take("ImageSize");
-    const Series* diskUsage = take("DiskUsage");
+void TrueUsage::load(const readers::Attempt& attempt) {
+    constexpr std::array<std::string_view, 6> kNames{"RemoteUserCpu", "RemoteSysCpu", "ResidentSetSize",
+                                                     "MemoryUsage",   "ImageSize",    "DiskUsage"};
+    std::array<const Series*, kNames.size()> named{};
+    others.clear();
+    for (const Series& series : attempt.series) {
+        std::size_t at = 0;
+        while (at < kNames.size() && !base::sameName(series.attribute, kNames[at])) ++at;
+        if (at == kNames.size() || named[at] != nullptr)
+            others.push_back(&series);
+        else if (!series.samples.empty())
+            named[at] = &series;
+    }
+    const auto [user, system, resident, mebibytes, imageSize, diskUsage] = named;
     userCpu = CpuCurve(user);
     systemCpu = CpuCurve(system);
-    memory = resident != nullptr ? SizeCurve(resident, 1) : SizeCurve(mebibytes, 1024);
-    image = imageSize != nullptr ? SizeCurve(imageSize, 1) : memory;  // Under cgroups the two are the same figure.
-    disk = SizeCurve(diskUsage, 1);
+    resident != nullptr ? memory.load(resident, 1) : memory.load(mebibytes, 1024);
+    if (imageSize != nullptr)
+        image.load(imageSize, 1);
+    else
+        image = memory;  // Under cgroups the two are the same figure.
+    disk.load(diskUsage, 1);
     onlyGrows = neverFalls(user) && neverFalls(system) && isAllNumbers(resident) && isAllNumbers(mebibytes) &&
                 isAllNumbers(imageSize) && isAllNumbers(diskUsage);
 }

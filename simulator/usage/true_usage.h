@@ -45,8 +45,7 @@ struct UpdateSchedule {
 /// A size in KiB that steps at each sample.
 class SizeCurve {
 public:
-    SizeCurve() = default;
-    SizeCurve(const readers::Series* series, std::int64_t kibPerUnit);
+    void load(const readers::Series* series, std::int64_t kibPerUnit);
 
     bool isKnown() const { return series_ != nullptr; }
     /// Whether the trace says `undefined` at that time.
@@ -54,6 +53,7 @@ public:
     std::optional<std::int64_t> at(Seconds time) const;
     /// The most so far.
     std::optional<std::int64_t> peak(Seconds time) const { return peakIn(peaks_, time); }
+    bool isEverNegative() const { return !peaks_.empty() && peaks_.front().kib < 0; }
     std::optional<Seconds> firstTimeAbove(std::int64_t kib) const;
 
     /// From now on, HTCondor sees the size only as it is at updates. Until then, it sees every peak.
@@ -89,8 +89,8 @@ struct TrueUsage {
     /// CPU time never falls and no CPU or size is taken away, so the ad at two moments bounds all between them.
     bool onlyGrows = true;
 
-    TrueUsage() = default;
-    explicit TrueUsage(const readers::Attempt& attempt);
+    /// Keeps the memory that the last attempt took.
+    void load(const readers::Attempt& attempt);
 
     void sampleSizesAt(const UpdateSchedule& updates) {
         memory.sampleAt(updates);

@@ -21,18 +21,24 @@ using policy::Rule;
 using policy::slotOf;
 using policy::wholeNumber;
 
-/// The job's ad with some attributes put right, to ask whether the rule would still fire.
+/// The job's ad with some attributes put right, to ask whether the rule would still fire. A thread has one at a time.
 class Counterfactual {
 public:
-    Counterfactual(const Check& check, const policy::Policy& policy) : check_(check), policy_(policy) {}
+    /// `isRead` marks the slots that the rule can read.
+    Counterfactual(const Check& check, const std::vector<char>& isRead) : check_(check), isRead_(isRead) {}
+
+    bool reads(Attr attr) const { return isRead_[slotOf(attr)] != 0; }
 
     /// Undefined takes the attribute away.
     void correct(Attr attr, const Value& truth) {
+        if (!reads(attr)) return;
         const evaluator::Ad::Attribute& seen = check_.ad.at(slotOf(attr));
         const bool same = seen.value.isNumber() && truth.isNumber() ? seen.value.number() == truth.number()
                                                                     : !seen.present && truth.isUndefined();
-        if (same || !policy_.reads(slotOf(attr))) return;
-        if (!ad_) ad_ = check_.ad;
+        if (same) return;
+        // Copying over an earlier copy is several times quicker than making one.
+        thread_local evaluator::Ad copy;
+        if (ad_ == nullptr) ad_ = &(copy = check_.ad);
         ad_->set(slotOf(attr), {!truth.isUndefined(), truth});
     }
 
@@ -48,7 +54,7 @@ public:
 
     /// Whether the corrections stop the rule from firing.
     bool spares(const Rule& rule) const {
-        if (!ad_) return false;
+        if (ad_ == nullptr) return false;
         const Check corrected{*ad_, check_.context, check_.pool, check_.status, check_.atExit};
         return policy::readValue(rule, rule.condition->run(*ad_, check_.context).value, corrected) !=
                policy::Reading::Fires;
@@ -74,8 +80,8 @@ public:
 
 private:
     const Check& check_;
-    const policy::Policy& policy_;
-    std::optional<evaluator::Ad> ad_;
+    const std::vector<char>& isRead_;
+    evaluator::Ad* ad_ = nullptr;
 };
 
 constexpr std::array kPerAttemptDates{
@@ -95,7 +101,8 @@ void removeLeftovers(Counterfactual& world, const Rule& rule, const Check& check
     const auto dateOf = [&](Attr attr) { return wholeNumber(check.ad.at(slotOf(attr)).value); };
     // A held or completed job's figures are those of the attempt that just ended; only their dates go stale.
     const bool isOver = check.status == JobStatus::Held || check.status == JobStatus::Completed;
-    if (check.status == JobStatus::Completed || (isOver && !ignoresBeingHeld(rule, check))) return;
+    const bool readsDate = std::ranges::any_of(kPerAttemptDates, [&](Attr date) { return world.reads(date); });
+    if (check.status == JobStatus::Completed || (isOver && (!readsDate || !ignoresBeingHeld(rule, check)))) return;
     for (const Attr date : kPerAttemptDates) {
         if (!check.inShadow() || dateOf(date) < dateOf(Attr::ShadowBday)) world.correct(date, {});
     }
@@ -133,7 +140,7 @@ void useTrueUsage(Counterfactual& world, const Check& check, const AttemptTruth&
     };
     correctCpu(usage.userCpu, Attr::RemoteUserCpu, Attr::CumulativeRemoteUserCpu);
     correctCpu(usage.systemCpu, Attr::RemoteSysCpu, Attr::CumulativeRemoteSysCpu);
-    if (usage.knowsCpu() && truth.starter->derivesCpusUsage())
+    if (world.reads(Attr::CpusUsage) && usage.knowsCpu() && truth.starter->derivesCpusUsage())
         world.correct(Attr::CpusUsage, Value::ofReal(usage.cores(truth.runTime)));
 
     // Between attempts the policy asks about the peak of them all, which the queue keeps unrounded.
@@ -182,8 +189,10 @@ std::optional<Prematurity> judge(const policy::Firing& firing, const Check& chec
     if (firing.notANumber) return Prematurity{Kind::NotANumber, {}, "the policy could not be evaluated"};
     if (!rule.isCondition()) return std::nullopt;
 
+    std::vector<char> isRead;
+    markSlotsRead(*rule.condition, check.ad, isRead);
     if (truth.ranBefore) {
-        Counterfactual fresh(check, truth.policy);
+        Counterfactual fresh(check, isRead);
         removeLeftovers(fresh, rule, check, truth);
         if (fresh.spares(rule)) {
             if (!inWords) return Prematurity{Kind::Leftover};
@@ -191,8 +200,9 @@ std::optional<Prematurity> judge(const policy::Firing& firing, const Check& chec
             return Prematurity{Kind::Leftover, culprits, describeLeftovers(culprits)};
         }
     }
-    if (truth.usage != nullptr) {
-        Counterfactual measured(check, truth.policy);
+    const auto isReadAttr = [&](Attr attr) { return isRead[slotOf(attr)] != 0; };
+    if (truth.usage != nullptr && std::ranges::any_of(policy::kReportedAttributes, isReadAttr)) {
+        Counterfactual measured(check, isRead);
         useTrueUsage(measured, check, truth);
         if (measured.spares(rule)) {
             if (!inWords) return Prematurity{Kind::Misreported};
@@ -200,7 +210,7 @@ std::optional<Prematurity> judge(const policy::Firing& firing, const Check& chec
             return Prematurity{Kind::Misreported, culprits, describeMisreport(culprits, check, truth)};
         }
     }
-    if (!meetsFault(rule.expression(), check.ad, check.context)) return std::nullopt;
+    if (!meetsFault(*rule.condition, isRead, check.ad, check.context)) return std::nullopt;
     const evaluator::Step steps = evaluator::recordSteps(rule.expression(), rule.expression()->root, check.ad,
                                                          check.context, base::kEvaluationSteps);
     const evaluator::Step* born = faultTurnedTrue(steps);

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "evaluator/abstract.h"
 #include "evaluator/interpreter.h"
 #include "htcondor/attributes.h"
 
@@ -42,9 +43,21 @@ const Step* missingValueCompared(const Step& step) {
     return nullptr;
 }
 
+bool mayMissValue(const std::vector<char>& isRead, const evaluator::Ad& ad) {
+    const std::string_view marks(isRead.data(), isRead.size());
+    for (std::size_t at = marks.find('\1'); at != std::string_view::npos; at = marks.find('\1', at + 1)) {
+        const auto slot = static_cast<evaluator::Slot>(at);
+        const evaluator::Ad::Attribute& attribute = ad.at(slot);
+        if (!attribute.expression && attribute.value.isUndefined() && !absenceIsMeaningful(ad.name(slot))) return true;
+    }
+    return false;
+}
+
 }  // namespace
 
-bool meetsFault(const grammar::ExpressionPtr& expression, const evaluator::Ad& ad, const evaluator::Context& context) {
+bool meetsFault(const evaluator::Compiled& condition, const std::vector<char>& isRead, const evaluator::Ad& ad,
+                const evaluator::Context& context) {
+    if (!mayMissValue(isRead, ad) && surelyMeetsNoError(condition, ad, context)) return false;
     struct FaultWatcher : evaluator::Observer {
         bool met = false;
         const grammar::Node* leaf = nullptr;  ///< The node last entered, until it is left.
@@ -60,7 +73,7 @@ bool meetsFault(const grammar::ExpressionPtr& expression, const evaluator::Ad& a
             if (value.isUndefined()) met |= hasScope || (own != nullptr && !absenceIsMeaningful(own->name));
         }
     } watcher;
-    evaluator::evaluate(expression, ad, context, &watcher);
+    evaluator::evaluate(condition.expression(), ad, context, &watcher);
     return watcher.met;
 }
 

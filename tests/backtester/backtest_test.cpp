@@ -127,6 +127,23 @@ TEST_CASE("a backtest counts successes, core-hours and changes") {
         CHECK_THROWS_AS(Threshold::parse(wrong), base::InputError);
 }
 
+TEST_CASE("a backtest can follow each job through a route") {
+    const tests::Workspace workspace;
+    const base::DiskFiles files;
+    Scenario scenario = scenarioOfConfig(
+        "JOB_ROUTER_ROUTE_NAMES = Local\nJOB_ROUTER_ROUTE_Local @=end\nUNIVERSE vanilla\nREQUIREMENTS Owner == "
+        "\"ana\"\n"
+        "SET PeriodicRemove JobStatus == 2 && time() - JobCurrentStartDate > 3600\n@end\n");
+    const std::string history = workspace.write("history", historyRecord(1) + historyRecord(2, "Owner = \"bo\""));
+    const auto measures = [&] {
+        return measuresIn(
+            replayRecords({.files = &files, .paths = {history}, .proposed = {{scenario}}}).proposed.total);
+    };
+    CHECK(measures().empty());
+    scenario.route = "Local";
+    CHECK(measures() == "removed refused");
+}
+
 TEST_CASE("a backtest skips, counts and locates damaged records") {
     const BacktestReport report =
         backtestOf(historyRecord(1) + historyRecord(2, "?") + historyRecord(3) + "ClusterId = 4\n", kHourLimit);

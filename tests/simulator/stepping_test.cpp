@@ -5,6 +5,7 @@
 
 #include "backtester/shapes.h"
 #include "grammar/printer.h"
+#include "simulator/pruning/policy_pruner.h"
 #include "tests/simulator/scenario.h"
 
 using namespace holdcheck;
@@ -40,7 +41,37 @@ public:
         return scenario;
     }
 
+    /// Limits on peaks, beside other rules, for a job that may or may not reach them.
+    tests::Scenario makeWithLimits() {
+        tests::Scenario scenario = make();
+        scenario.conditions.faults = {};
+        scenario.conditions.stopDelay = 0;
+        scenario.submit += pick({"request_memory = 128\n", "request_memory = 100.5\n", "request_memory = 64 * 3\n",
+                                 "request_memory = 40 * (NumJobStarts + 1)\n", "+Allowed = RequestMemory * 2\n",
+                                 "request_memory = 64\nretry_request_memory = 200\n", ""});
+        const char* knob = pick({"SYSTEM_PERIODIC_HOLD", "SYSTEM_PERIODIC_HOLD", "SYSTEM_PERIODIC_REMOVE"});
+        const std::string first = limit();
+        const std::string second = below(2) == 0 ? limit() : condition(1);
+        scenario.config += fmt::format("{} = {} || ({} || false)\n", knob, first, second);
+        scenario.config += pick(
+            {"", "", "SYSTEM_PERIODIC_HOLD_SUBCODE = MemoryUsage\nSYSTEM_PERIODIC_RELEASE = HoldReasonSubCode < 70\n",
+             "SYSTEM_PERIODIC_HOLD_REASON = strcat(DiskUsage)\nSYSTEM_PERIODIC_RELEASE = size(HoldReason) < 5\n",
+             "SYSTEM_PERIODIC_RELEASE = NumJobStarts < 3\n"});
+        scenario.config += pick({"", "", "use POLICY : HOLD_IF_MEMORY_EXCEEDED\n", "PREEMPT = DiskUsage > 3 * Disk\n",
+                                 "PREEMPT = TARGET.ResidentSetSize > 100000 && Activity == \"Busy\"\n"});
+        return scenario;
+    }
+
 private:
+    std::string limit() {
+        const char* clause =
+            pick({"MemoryUsage > {}", "JobStatus == 2 && MemoryUsage > RequestMemory + {} / 9",
+                  "(ResidentSetSize > {} * 1000) =?= true", "JobStatus != 2 && ImageSize > {} * 1000",
+                  "DiskUsage_RAW > {} * 40", "MemoryUsage > (Allowed ?: {})", "MemoryUsage / {}.5",
+                  "1000 / (DiskUsage - 15) > {} + 1000", "ResidentSetSize > {} * 1000 && ExitCode == 1"});
+        return fmt::format(fmt::runtime(clause), below(300));
+    }
+
     int below(int limit) { return static_cast<int>(random_() % static_cast<unsigned>(limit)); }
     template <class T = const char*>
     T pick(std::initializer_list<T> choices) {
@@ -264,6 +295,8 @@ TEST_CASE("a run that bounds show to be independent of usage is the same for eve
         const simulator::Run resumed =
             simulator.run(even, {.mostRestarts = 5, .outcomeOnly = true, .withinLastBounds = true});
         REQUIRE(eventsAndEnding(resumed) == eventsAndEnding(simulator.run(even, {.mostRestarts = 5})));
+        REQUIRE(eventsAndEnding(bounded) ==
+                eventsAndEnding(simulator.run(shaped({UsageShape::Cpu::Late, true}), {.mostRestarts = 5})));
         if (bounded.dependsOnUsage) continue;
         for (const UsageShape shape : {UsageShape{},
                                        {UsageShape::Cpu::Early, true},
@@ -274,6 +307,44 @@ TEST_CASE("a run that bounds show to be independent of usage is the same for eve
     }
     CHECK(proved > 20);
     CHECK(unproved > 20);
+}
+
+TEST_CASE("what is left of a policy for a job does to it what the whole does") {
+    int smallerRules = 0;
+    int idleMachines = 0;
+    for (unsigned seed = 0; seed < steppingCases(); ++seed) {
+        const tests::Scenario scenario = ScenarioMaker(seed).makeWithLimits();
+        INFO("seed " << seed << " on " << scenario.release << "\n"
+                     << scenario.submit << scenario.config << scenario.usage);
+        simulator::Simulator simulator(scenario.policy());
+        const policy::Policy& policy = simulator.policy();
+        simulator::PolicyPruner pruner(policy);
+        // The second job meets what the pruner remembers of the first.
+        for (const unsigned job : {seed, seed + 1}) {
+            tests::Scenario other = scenario;
+            other.usage = ScenarioMaker(job).make().usage;
+            readers::Trace trace = other.trace(policy);
+            trace.sparse = job % 2 == 0;
+            simulator::Conditions conditions = scenario.conditions;
+            conditions.outcomeOnly = true;
+            const simulator::Run whole = simulator.run(trace, conditions);
+            conditions.live = &pruner.prune(policy, trace);
+            smallerRules += conditions.live->shadowRules != policy.shadowRules() ? 1 : 0;
+            idleMachines += conditions.live->machineActs != policy.machine().acts ? 1 : 0;
+            REQUIRE(eventsAndEnding(simulator.run(trace, conditions)) == eventsAndEnding(whole));
+        }
+    }
+    CHECK(smallerRules > 100);
+    CHECK(idleMachines > 10);
+}
+
+TEST_CASE("a limit on time is reached in one jump") {
+    const auto limit = GENERATE("time() - JobCurrentStartDate > 500000", "JobCurrentStartDate + 500000 - time() <= 0",
+                                "RemoteWallClockTime >= 500000");
+    CheckCounter counter;
+    const tests::Scenario scenario{fmt::format("periodic_hold = JobStatus == 2 && {}", limit), "busy:duration=30d"};
+    CHECK(scenario.run(&counter).ending == simulator::Ending::Stranded);
+    CHECK(counter.checks < 12);
 }
 
 TEST_CASE("a true system rule that the job's own hides is not followed pass by pass") {
