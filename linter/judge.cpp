@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "base/shell_word.h"
 #include "grammar/printer.h"
+#include "htcondor/attributes.h"
 #include "linter/context.h"
 #include "linter/merging.h"
 #include "linter/nodes.h"
@@ -88,6 +89,28 @@ std::vector<base::Location> sideReferencesOf(const policy::PolicySet& pool) {
     return references;
 }
 
+/// The copy of a grid job at another schedd, which gets each `+remote_Name` as `Name`; nothing if that is no policy.
+std::optional<Subject> remoteSubjectOf(const Subject& local) {
+    constexpr std::string_view kPrefix = "remote_";
+    const auto isRemote = [&](const readers::JobAttribute& each) { return base::startsWithName(each.name, kPrefix); };
+    const auto isRemotePolicy = [&](const readers::JobAttribute& each) {
+        return isRemote(each) && kindOfJobAttribute(each.name.substr(kPrefix.size()));
+    };
+    if (std::ranges::none_of(local.job.attributes, isRemotePolicy)) return std::nullopt;
+    Subject remote = local;
+    remote.isOpen = true;
+    remote.simulateCommand.clear();
+    std::erase_if(remote.job.attributes, [](const readers::JobAttribute& each) {
+        const std::optional<policy::PolicyKind> kind = kindOfJobAttribute(each.name);
+        return (kind && kind->role != Role::Request) || base::sameName(each.name, "JobUniverse");
+    });
+    for (const readers::JobAttribute& each : local.job.attributes) {
+        if (isRemote(each)) remote.job.set({each.name.substr(kPrefix.size()), each.expression, each.statement});
+    }
+    remote.policies = policy::PolicySet::ofJob(remote.job, remote.release).expressions;
+    return remote;
+}
+
 /// A path as an argument that no command takes for a flag.
 std::string pathArgument(const std::string& path) { return shellWord(path.starts_with('-') ? "./" + path : path); }
 
@@ -99,6 +122,7 @@ struct Judge::Reading {
     const Rendering* rendering;  ///< Null if the target is judged as it stands.
     readers::ReadOptions options;
     std::vector<std::string> configPaths;
+    const SuppliedNames& supplied;
     readers::Problems problems{true};
     std::vector<Finding> findings;
     std::vector<base::Location> texts;
@@ -129,6 +153,8 @@ struct Judge::Reading {
                        .siteAttributes = unit.settings->siteAttributes,
                        .macros = &macros,
                        .isIncomplete = problems.leftSettingsUnread(),
+                       .isOpen = rendering != nullptr && rendering->isOpen,
+                       .supplied = &supplied,
                        .simulateCommand = simulateCommand()};
         for (const auto& dag : unit.dags) std::ranges::copy(dag->attributes, std::back_inserter(result.siteAttributes));
         for (const auto& dag : unit.dags) {
@@ -143,7 +169,27 @@ struct Judge::Reading {
         return result;
     }
 
-    void check(const Subject& subject, std::span<const LintRule> rules) {
+    /// The attributes that policies read, and that jobs get in ways that the subject's own lines do not show.
+    void addSuppliedAttributes(Subject& subject) const {
+        MacroNames names;
+        for (const PolicyExpression& policy : subject.policies) {
+            for (const AttributeUse& use : attributesIn(policy.root())) names.emplace(use.name);
+        }
+        for (const std::string& name : names) {
+            const auto setsIt = [&](const readers::UnreadCommand& each) {
+                return base::sameName(each.attribute, name);
+            };
+            const bool isFromOtherFile = supplied.hasAttribute(name, subject.isSubmitFile) &&
+                                         htcondor::findAttribute(name) == nullptr &&
+                                         subject.macros->definitionOf(name) == nullptr;
+            if (subject.job.find(name) == nullptr &&
+                (isFromOtherFile || std::ranges::any_of(subject.job.unread, setsIt)))
+                subject.siteAttributes.push_back(name);
+        }
+    }
+
+    void check(Subject& subject, std::span<const LintRule> rules) {
+        addSuppliedAttributes(subject);
         LintContext context(subject);
         std::ranges::move(context.runChecks(rules), std::back_inserter(findings));
         assumptions.add(context.assumptions());
@@ -196,7 +242,7 @@ LintReport Judge::judge(const LintTarget& unit) {
 std::vector<base::Location> Judge::judgeOnce(const LintTarget& unit, const Rendering* rendering,
                                              const htcondor::Release& release, LintReport& report) {
     Reading reading{unit, rendering, options_.read,
-                    options_.configPaths.empty() ? unit.settings->configPaths : options_.configPaths};
+                    options_.configPaths.empty() ? unit.settings->configPaths : options_.configPaths, supplied_};
     reading.options.release = release;
     reading.options.tolerant = true;
     reading.options.isSupplied = [&unit, rendering](std::string_view name) {
@@ -260,6 +306,7 @@ void Judge::judgeSubmitFile(Reading& reading) {
         subject.job = std::move(job);
         subject.policies = std::move(policies);
         reading.check(subject, options_.rules);
+        if (std::optional<Subject> remote = remoteSubjectOf(subject)) reading.check(*remote, options_.rules);
     }
 }
 

@@ -18,7 +18,7 @@ struct SitePool {
 /// Reads units and runs the rules on them. Safe to call from any thread.
 class Judge {
 public:
-    explicit Judge(const LintOptions& options) : options_(options) {}
+    Judge(const LintOptions& options, const SuppliedNames& supplied) : options_(options), supplied_(supplied) {}
 
     /// The findings on every release asked for, with comments and settings applied.
     LintReport judge(const LintTarget& unit);
@@ -34,6 +34,7 @@ private:
     const SitePool& poolFor(const std::vector<std::string>& paths, const readers::ReadOptions& options);
 
     const LintOptions& options_;
+    const SuppliedNames& supplied_;
     std::mutex mutex_;
     std::map<std::pair<std::vector<std::string>, htcondor::Version>, SitePool> pools_;
 };

@@ -19,8 +19,9 @@ namespace {
 /// Fewer are not worth a thread.
 constexpr std::size_t kTargetsPerThread = 16;
 
-std::vector<LintReport> judgeAll(const std::vector<LintTarget>& targets, const LintOptions& options) {
-    Judge judge(options);
+std::vector<LintReport> judgeAll(const LintTargets& found, const LintOptions& options) {
+    const std::vector<LintTarget>& targets = found.targets;
+    Judge judge(options, found.supplied);
     std::vector<LintReport> results(targets.size());
     std::atomic<std::size_t> next = 0;
     const std::size_t threads = std::clamp<std::size_t>(targets.size() / kTargetsPerThread, 1, base::availableCores());
@@ -46,7 +47,7 @@ LintReport lintTargets(const LintTargets& found, const LintOptions& options) {
         applySeverities(findings, *settings);
         std::ranges::move(findings, std::back_inserter(all.findings));
     }
-    for (LintReport& result : judgeAll(found.targets, options)) {
+    for (LintReport& result : judgeAll(found, options)) {
         std::ranges::move(result.findings, std::back_inserter(all.findings));
         std::ranges::move(result.files, std::back_inserter(all.files));
         all.assumptions.add(result.assumptions);

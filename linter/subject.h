@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "linter/inputs/supplied_names.h"
 #include "linter/policy.h"
 #include "readers/macros/macro_expander.h"
 #include "readers/submit/job.h"
@@ -33,10 +34,20 @@ struct Subject {
     std::vector<std::size_t> queuedAt;
     /// Part of the input could not be read, so a name that seems unset may not be.
     bool isIncomplete = false;
+    /// It is part of a description, to which a program or another schedd may add.
+    bool isOpen = false;
+    /// What the other files of the search set; null if there are none.
+    const SuppliedNames* supplied = nullptr;
 
     /// The start of a command that simulates the subject, such as `holdcheck simulate job.sub --config pool.conf`,
     /// with `--htcondor` unless the release is the default. Empty if no file holds just the subject.
     std::string simulateCommand;
+
+    /// Whether a command or knob that the subject lacks may come from a file that names it.
+    bool mayBeGiven(std::string_view setting) const {
+        return (isOpen || !isSubmitFile) && supplied != nullptr && supplied->hasSetting(setting, isSubmitFile) &&
+               macros->definitionOf(setting) == nullptr;
+    }
 };
 
 }  // namespace holdcheck::linter

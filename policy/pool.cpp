@@ -8,6 +8,7 @@
 #include "evaluator/interpreter.h"
 #include "grammar/parser.h"
 #include "htcondor/rounding.h"
+#include "readers/macros/holes.h"
 
 namespace holdcheck::policy {
 namespace {
@@ -19,6 +20,8 @@ std::optional<std::int64_t> knobNumber(const readers::Config& config, const htco
                                        std::string_view knob, Daemon daemon) {
     const std::optional<base::MappedText> text = config.lookup(knob, daemon);
     if (!text) return std::nullopt;
+    // What a template leaves open is taken to be the default.
+    if (readers::hasHole(text->text())) return knobNumber(readers::Config(release), release, knob, daemon);
     if (const std::optional<long long> plain = base::toInteger(text->text())) return plain;
     if (const grammar::ExpressionPtr expression = grammar::parse(*text, release).expression) {
         if (const auto number = wholeNumber(evaluator::evaluate(expression, {}, {release}))) return number;

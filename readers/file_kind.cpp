@@ -7,7 +7,6 @@
 #include "htcondor/submit_commands.h"
 #include "readers/embedded/drafts.h"
 #include "readers/embedded/policy_words.h"
-#include "readers/embedded/token_run.h"
 #include "readers/macros/holes.h"
 #include "readers/macros/statement.h"
 
@@ -33,7 +32,7 @@ bool startsLineOf(FileKind kind, std::string_view line) {
 std::string withoutTemplateEnding(std::string_view path) {
     std::string name = base::lower(base::fileNameOf(path));
     for (const std::string_view ending :
-         {".j2", ".jinja", ".jinja2", ".erb", ".epp", ".template", ".tmpl", ".tpl", ".in"}) {
+         {".j2", ".jinja", ".jinja2", ".erb", ".epp", ".template", ".tmpl", ".tpl", ".tftpl", ".in"}) {
         if (name.ends_with(ending)) name.resize(name.size() - ending.size());
     }
     return name;
@@ -50,11 +49,13 @@ struct LineCensus {
     bool hasPoolPolicy = false;
     bool hasPrefixedPolicy = false;  ///< Such as `condor.periodic_remove`.
 
-    explicit LineCensus(std::string_view text) {
+    /// Counting stops at `mostOthers`, or once the other lines are well ahead.
+    explicit LineCensus(std::string_view text, std::size_t mostOthers = std::string_view::npos) {
         constexpr std::size_t kPatience = 12;
         if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
         bool isContinued = false;
         for (std::size_t begin = 0, end = 0; begin < text.size() && others < statements + kPatience; begin = end + 1) {
+            if (others == mostOthers) break;
             end = std::min(text.find('\n', begin), text.size());
             const std::string_view line = base::trim(text.substr(begin, end - begin));
             if (line.starts_with('#')) continue;
@@ -82,8 +83,8 @@ private:
                 hasSubmitPolicy || (language == Language::Submit && name.find_first_of("_+") != std::string_view::npos);
             hasPoolPolicy =
                 hasPoolPolicy || language == Language::Config || base::startsWithName(name, "SYSTEM_ON_VACATE_");
-            namesProgram =
-                namesProgram || isAmongWords(base::lower(name), "executable universe docker_image container_image");
+            for (const std::string_view command : {"executable", "universe", "docker_image", "container_image"})
+                namesProgram = namesProgram || base::sameName(name, command);
             return;
         }
         const Statement::Kind kind = classifyLine(line, Language::Submit).kind;
@@ -139,22 +140,32 @@ bool looksLike(FileKind kind, std::string_view text) {
 
 bool isMadeOfStatements(std::string_view text) { return LineCensus(text).areMostlyStatements(); }
 
+std::optional<std::string> withLineFeeds(std::string_view text) {
+    if (text.find('\n') != std::string_view::npos || text.find('\r') == std::string_view::npos) return std::nullopt;
+    std::string lines(text);
+    std::ranges::replace(lines, '\r', '\n');
+    return lines;
+}
+
 Recognition recognise(std::string_view path, std::string_view text) {
+    if (const std::optional<std::string> lines = withLineFeeds(text)) return recognise(path, *lines);
     const std::string name = withoutTemplateEnding(path);
     const std::optional<Host> interpreter = hostOfInterpreter(text);
     std::optional<Host> host = hostCalled(std::string_view(name).substr(name.rfind('.') + 1));
     if (interpreter && host != Host::Groovy) host = interpreter;
     if (host == Host::Markdown || host == Host::Rst) return {{}, host};
 
-    const LineCensus lines(text);
+    // One line of another language confirms the name, unless that is a shell script's or an INI file's.
+    const bool isProgram = host && host != Host::Shell && host != Host::Ini;
+    const LineCensus lines(text, isProgram ? 1 : std::string_view::npos);
+    if (isProgram && lines.others > 0) return {{}, host};
     const bool mayBeShell =
         lines.others > 0 && (text.find("<<") != std::string_view::npos || text.find("echo ") != std::string_view::npos);
     const bool isJob = lines.queues && (lines.namesProgram || lines.hasSubmitPolicy);
     std::optional<FileKind> named = kindOfName(path);
     if (name.ends_with(".cmd") || name.ends_with(".job") || name.ends_with(".condor")) named = FileKind::Submit;
-    if (host == Host::Shell ? !mayBeShell : !host || host == Host::Ini || lines.others == 0) {
-        if (isJob && lines.areMostlyStatements() && !(mayBeShell && !named)) return {FileKind::Submit};
-    }
+    if (isJob && lines.areMostlyStatements() && (!mayBeShell || (named && host != Host::Shell)))
+        return {FileKind::Submit};
     if (host && host != Host::Ini) return {{}, host};
     const bool isOwn = lines.areMostlyStatements() && (lines.sections == 0 || (lines.hasPoolPolicy && !host));
     // Other batch systems have `.jdl` and `.sub` files too.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "base/source.h"
@@ -24,6 +25,9 @@ struct Recognition {
     std::optional<FileKind> kind;  ///< One of HTCondor's own.
     std::optional<Host> host;      ///< In another language, which may embed a policy.
 };
+
+/// For text whose lines end in bare carriage returns, the same with line feeds; nothing for any other.
+std::optional<std::string> withLineFeeds(std::string_view text);
 
 /// For a file that may be anything. The lines decide, and the name only breaks ties.
 Recognition recognise(std::string_view path, std::string_view text);

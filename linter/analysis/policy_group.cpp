@@ -93,6 +93,11 @@ bool PolicyGroup::jobCheckpoints() const {
     });
 }
 
+bool PolicyGroup::jobIsService() const {
+    const PolicyExpression* leaves = find("OnExitRemove");
+    return leaves != nullptr && leaves->root().bare().literal == grammar::Literal(false);
+}
+
 bool PolicyGroup::variesByJob(const grammar::Expression& expression, const grammar::Node& node) const {
     return std::ranges::any_of(expression.text.expansions(), [&](const base::MappedText::Expansion& expansion) {
         if (expansion.span.end <= node.span.begin || expansion.span.begin >= node.span.end) return false;

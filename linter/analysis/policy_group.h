@@ -43,6 +43,8 @@ public:
     bool jobHasTrue(std::string_view attribute) const;
     /// Whether the job saves its work, so that a restart loses little.
     bool jobCheckpoints() const;
+    /// Whether the job is meant never to leave the queue, as a probe or a daemon is.
+    bool jobIsService() const;
     /// Whether text of the node came from `$(Process)`, a queue item or the like, and so differs in other jobs.
     bool variesByJob(const grammar::Expression& expression, const grammar::Node& node) const;
 

@@ -18,7 +18,8 @@ std::optional<LintTarget> embeddedTarget(const base::SourcePtr& source, readers:
     for (const readers::Draft& draft : drafts.all) {
         target.renderings.push_back({draft.language == readers::Language::Submit,
                                      {draft.text},
-                                     {draft.suppliedMacros.begin(), draft.suppliedMacros.end()}});
+                                     {draft.suppliedMacros.begin(), draft.suppliedMacros.end()},
+                                     draft.isOpen});
     }
     return target;
 }

@@ -12,6 +12,7 @@
 #include "linter/inputs/siblings.h"
 #include "readers/config/config.h"
 #include "readers/embedded/policy_words.h"
+#include "readers/macros/lines.h"
 #include "readers/macros/macro_file.h"
 #include "readers/traces/formats.h"
 
@@ -94,16 +95,28 @@ public:
         } else {
             LintTarget target{kind == FileKind::Submit, path, readers::wholeFile(source),
                               settingsFor(base::folderOf(source->name()))};
-            attempt(source->name(), [&] {
-                if (kind == FileKind::Config && !path.empty()) target.supplied = siblings_.suppliedTo(*source, *files_);
-                addRenderings(target, {source}, options_.read);
-            });
-            result_.targets.push_back(std::move(target));
+            addTarget(std::move(target), {source}, source->name());
         }
     }
 
-    void addEmbedded(const base::SourcePtr& source, readers::Host host) {
+    void addTarget(LintTarget target, const std::vector<base::SourcePtr>& sources, const std::string& name) {
+        for (const base::SourcePtr& source : sources) {
+            target.isSubmitFile ? result_.supplied.addSubmitFile(source->text())
+                                : result_.supplied.addConfig(source->text());
+        }
+        attempt(name, [&] {
+            // finish() keeps those that another file sets.
+            target.supplied = macrosLeftUnset(sources);
+            addRenderings(target, sources, options_.read);
+        });
+        result_.targets.push_back(std::move(target));
+    }
+
+    void addEmbedded(base::SourcePtr source, readers::Host host) {
+        if (auto lines = readers::withLineFeeds(source->text()))
+            source = base::makeSource(source->name(), std::move(*lines));
         if (files_ != nullptr && !seen_.insert(files_->canonical(source->name())).second) return;
+        if (!isDocument(host)) result_.supplied.addProgram(source->text());
         std::optional<LintTarget> target = embeddedTarget(source, host, options_.read);
         if (!target) return passOver(source->name(), "sets no policy");
         target->settings = settingsFor(base::folderOf(source->name()));
@@ -116,6 +129,11 @@ public:
                                       ? supplied_.end()
                                       : supplied_.find(files_->canonical(target.path));
             if (supplied != supplied_.end()) target.dags = supplied->second;
+            const bool hasSiblings = !target.isSubmitFile && target.text && !target.path.empty();
+            std::erase_if(target.supplied, [&](const std::string& name) {
+                return !result_.supplied.hasSetting(name, target.isSubmitFile) &&
+                       !(hasSiblings && siblings_.areSetting(name, base::folderOf(target.path), *files_));
+            });
         }
         for (auto& [path, problem] : problems_)
             result_.problems[settingsFor(base::folderOf(path))].push_back({std::move(problem)});
@@ -191,8 +209,8 @@ private:
             attempt(path, [&] { members.push_back(readEntry(path)); });
         // Reading the folder meets the same problems.
         problems_.resize(problemsBefore);
-        attempt(target.path, [&] { addRenderings(target, members, options_.read); });
-        result_.targets.push_back(std::move(target));
+        const std::string folder = target.path;
+        addTarget(std::move(target), members, folder);
     }
 
     /// A file that may be anything. Without `ignore`, it was named.
@@ -218,7 +236,11 @@ private:
             text = files_->readStart(path, isNamedAsOurs ? base::kFileSize.value : base::kHostFileSize.value);
         }
         const readers::Recognition found = readers::recognise(path, text);
-        if (!found.kind && !readers::mentionsPolicy(text)) return passOver(path, "no policy");
+        if (!found.kind && !readers::mentionsPolicy(text)) {
+            if (found.host && !isDocument(found.host) && readers::mentionsHTCondor(text) && !isIgnored())
+                result_.supplied.addProgram(text);
+            return passOver(path, "no policy");
+        }
         if (isDocument(found.host)) return passOver(path, "documentation, which is checked only when named");
         if (!found.kind && !found.host)
             return passOver(path, "mentions a policy, in a form that holdcheck does not read");
@@ -271,6 +293,9 @@ private:
     void addDag(const base::SourcePtr& source, bool isJudged) {
         const auto dag = std::make_shared<const readers::Dag>(readers::readDag(source));
         readers::Problems problems(true);
+        // Bare carriage returns or zero bytes, which it reports at once.
+        const readers::LineReader lines(readers::wholeFile(source), readers::Language::Submit, problems);
+        if (!problems.all().empty()) return addProblem(source->name(), problems.all().front());
         readers::NamedFiles named(files_, source->name(), problems);
         const auto follow = [&](const readers::DagFile& file, FileKind kind) {
             const auto path = named.find(file.name, file.place, readers::NamedFiles::Need::Required);
@@ -286,7 +311,12 @@ private:
         base::kIncludeDepth.check(++dagDepth_, base::fileLocation(source->name()));
         for (const readers::DagFile& file : dag->dags) follow(file, FileKind::Dag);
         --dagDepth_;
-        for (const base::Diagnostic& problem : problems.all()) addProblem(source->name(), problem);
+        if (problems.all().empty()) return;
+        // The files of a DAG are mostly missing for one cause: a program makes them.
+        base::Diagnostic first = problems.all().front();
+        if (problems.all().size() > 1)
+            first.note(fmt::format("{} of the files that this DAG names were not read", problems.all().size()));
+        addProblem(source->name(), std::move(first));
     }
 
     const LintOptions& options_;

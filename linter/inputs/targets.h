@@ -4,22 +4,21 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <unordered_set>
 #include <vector>
 
+#include "linter/inputs/supplied_names.h"
 #include "linter/lint.h"
 #include "readers/file_kind.h"
 #include "readers/submit/dag.h"
 
 namespace holdcheck::linter {
 
-using MacroNames = std::unordered_set<std::string, base::NameHash, base::NameEqual>;
-
 /// One way in which a template can come out, or one description that a program writes.
 struct Rendering {
     bool isSubmitFile = false;
     std::vector<base::SourcePtr> texts;  ///< Several only for a config.d folder.
     MacroNames supplied;                 ///< Macros that are set elsewhere.
+    bool isOpen = false;                 ///< A program may add commands to it.
 };
 
 /// What is judged as one: a submit description, or a configuration.
@@ -31,7 +30,7 @@ struct LintTarget {
     std::vector<std::shared_ptr<const readers::Dag>> dags;  ///< Those that supply it with macros and attributes.
     /// The files of a config.d folder that were asked about, if not all of it was.
     std::vector<std::string> onlyFiles;
-    MacroNames supplied;  ///< Macros that the files beside it set.
+    MacroNames supplied;  ///< Macros that other files set.
 
     /// If the target has `originals`, these are judged in their place.
     std::vector<Rendering> renderings;
@@ -46,6 +45,7 @@ struct LintTargets {
     /// With files that could not be taken in, by the settings that apply.
     std::map<std::shared_ptr<const Settings>, std::vector<Finding>> problems;
     std::vector<PassedOver> passedOver;
+    SuppliedNames supplied;
 };
 
 /// Searches folders and follows DAGs. Throws InputError for a path that cannot be read.

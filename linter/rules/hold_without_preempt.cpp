@@ -21,7 +21,8 @@ void checkHoldWithoutPreempt(PolicyGroup& group) {
     diagnostic.label(hold->statement, "asked only when `PREEMPT` evicts a job")
         .help("add the condition there too: `PREEMPT = $(PREEMPT) || $(WANT_HOLD)`");
     if (preempt != nullptr) diagnostic.label(preempt->statement);
-    reportCause(group, *hold, hold->root(), std::move(diagnostic), Severity::Warning);
+    reportCause(group, *hold, hold->root(), std::move(diagnostic),
+                group.subject().mayBeGiven("PREEMPT") ? Severity::Note : Severity::Warning);
 }
 
 }  // namespace

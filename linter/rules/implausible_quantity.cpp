@@ -46,10 +46,10 @@ void checkRequestSize(PolicyGroup& group, const PolicyExpression& request, doubl
         .help(isTiny
                   ? fmt::format("write the unit, as in `{:g}{}`", amount, amount <= kMostGibibytesMeant ? "GB" : "MB")
                   : "write the unit, as in `4GB`");
-    // Few pools hold a job to its disk, and a tiny program may really ask for 10 or 50 MiB.
-    const bool isUsualGibibytes = std::fmod(192, amount) == 0;
-    const bool matters =
-        isMemory ? !isTiny || isUsualGibibytes || isLargeJob : amount <= 100 || group.anyReads(isDiskUse);
+    // Few pools hold a job to its disk, and a tiny program may really ask for 1, 10 or 50 MiB.
+    const bool isUsualGibibytes = amount != 1 && std::fmod(192, amount) == 0;
+    const bool matters = isMemory ? !isTiny || isUsualGibibytes || (isLargeJob && isBare)
+                                  : (amount != 1 && amount <= 100) || group.anyReads(isDiskUse);
     reportCause(group, request, request.root(), std::move(diagnostic), matters ? Severity::Warning : Severity::Note);
 }
 

@@ -47,7 +47,8 @@ void checkReleaseOfEveryHold(PolicyGroup& group) {
                               "missing input file",
                               undoesUsers ? "`condor_hold`, " : ""))
             .help("name the holds to retry: `HoldReasonCode == 3 && ...`");
-        reportCause(group, *release, release->root(), std::move(diagnostic), Severity::Warning);
+        reportCause(group, *release, release->root(), std::move(diagnostic),
+                    group.jobIsService() ? Severity::Note : Severity::Warning);
     }
 }
 

@@ -27,7 +27,9 @@ bool mayGrowUnseen(PolicyGroup& group, const Resource& resource) {
     const PolicyExpression* request = group.find(resource.attribute);
     const auto isRequest = [&](const std::string& name) { return base::sameName(name, resource.attribute); };
     return std::ranges::any_of(group.subject().siteAttributes, isRequest) ||
-           (request != nullptr && request->root().hasHole);
+           (request != nullptr
+                ? request->root().hasHole
+                : group.subject().isSubmitFile && group.subject().mayBeGiven(fmt::format("request_{}", resource.word)));
 }
 
 /// The release that led to the rung.

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "htcondor/hold_codes.h"
+#include "linter/analysis/ladder.h"
 #include "linter/analysis/loops.h"
 #include "linter/analysis/reach.h"
 
@@ -30,6 +31,26 @@ bool restartsByDesign(PolicyGroup& group, const Sighting& restart) {
                attempt.ending == readers::Attempt::Ending::Exit;
     return group.reads(restart.policy).empty() || std::ranges::any_of(group.job().attributes, isCron) ||
            attempt.exitCode > 1 || attempt.exitSignal;
+}
+
+/// A note if the job is meant to run for ever, or if something out of sight may end its loop.
+Severity severityOfLoop(PolicyGroup& group, const PolicyExpression& restart) {
+    const auto isOutOfSight = [&](std::string_view name) {
+        const Provenance provenance = group.context().provenanceOf(name);
+        return (provenance == Provenance::Site || provenance == Provenance::Hole) && group.standInFor(name) == nullptr;
+    };
+    // Such as `time() > Deadline`, which a job that loops comes to in any status.
+    const auto hasUnknownDeadline = [&](const PolicyExpression* remove) {
+        return std::ranges::any_of(chainOperands(remove->root(), Op::Or), [&](const Node* clause) {
+            const Node& test = clause->bare();
+            if (!isOrdering(test.op) || std::ranges::none_of(test.operands, isClockReading)) return false;
+            return std::ranges::any_of(group.reads(*remove), isOutOfSight);
+        });
+    };
+    const bool mayEnd = (restart.role == Role::ExitRemove && group.subject().isSubmitFile &&
+                         group.subject().mayBeGiven("max_retries")) ||
+                        std::ranges::any_of(group.conditions({Role::Remove}), hasUnknownDeadline);
+    return mayEnd || group.jobIsService() ? Severity::Note : Severity::Warning;
 }
 
 std::string_view counterThatMoves(const Event& stop) {
@@ -60,8 +81,12 @@ const PolicyExpression* checkLoopOf(PolicyGroup& group, Trial& trial) {
     } else {
         diagnostic.label(restart->policy.locate(restart->policy.root()), "nothing here counts the attempts");
     }
-    if (const PolicyExpression* holder = search.policyOf(stop.rule); holder != nullptr && holder != &restart->policy)
-        diagnostic.label(holder->statement, "holds it each time");
+    const PolicyExpression* holder = search.policyOf(stop.rule);
+    if (holder != nullptr && holder != &restart->policy) diagnostic.label(holder->statement, "holds it each time");
+    const PolicyExpression* request = formulaFor(group, kMemoryResource);
+    if (request != nullptr && isHoldFor(stop, kMemoryResource) && group.reads(*request, isMemoryUse))
+        diagnostic.label(request->locate(request->root()),
+                         "rests on the last usage reported, which may be far too low");
     diagnostic.help(stop.kind == Event::Kind::Requeue
                         ? "end the retries with `... || NumJobCompletions >= 3`, or use `max_retries`"
                         : fmt::format("end the retries with `... && {} < 3`", counterThatMoves(stop)));
@@ -69,7 +94,12 @@ const PolicyExpression* checkLoopOf(PolicyGroup& group, Trial& trial) {
     const bool isSmallGap =
         stuck != nullptr && !stop.rule && stop.beforeExecute &&
         std::ranges::count(valuesAskedFor(restart->policy.root(), "HoldReasonCode"), stop.reason.code) == 0;
-    search.report(*restart, restart->step, std::move(diagnostic), isSmallGap ? Severity::Note : Severity::Warning);
+    // A job that asks for the hold with a code of its own, as after a checkpoint, also knows when to stop.
+    const bool isAskedFor =
+        holder != nullptr && holder->role == Role::ExitHold && trial.probe.workload.exitCode &&
+        std::ranges::count(valuesAskedFor(holder->root(), "ExitCode"), *trial.probe.workload.exitCode) > 0;
+    search.report(*restart, restart->step, std::move(diagnostic),
+                  isSmallGap || isAskedFor ? Severity::Note : severityOfLoop(group, restart->policy));
     return isSmallGap ? nullptr : &restart->policy;
 }
 
@@ -133,7 +163,8 @@ void reportRetriesByReason(PolicyGroup& group, const PolicyExpression& release, 
     diagnostic.label(release.locate(release.root()), "nothing here counts the attempts")
         .help(fmt::format("end the retries with `... && {} < 5`", counterOfHolds(group)));
     // Who names both the code and the words has one passing fault in mind.
-    reportCause(group, release, release.root(), std::move(diagnostic), namesCodes ? Severity::Note : Severity::Warning);
+    reportCause(group, release, release.root(), std::move(diagnostic),
+                namesCodes ? Severity::Note : severityOfLoop(group, release));
 }
 
 /// No probe meets most of the holds that come from outside the policies, so this is proved from the bounds.
@@ -170,7 +201,7 @@ void checkRetriesOfOutsideHolds(PolicyGroup& group, const PolicyExpression& rele
             .note(
                 fmt::format("code {}: {}", code, base::splitWords(htcondor::findHoldCode(code)->meaning, ";").front()))
             .help(fmt::format("end the retries with `... && {} < 5`", counterOfHolds(group)));
-        reportCause(group, release, release.root(), std::move(diagnostic), Severity::Warning);
+        reportCause(group, release, release.root(), std::move(diagnostic), severityOfLoop(group, release));
         return;
     }
 }

@@ -21,6 +21,8 @@ using Premature = simulator::Prematurity::Kind;
 bool isMissingAtThatTime(PolicyGroup& group, const Step* born) {
     if (born == nullptr || born->cause != evaluator::Cause::MissingAttribute || catalogued(*born->node) == nullptr)
         return false;
+    const bool comesFromCommand = catalogued(*born->node)->definedFrom == htcondor::DefinedFrom::NeverGuaranteed;
+    if (comesFromCommand && group.subject().isSubmitFile && (group.subject().isOpen || !group.knowsJob())) return false;
     const auto isIt = [&](const std::string& name) { return base::sameName(name, born->node->name); };
     return std::ranges::none_of(group.subject().siteAttributes, isIt);
 }

@@ -96,14 +96,18 @@ private:
 
     RuleReport& reportUnguarded(const PolicyExpression& policy, const AttributeUse& use, base::Diagnostic diagnostic) {
         // A pool's policy may well test a flag that only some jobs bring.
-        const bool isFault =
-            !subject_.isIncomplete && (subject_.isSubmitFile || isUsedAsQuantity(use.name, policy.root()));
-        if (isSlotAttribute(use.name, subject_))
-            diagnostic.note("it belongs to the machine, which job policy cannot see");
+        const bool isOfSlot = isSlotAttribute(use.name, subject_);
+        const bool mayBeAdded = subject_.isOpen && !isOfSlot;
+        const bool isFault = !subject_.isIncomplete && !mayBeAdded &&
+                             (subject_.isSubmitFile || isUsedAsQuantity(use.name, policy.root()));
+        if (isOfSlot) diagnostic.note("it belongs to the machine, which job policy cannot see");
         diagnostic.help(subject_.isSubmitFile ? fmt::format("set it with `+{} = ...`", use.name)
                                               : fmt::format("give jobs without it a default: `({} ?: ...)`", use.name));
         diagnostic.help("if your site sets it, list it under `attributes` in `.holdcheck.yaml`");
-        return context_.report(std::move(diagnostic), isFault ? base::Severity::Warning : base::Severity::Note);
+        RuleReport& report =
+            context_.report(std::move(diagnostic), isFault ? base::Severity::Warning : base::Severity::Note);
+        // If a program may yet set it, what follows from its absence is no fault either.
+        return mayBeAdded ? context_.reportSilently() : report;
     }
 
     LintContext& context_;

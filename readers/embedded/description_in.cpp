@@ -8,7 +8,6 @@
 #include "base/text.h"
 #include "readers/embedded/drafts.h"
 #include "readers/embedded/policy_words.h"
-#include "readers/embedded/token_run.h"
 #include "readers/file_kind.h"
 #include "readers/macros/holes.h"
 
@@ -66,9 +65,7 @@ base::SourcePtr withoutHoles(const Draft& draft, const ReadOptions& options) {
         const bool isSet = std::ranges::any_of(base::splitWords(text, "\n"), [&](std::string_view line) {
             return base::sameName(assignedName(line), name);
         });
-        if (use == std::string::npos || isSet || isDefined(name) ||
-            isAmongWords(base::lower(name), "cluster clusterid process procid step row"))
-            continue;
+        if (use == std::string::npos || isSet || isDefined(name) || numbersJobs(name)) continue;
         throw base::InputError(base::Diagnostic(fmt::format("`$({})` is not known until the code runs", name))
                                    .label(kept.locate(base::Span::of(use, use + name.size() + 3)))
                                    .hint("to supply it", "define", name + "=VALUE"));

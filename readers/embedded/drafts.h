@@ -16,6 +16,7 @@ struct Draft {
     base::SourcePtr text;
     Language language = Language::Submit;
     std::vector<std::string> suppliedMacros;  ///< Those that it uses, and that may be set where we cannot see.
+    bool isOpen = false;                      ///< The program may add commands to it that we do not see.
 };
 
 struct Drafts {
@@ -39,5 +40,8 @@ std::vector<std::string> attributesSetIn(std::string_view text);
 
 /// The names in the `$(name)` references of `text` that have no default.
 std::vector<std::string> macrosUsedIn(std::string_view text);
+
+/// Whether it is one of the macros by which `condor_submit` numbers jobs, such as `Process`.
+bool numbersJobs(std::string_view macro);
 
 }  // namespace holdcheck::readers

@@ -63,7 +63,7 @@ bool isPolicyKey(std::string_view name, Language language) {
 /// The commands beside the policy that bear on it.
 bool bearsOnPolicy(const WrittenLine& line) {
     const htcondor::SubmitCommand* command = htcondor::findSubmitCommand(line.name);
-    if (command == nullptr) return isCustomAttribute(line.name);
+    if (command == nullptr) return isCustomAttribute(line.name) || base::endsWithName(line.name, "x509userproxy");
     if (command->name == "universe")
         return isAmongWords(base::lower(line.value()), "vanilla scheduler local grid parallel java vm");
     return command->name.starts_with("request_") || command->name.starts_with("retry_") ||
@@ -72,6 +72,24 @@ bool bearsOnPolicy(const WrittenLine& line) {
                         "executable max_retries success_exit_code checkpoint_exit_code job_machine_attrs "
                         "job_machine_attrs_history_length leave_in_queue") ||
            (!line.isKeyed && isAmongWords(command->name, "hold requirements accounting_group job_max_vacate_time"));
+}
+
+/// How much of a description the lines are.
+enum class Extent {
+    Part,
+    Pairs,  ///< All its commands, as a dict. Whoever submits it may still give it macros.
+    File,
+};
+
+Extent extentOf(const std::vector<WrittenLine>& lines, bool queues) {
+    const auto isUnknown = [](const WrittenLine& line) {
+        return line.name.empty() && line.text.text().starts_with(holeFor(""));
+    };
+    const auto namesProgram = [](const WrittenLine& line) { return base::sameName(line.name, "executable"); };
+    if (std::ranges::any_of(lines, isUnknown)) return Extent::Part;
+    if (queues && std::ranges::none_of(lines, &WrittenLine::isKeyed)) return Extent::File;
+    return std::ranges::all_of(lines, &WrittenLine::isKeyed) && std::ranges::any_of(lines, namesProgram) ? Extent::Pairs
+                                                                                                         : Extent::Part;
 }
 
 class DraftAssembler {
@@ -129,14 +147,24 @@ private:
         const bool isCode = hasOperator(value) || isTruth || (parses && value.find('(') != std::string_view::npos);
         if (isCondition && (line.isKeyed || line.isGuessed) && !isCode) return false;
         const bool isList = base::endsWithName(line.name, "NAMES") || base::startsWithName(line.name, "JOB_");
-        if (parses || isList || !line.isGuessed) return true;
+        if (parses || isList || !(line.isGuessed || hasQuotesForLaterStep(value))) return true;
         notChecked(line.place(), fmt::format("`{}` is built in steps that could not be followed", line.name));
         return false;
     }
 
+    /// Quotes that are doubled or escaped, as for SQL or a shell, which undoes that before HTCondor sees them.
+    bool hasQuotesForLaterStep(std::string_view value) const {
+        std::string plain(value);
+        for (const std::string_view written : {"\"\"", "\\\""}) {
+            for (std::size_t at = 0; (at = plain.find(written, at)) != std::string::npos; ++at) plain.erase(at, 1);
+        }
+        return plain.size() < value.size() && parsesAsExpression(plain, options_.release);
+    }
+
     /// The line, with a hole for its value if that may not be what HTCondor gets.
     base::MappedText trusted(const WrittenLine& line) const {
-        const bool mayBeReworked = line.isKeyed && !base::startsWithName(line.name, "request");
+        const bool mayBeReworked =
+            (line.isKeyed && !base::startsWithName(line.name, "request")) || hasQuotesForLaterStep(line.value());
         const bool isQuantity = base::startsWithName(line.name, "request") && !hasOperator(line.value());
         if (!(line.isGuessed || mayBeReworked) || isQuantity || parsesAsExpression(line.value(), options_.release))
             return line.text;
@@ -147,6 +175,7 @@ private:
     }
 
     void addDescription(const std::vector<WrittenLine>& lines, bool queues) {
+        const Extent extent = extentOf(lines, queues);
         for (const Language language : {Language::Submit, Language::Config}) {
             const auto isPolicy = [&](const WrittenLine& line) { return languageOfPolicy(line.name) == language; };
             if (std::ranges::none_of(lines, isPolicy)) continue;
@@ -158,9 +187,7 @@ private:
             Passage kept;
             base::NameMap<std::pair<std::size_t, std::size_t>> settings;
             base::Location first;
-            bool isWhole = queues;
             for (const WrittenLine& line : lines) {
-                isWhole = isWhole && !line.isKeyed && !(line.name.empty() && line.text.text().starts_with(holeFor("")));
                 const bool isWanted = used.contains(base::lower(line.name)) ||
                                       (language == Language::Submit
                                            ? bearsOnPolicy(line)
@@ -179,7 +206,7 @@ private:
             if (queues && language == Language::Submit) kept.push_back({queueLineOf(lines.back())});
             const Snippet* missed = nullptr;
             for (const auto& run : runsThrough(kept, base::kDraftBranches.value, missed))
-                addDraft(run, language, first, isWhole);
+                addDraft(run, language, first, extent);
             if (missed != nullptr) notChecked(missed->text.locateAll(), base::kDraftBranches.complaint());
         }
     }
@@ -192,7 +219,7 @@ private:
     }
 
     void addDraft(const std::vector<const Snippet*>& run, Language language, const base::Location& first,
-                  bool isWhole) {
+                  Extent extent) {
         // The program may name its executable in a way that we cannot see.
         base::MappedText text =
             base::MappedText::generated(language == Language::Submit ? "executable = program\n" : "");
@@ -206,7 +233,7 @@ private:
         const auto [entry, isNew] = drafts_.try_emplace({first.span.begin, places + text.text()});
         if (!isNew) return;
         base::kDraftsPerFile.check(drafts_.size() - 1);
-        entry->second = {base::assembledSource(source_->name(), text), language};
+        entry->second = {base::assembledSource(source_->name(), text), language, {}, extent == Extent::Part};
         for (std::string& name : macrosUsedIn(text.text())) {
             // A queue line, a DAG or a command line that sets it would name it somewhere else in the file.
             const auto count = [&](const std::string& part) {
@@ -218,7 +245,7 @@ private:
             base::kEmbeddedWork.check(work_ += source_->text().size() / (kBytesPerStep * kBytesPerStep));
             const bool isKnown =
                 language == Language::Config && htcondor::findKnobDefault(name, options_.release) != nullptr;
-            if (!isKnown && (!isWhole || count(name) > count("$(" + name) || count("VARS") > 0))
+            if (!isKnown && (extent != Extent::File || count(name) > count("$(" + name) || count("VARS") > 0))
                 entry->second.suppliedMacros.push_back(std::move(name));
         }
     }
@@ -252,6 +279,10 @@ std::vector<std::string> macrosUsedIn(std::string_view text) {
         if (!reference->fallback && !reference->name.empty() && !reference->isDollar()) names.emplace(reference->name);
     }
     return {names.begin(), names.end()};
+}
+
+bool numbersJobs(std::string_view macro) {
+    return isAmongWords(base::lower(macro), "cluster clusterid process procid jobid step row itemindex");
 }
 
 Drafts embeddedDrafts(const base::SourcePtr& source, Host host, const ReadOptions& options) {

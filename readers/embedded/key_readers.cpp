@@ -8,6 +8,7 @@
 #include "readers/embedded/interpolation.h"
 #include "readers/embedded/policy_words.h"
 #include "readers/embedded/token_run.h"
+#include "readers/macros/expression_reader.h"
 
 namespace holdcheck::readers {
 namespace {
@@ -155,6 +156,17 @@ base::MappedText withoutPropertyEscapes(const base::MappedText& text) {
     return result;
 }
 
+/// Some readers of such files take a `#` or `;` after a blank for the start of a comment.
+base::MappedText withoutComment(const base::MappedText& value) {
+    const std::string& text = value.text();
+    if (text.find('\n') != std::string::npos) return value;
+    const std::vector<bool> inString = stringMask(text);
+    for (std::size_t at = 1; (at = text.find_first_of("#;", at)) != std::string::npos; ++at) {
+        if (!inString[at] && base::isSpace(text[at - 1])) return value.slice(base::Span::of(0, at));
+    }
+    return value;
+}
+
 }  // namespace
 
 void readYamlKeys(const base::Location& text, Script& script) {
@@ -177,7 +189,7 @@ void readIniKeys(const base::Location& text, Script& script) {
             value.append({text.source, {more[0].span.begin, more[more.size() - 1].span.end}});
         }
         const base::MappedText key({text.source, line[0].span});
-        value = withoutPropertyEscapes(value).trimmed();
+        value = withoutComment(withoutPropertyEscapes(value)).trimmed();
         // TOML quotes every text. Elsewhere the quotes of a reason are HTCondor's.
         const bool isQuoted = text.source->name().ends_with(".toml") || namesCondition(commandOfKey(key).text()) ||
                               mentionsPolicy(value.text());

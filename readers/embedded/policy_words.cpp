@@ -1,11 +1,9 @@
 #include "readers/embedded/policy_words.h"
 
-#include <algorithm>
-#include <array>
-#include <cstring>
 #include <string>
 
 #include "base/text.h"
+#include "readers/embedded/word_finder.h"
 
 namespace holdcheck::readers {
 namespace {
@@ -13,6 +11,7 @@ namespace {
 /// As in `periodic_hold`, `+PeriodicHold` and `periodic-hold`.
 std::string squeezedName(std::string_view name) {
     if (base::startsWithName(name, "MY.")) name.remove_prefix(3);
+    if (base::startsWithName(name, "+remote_")) name.remove_prefix(std::string_view("+remote_").size());
     std::string squeezed = base::lower(name);
     std::erase_if(squeezed, [](char c) { return c == '_' || c == '+' || c == '-'; });
     return squeezed;
@@ -21,39 +20,32 @@ std::string squeezedName(std::string_view name) {
 }  // namespace
 
 bool mentionsPolicy(std::string_view text) {
-    constexpr std::array<std::string_view, 6> kWords{"periodic",  "on_exit_",       "onexit",
-                                                     "want_hold", "job_transform_", "job_router_"};
-    // Setting one bit folds case in a loop that compilers vectorise; `_` is folded alike on both sides.
-    const auto folded = [](std::string_view original) {
-        std::string result(original);
-        for (char& c : result) c = static_cast<char>(c | ' ');
-        return result;
-    };
-    const std::string all = folded(text);
-    return std::ranges::any_of(kWords, [&](std::string_view word) {
-        const std::string wanted = folded(word);
-        const char* const end = all.data() + all.size();
-        for (const char* at = all.data();; at += word.size()) {
-            at = static_cast<const char*>(memmem(at, static_cast<std::size_t>(end - at), wanted.data(), wanted.size()));
-            if (at == nullptr) return false;
-            // Not "periodically", nor a "periodic table".
-            const std::string_view next = text.substr(static_cast<std::size_t>(at - all.data()) + word.size(), 3);
-            const std::string stem = squeezedName(next).substr(0, 2);
-            if (word.starts_with('j') || word.starts_with('w') || stem == "ho" || stem == "re" || stem == "va")
-                return true;
-        }
+    static const WordFinder kFinder{"periodic", "on_exit_", "onexit", "want_hold", "job_transform_", "job_router_"};
+    return kFinder.findsIn(text, [](std::string_view word, std::string_view rest) {
+        if (word.starts_with('j') || word.starts_with('w')) return true;
+        // Not "periodically", nor a "periodic table".
+        if (rest.starts_with('_') || rest.starts_with('-')) rest.remove_prefix(1);
+        return base::startsWithName(rest, "ho") || base::startsWithName(rest, "re") || base::startsWithName(rest, "va");
     });
 }
 
+bool mentionsHTCondor(std::string_view text) {
+    static const WordFinder kFinder{"condor", "classad"};
+    return kFinder.findsIn(text, [](std::string_view, std::string_view) { return true; }) || mentionsPolicy(text);
+}
+
 std::optional<Language> languageOfPolicy(std::string_view name) {
+    const std::string_view knob = name.substr(name.rfind('.') + 1);
+    // Most names are turned away here, without being copied.
+    if (knob.empty() || std::string_view("+-_JOPSW").find(base::upper(knob.front())) == std::string_view::npos)
+        return std::nullopt;
     const std::string squeezed = squeezedName(name);
     for (const std::string_view start : {"periodicho", "periodicre", "periodicvac", "onexitho", "onexitre"}) {
         if (squeezed.starts_with(start)) return Language::Submit;
     }
-    const std::string knob = base::upper(name.substr(name.rfind('.') + 1));
     for (const std::string_view start :
          {"SYSTEM_PERIODIC_", "WANT_HOLD", "JOB_TRANSFORM_", "JOB_ROUTER_", "SUBMIT_REQUIREMENT_"}) {
-        if (knob.starts_with(start)) return Language::Config;
+        if (base::startsWithName(knob, start)) return Language::Config;
     }
     return name == "PREEMPT" ? std::optional(Language::Config) : std::nullopt;
 }

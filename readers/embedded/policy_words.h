@@ -10,6 +10,9 @@ namespace holdcheck::readers {
 /// Whether the text has a word that a policy is set by. It is quick, and tells which files are worth a closer look.
 bool mentionsPolicy(std::string_view text);
 
+/// Whether a program may have to do with HTCondor. It is as quick.
+bool mentionsHTCondor(std::string_view text);
+
 /// The language in which `name` sets a policy, its reason or its subcode, or is a near miss at that.
 std::optional<Language> languageOfPolicy(std::string_view name);
 

@@ -160,7 +160,7 @@ private:
         for (std::size_t at = 0; at < target.size(); at = target.after(at)) last = at;
         const bool sets = sign == "=" || sign == "<-";
         if (target.isAny(last, "[ {") && last > 0) {
-            const std::string owner(values_.placeOf(target.first(last - (target.is(last - 1, "->") ? 1 : 0))).text());
+            const std::string owner(values_.writtenOf(target.first(last - (target.is(last - 1, "->") ? 1 : 0))));
             readKeyAssignment(owner.substr(owner.starts_with('$') ? 1 : 0), target.inside(last), sets, value);
         } else if (name.empty()) {
             forget(target);

@@ -1,9 +1,11 @@
 #include "readers/embedded/program_values.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "htcondor/submit_commands.h"
 #include "readers/embedded/interpolation.h"
 #include "readers/embedded/policy_words.h"
 
@@ -21,6 +23,27 @@ constexpr std::string_view kOnlyLooks =
     "debug info warning warn error add_argument add_option";
 
 bool isStringAt(TokenRun run, std::size_t at) { return run.is(at, TokenKind::String) || run.is(at, TokenKind::Here); }
+
+/// Of the commands that are no policy, those whose names mean nothing else.
+bool namesCommand(std::string_view word) {
+    if (word.starts_with('+')) return isMacroName(word.substr(1));
+    return word.find('_') != std::string_view::npos && htcondor::findSubmitCommand(word) != nullptr;
+}
+
+/// The value of `3 * 60 * 60`; nothing for any other expression.
+std::optional<long long> productOf(TokenRun run) {
+    constexpr long long kLargestFactor = 1'000'000'000;
+    if (run.size() < 3 || run.size() % 2 == 0) return std::nullopt;
+    long long product = 1;
+    for (std::size_t at = 0; at < run.size(); at += 2) {
+        const std::optional<long long> factor =
+            run.is(at, TokenKind::Number) ? base::toInteger(run[at].text) : std::nullopt;
+        if (!factor || std::max(*factor, product) > kLargestFactor || (at > 0 && !run.is(at - 1, "*")))
+            return std::nullopt;
+        product *= *factor;
+    }
+    return product;
+}
 
 /// Where the sign between a key and its value is; size() if the item has none.
 std::size_t keySignIn(TokenRun item) {
@@ -42,6 +65,8 @@ std::string ProgramValues::nameOf(TokenRun run) const {
 base::Location ProgramValues::placeOf(TokenRun run) const {
     return run.empty() ? base::Location() : base::Location{source_, {run[0].span.begin, run[run.size() - 1].span.end}};
 }
+
+std::string_view ProgramValues::writtenOf(TokenRun run) const { return run.empty() ? "" : placeOf(run).text(); }
 
 Passage ProgramValues::literalOf(const HostToken& token) {
     const std::string_view text = token.text;
@@ -78,6 +103,8 @@ ScriptValue ProgramValues::valueOf(TokenRun run) {
     const std::size_t otherwise = run.find(isPython ? "else" : ":", test);
     if (otherwise < run.size()) {
         value = choiceOf(isPython ? run.first(test) : run.first(otherwise).from(test + 1), run.from(otherwise + 1));
+    } else if (const std::optional<long long> product = productOf(run)) {
+        value = {ValueKind::Number, passageOf(textAt(placeOf(run), std::to_string(*product)))};
     } else if (run.find("in == != eq ne for") == run.size()) {
         const std::vector<TokenRun> terms = run.split(host_ == Host::Perl ? "." : "+");
         value = terms.size() == 1 ? termOf(terms.front()) : sumOf(terms);
@@ -187,7 +214,7 @@ ScriptValue ProgramValues::call(ScriptValue object, const std::string& owner, st
     } else if (isAmongWords(function, "write print println printf say writeln")) {
         print(function, owner, arguments);
     } else if (each.size() == 2 && each[0].size() == 1 && isStringAt(each[0], 0) &&
-               keySignIn(each[1]) == each[1].size() && !mentionsPolicy(placeOf(each[1]).text().substr(0, 20)) &&
+               keySignIn(each[1]) == each[1].size() && !mentionsPolicy(writtenOf(each[1]).substr(0, 20)) &&
                function != "c") {
         setKey(owner.empty() ? std::string(function) : owner, each[0], each[1]);
     } else if (!owner.empty() && (isAmongWords(function, "append extend update insert writelines push put") ||
@@ -217,7 +244,8 @@ ScriptValue ProgramValues::itemsOf(TokenRun run, bool areArguments) {
         if (areArguments && !nameOf(item).empty()) continue;
         // As in `("periodic_hold", text)`, or `set(section, "periodic_hold", text)`.
         const std::string_view word = item.size() == 1 ? item[0].text.substr(1, item[0].text.size() - 2) : "";
-        if (i + 2 == items.size() && i < 3 && isStringAt(item, 0) && isMacroName(word) && languageOfPolicy(word)) {
+        const bool isName = (isMacroName(word) && languageOfPolicy(word)) || (i == 0 && namesCommand(word));
+        if (i + 2 == items.size() && i < 3 && isStringAt(item, 0) && isName) {
             addPair(list, item, items[++i], false);
             continue;
         }
@@ -263,8 +291,8 @@ void ProgramValues::setKey(const std::string& owner, TokenRun key, TokenRun valu
 ScriptValue ProgramValues::formatted(const ScriptValue& format, TokenRun arguments, bool hasPercents) {
     if (format.kind != ValueKind::Text) return itemsOf(arguments, true);
     const std::vector<TokenRun> each = arguments.split(",");
-    const bool takesVariables = placeOf(arguments).text().find("locals()") != std::string_view::npos ||
-                                placeOf(arguments).text().find("vars()") != std::string_view::npos;
+    const bool takesVariables = writtenOf(arguments).find("locals()") != std::string_view::npos ||
+                                writtenOf(arguments).find("vars()") != std::string_view::npos;
     std::size_t next = 0;
     const auto fill = [&](std::string_view name, const base::Location& place) {
         script_.spend(each.size());
@@ -272,7 +300,7 @@ ScriptValue ProgramValues::formatted(const ScriptValue& format, TokenRun argumen
             const std::size_t index = name.empty() ? next++ : static_cast<std::size_t>(*base::toInteger(name));
             if (index >= each.size() || each[index].is(0, "*")) return passageOf(holeAt(place, {}));
             const bool isWord = each[index].size() == 1 || !nameOf(each[index]).empty();
-            return script_.textOf(valueOf(each[index]), place, isWord ? placeOf(each[index]).text() : "");
+            return script_.textOf(valueOf(each[index]), place, isWord ? writtenOf(each[index]) : "");
         }
         for (const TokenRun& argument : each) {
             const std::size_t sign = keySignIn(argument);

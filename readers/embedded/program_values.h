@@ -24,6 +24,7 @@ public:
     /// `a.b.c` or `$a`, less its sigil; empty if the tokens are anything else.
     std::string nameOf(TokenRun run) const;
     base::Location placeOf(TokenRun run) const;
+    std::string_view writtenOf(TokenRun run) const;
 
 private:
     ScriptValue choiceOf(TokenRun first, TokenRun second);

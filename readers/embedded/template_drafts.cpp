@@ -1,4 +1,4 @@
-// The renderings of a Jinja, ERB, EPP or Go template, and of one whose fields are `${name}`.
+// The renderings of a Jinja, ERB, EPP, Go or Terraform template, and of one whose fields are `${name}`.
 
 #include <algorithm>
 
@@ -17,8 +17,9 @@ namespace {
 enum class TagRole { Value, Opens, NextArm, Closes, Other };
 
 TagRole roleOfTag(std::string_view tag, bool isValue) {
+    const std::size_t marks = tag.starts_with("%{") ? 3 : 4;
     const std::vector<std::string_view> words =
-        base::splitWords(tag.substr(2, std::max<std::size_t>(tag.size(), 4) - 4), " \t\r\n-~+(");
+        base::splitWords(tag.substr(2, std::max(tag.size(), marks) - marks), " \t\r\n-~+(");
     if (words.empty() || tag.starts_with("{#") || tag.starts_with("<%#"))
         return isValue ? TagRole::Value : TagRole::Other;
     const std::string_view first = words.front();
@@ -46,7 +47,7 @@ base::Span withOwnLine(const base::Source& source, base::Span tag) {
 bool hasBareFields(const base::Source& source) {
     const std::string name = base::lower(base::fileNameOf(source.name()));
     const bool isNamed = name.find("templ") != std::string::npos || name.ends_with(".in") || name.ends_with(".tmpl") ||
-                         name.ends_with(".tpl");
+                         name.ends_with("tpl");
     return std::ranges::any_of(base::splitWords(source.text(), "\n"), [&](std::string_view line) {
         const std::size_t dollar = line.find_first_of("$%");
         if (dollar == std::string_view::npos || base::trim(line).starts_with('#')) return false;

@@ -53,9 +53,30 @@ std::size_t positionalFieldLength(std::string_view text, std::size_t at) {
     return isListed || text.substr(at + close + 1).starts_with('[') ? 0 : close + 1;
 }
 
+/// The length of a `???` at `at` that is all of a value, and is left for a reader to fill in; else 0.
+std::size_t blankLength(std::string_view text, std::size_t at) {
+    if (at == 0 || (text[at - 1] != ' ' && text[at - 1] != '=')) return 0;
+    const std::string_view rest = text.substr(at, kLongestTag);
+    const std::string_view value = base::trim(rest.substr(0, rest.find('\n')));
+    const std::string_view before = base::trim(text.substr(0, at));
+    const bool isValue = before.ends_with('=') || base::endsWithName(before, "queue");
+    return isValue && value.size() > 1 && value.find_first_not_of('?') == std::string_view::npos ? value.size() : 0;
+}
+
+/// The length of a Terraform `%{ if x }` or one of its kin at the start of `text`, or 0.
+std::size_t directiveLength(std::string_view text) {
+    if (!text.starts_with("%{")) return 0;
+    const std::string_view inside = text.substr(std::min(text.find_first_not_of("~ ", 2), text.size()));
+    for (const std::string_view word : {"if ", "for ", "else", "endif", "endfor"}) {
+        if (inside.starts_with(word)) return text.find('}') + 1;
+    }
+    return 0;
+}
+
 /// The length of a field at `at` that has no closing tag of two characters; else 0.
 std::size_t shortFieldLength(std::string_view text, std::size_t at) {
     const std::string_view rest = text.substr(at, kLongestTag);
+    if (rest[0] == '?') return blankLength(text, at);
     if (rest[0] != '{') return markedFieldLength(rest);
     // `${name}` is more likely a macro with the wrong brackets.
     if (at > 0 && text[at - 1] == '$') return 0;
@@ -83,8 +104,8 @@ std::string holeFor(std::string_view what) {
 bool hasHole(std::string_view text) { return text.find(kHoleMark) != std::string_view::npos; }
 
 std::optional<TemplateTag> findTemplateTag(std::string_view text, std::size_t from) {
-    for (std::size_t at = text.find_first_of("{<%@", from); at != std::string_view::npos;
-         at = text.find_first_of("{<%@", at + 1)) {
+    for (std::size_t at = text.find_first_of("{<%@?", from); at != std::string_view::npos;
+         at = text.find_first_of("{<%@?", at + 1)) {
         const std::string_view rest = text.substr(at, kLongestTag);
         for (const TagForm& form : kTagForms) {
             if (!rest.starts_with(form.open)) continue;
@@ -93,6 +114,7 @@ std::optional<TemplateTag> findTemplateTag(std::string_view text, std::size_t fr
             if (close == std::string_view::npos || (form.open == "{{" && rest.find('}') < close)) continue;
             return TemplateTag{base::Span::of(at, at + close + form.close.size()), form.isValue};
         }
+        if (const std::size_t length = directiveLength(rest)) return TemplateTag{base::Span::of(at, at + length)};
         const std::size_t length = shortFieldLength(text, at);
         if (length > 0) return TemplateTag{base::Span::of(at, at + length), true};
     }

@@ -19,7 +19,7 @@ bool hasHole(std::string_view text);
 /// Whether the text is a word for a script to replace, such as `MORE_SETTINGS`, `$extra` or `<extra>`.
 bool isPlaceholder(std::string_view text);
 
-/// A tag of a Jinja or ERB template, or a field such as `{name}`, `%(name)s` or `@NAME@`.
+/// A tag of a Jinja, ERB or Terraform template, or a field such as `{name}`, `%(name)s` or `@NAME@`.
 struct TemplateTag {
     base::Span span;
     bool isValue = false;  ///< Otherwise it is control flow or a comment, and writes nothing.

@@ -116,8 +116,10 @@ void noteUnreadCommands(JobDraft& draft) {
         {"transfer_output_files", "TransferOutput"},
         {"transfer_output_remaps", "TransferOutputRemaps"},
         {"use_oauth_services", "OAuthServicesNeeded"},
+        {"use_x509userproxy", "X509UserProxyExpiration"},
         {"when_to_transfer_output", "WhenToTransferOutput"},
         {"x509userproxy", "x509userproxy"},
+        {"x509userproxy", "X509UserProxyExpiration"},
     };
     draft.job.unread.clear();
     for (const auto& [command, attribute] : kCommands) {

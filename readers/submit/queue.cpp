@@ -34,7 +34,8 @@ public:
           place_(place),
           lines_(lines),
           expander_(expander),
-          files_(files) {}
+          files_(files),
+          endsInMacro_(arguments.text().ends_with(')')) {}
 
     Queue read() {
         const std::string_view text = text_.text();
@@ -71,7 +72,9 @@ private:
             const std::string_view word = token.substr(0, token.find('('));
             const bool isKeyword =
                 base::sameName(word, "in") || base::sameName(word, "from") || base::sameName(word, "matching");
-            if (isKeyword && spanIn(text, word).end < text.size()) return word;
+            // The command line may be meant to set a macro that names the items.
+            const bool mayBeLast = endsInMacro_ && expander_.problems().tolerant();
+            if (isKeyword && (mayBeLast || spanIn(text, word).end < text.size())) return word;
         }
         return text.substr(text.size());
     }
@@ -124,7 +127,9 @@ private:
 
     void readRows() {
         const auto part = [&](std::string_view text) { return text_.slice(spanIn(text_.text(), base::trim(text))); };
-        if (rest_.starts_with('(')) {
+        if (rest_.empty() && expander_.problems().tolerant()) {
+            queue_.hasUnknownItems = true;
+        } else if (rest_.starts_with('(')) {
             const bool isClosed = rest_.ends_with(')');
             const base::MappedText first = part(rest_.substr(1, rest_.size() - (isClosed ? 2 : 1)));
             if (!first.empty()) addRow(first);
@@ -179,6 +184,7 @@ private:
     LineReader& lines_;
     MacroExpander& expander_;
     NamedFiles& files_;
+    bool endsInMacro_;
     std::string form_;
     std::string option_;
     std::string_view rest_;

@@ -1,0 +1,160 @@
+// Kinds of false alarm that public repositories showed, each beside the fault that must still be found.
+
+#include <fmt/core.h>
+
+#include "readers/embedded/policy_words.h"
+#include "tests/linter/behaviour_cases.h"
+#include "tests/support/catch.h"
+#include "tests/support/workspace.h"
+
+namespace holdcheck::linter {
+namespace {
+
+std::string rulesUnder(const tests::Workspace& workspace) {
+    std::string rules;
+    for (const Finding& finding : seriousFindingsOf(workspace.path().string(), {}))
+        rules += (rules.empty() ? "" : " ") + finding.diagnostic.rule;
+    return rules;
+}
+
+std::string rulesOfJob(const std::string& lines) {
+    return seriousRulesIn("job.sub", "executable = a\n" + lines + "\nqueue\n");
+}
+
+}  // namespace
+
+TEST_CASE("an attribute that another file of the search sets is no fault") {
+    for (const char* setter : {"ad['SiteStage'] = now", "print('SiteStage = %d' % now)", "job = {'+SiteStage': '1'}",
+                               "os.system('condor_qedit 1.0 SiteStage 5')"}) {
+        const tests::Workspace workspace;
+        workspace.write("pool.conf", "SYSTEM_PERIODIC_REMOVE = JobStatus == 1 && time() - SiteStage > 600\n");
+        workspace.write("hook.py", "import classad\nSiteStage = ad['SiteStage']\n");
+        CHECK(rulesUnder(workspace) == "unknown-attribute");
+        workspace.write("hook.py", fmt::format("import classad\n{}\n", setter));
+        CHECK(rulesUnder(workspace).empty());
+    }
+}
+
+TEST_CASE("a submit file supplies attributes to a pool, but not to another submit file") {
+    const tests::Workspace workspace;
+    workspace.write("a.sub", "executable = a\n+Stage = 5\nqueue\n");
+    workspace.write("pool.conf", "SYSTEM_PERIODIC_REMOVE = JobStatus == 5 && Stage > 3\n");
+    CHECK(rulesUnder(workspace).empty());
+    workspace.write("b.sub", "executable = a\nperiodic_remove = JobStatus == 5 && Stage > 3\nqueue\n");
+    CHECK(rulesUnder(workspace) == "unknown-attribute");
+}
+
+TEST_CASE("a script supplies macros and replaces placeholders") {
+    const tests::Workspace workspace;
+    workspace.write("a.sub", "executable = a\nperiodic_remove = JobRunCount > $(tries) || NumHolds > MOST\nqueue\n");
+    CHECK_CONTAINS(rulesUnder(workspace), "unknown-macro");
+    workspace.write("bin/send.sh", "sed s/MOST/4/ a.sub | condor_submit tries=3\n");
+    CHECK(rulesUnder(workspace).empty());
+}
+
+TEST_CASE("what a program may still add to a description lowers the findings that rest on its absence") {
+    const std::string retry = "job = {'executable': 'a', 'on_exit_remove': 'ExitCode =?= 0'}\n";
+    CHECK(seriousRulesIn("a.py", retry + "other = 'max_retries'\n") == "unbounded-loop:1");
+    CHECK(seriousRulesIn("a.py", retry + "job.update(options())\n") == "unbounded-loop:1");
+    CHECK(seriousRulesIn("a.py", retry + "job.update(options('max_retries'))\n").empty());
+    CHECK(seriousRulesIn("a.py", "job = {'executable': 'a', 'periodic_hold': 'time() > EndOfTask'}\n") ==
+          "unknown-attribute:1");
+    CHECK(seriousRulesIn("a.py", "job['periodic_hold'] = 'time() > EndOfTask'\n").empty());
+}
+
+TEST_CASE("a request in a pair goes with the policy beside it") {
+    const std::string release = "add.append(('periodic_release', 'HoldReasonCode == 34 && NumHolds < 3'))\n";
+    CHECK(seriousRulesIn("a.py", release) == "retry-without-more-memory:1");
+    CHECK(seriousRulesIn("a.py", release + "add.append(('request_memory', '2000 * ((NumHolds ?: 0) + 1)'))\n").empty());
+}
+
+TEST_CASE("a product of constants in a program is worked out") {
+    CHECK(seriousRulesIn("a.py", "job = {'periodic_remove': 'JobStatus == 5', 'allowed_job_duration': 2 * 12}\n") ==
+          "implausible-quantity:1");
+}
+
+TEST_CASE("quotes that a later step undoes are no syntax error") {
+    const auto rulesOf = [](std::string_view line) {
+        return seriousRulesIn("a.py", fmt::format("text = '''\nperiodic_remove = JobStatus == 5\n{}\n'''\n", line));
+    };
+    CHECK(rulesOf(R"(+Sites = ""A,B"")").empty());
+    CHECK(rulesOf(R"(periodic_hold = Owner == ""me"" && NumJobStarts > 3)").empty());
+    CHECK(rulesOf(R"(+Sites = "A" "B" C)") == "syntax-error:3");
+}
+
+TEST_CASE("a job with a proxy has its date of expiry") {
+    const std::string policy =
+        "periodic_remove = JobStatus == 2 && time() - EnteredCurrentStatus > 7200\n"
+        "+PeriodicRemoveReason = time() > X509UserProxyExpiration ? \"proxy\" : \"time\"";
+    CHECK(rulesOfJob(policy) == "undefined-value:3");
+    CHECK(rulesOfJob(policy + "\nuse_x509userproxy = true").empty());
+}
+
+TEST_CASE("a loop that is meant, or that a deadline ends, is a note") {
+    const std::string release = "periodic_release = HoldReasonCode == 13\n";
+    CHECK(rulesOfJob(release) == "unbounded-loop:2");
+    CHECK(rulesOfJob(release + "on_exit_remove = false").empty());
+    CHECK(rulesOfJob(release + "+End = {{ date }}\nperiodic_remove = time() > End").empty());
+    CHECK(rulesOfJob("on_exit_hold = ExitCode =?= 77\nperiodic_release = HoldReasonCode == 3").empty());
+    CHECK(rulesOfJob("on_exit_hold = ExitCode =!= 0\nperiodic_release = HoldReasonCode == 3") == "unbounded-loop:3");
+}
+
+TEST_CASE("blanks, Terraform directives and lists that the command line names are no errors") {
+    CHECK(seriousRulesIn("job.sub", "universe = ??\nexecutable = a\n+Image = ???\nqueue ??\n").empty());
+    CHECK(rulesOfJob("periodic_hold = NumHolds ?? 0") == "syntax-error:2");
+    CHECK(seriousRulesIn("job.sub", "executable = a\nrequirements = $(b) == 0\nqueue a, b from $(LIST)\n").empty());
+    CHECK(seriousRulesIn("pool.conf.tftpl",
+                         "%{ if short ~}\nSYSTEM_PERIODIC_HOLD = CommittedTime > ${limit}\n%{else}\n"
+                         "SYSTEM_PERIODIC_HOLD = NumJobStarts > 9\n%{ endif ~}\n") == "frozen-attribute:2");
+}
+
+TEST_CASE("a hole in a setting of the pool leaves the simulator its default") {
+    CHECK(seriousRulesIn("pool.conf",
+                         "PERIODIC_EXPR_INTERVAL = {{ interval }}\n"
+                         "SYSTEM_PERIODIC_HOLD = time() - JobCurrentStartDate > 7200\n"
+                         "SYSTEM_PERIODIC_RELEASE = HoldReasonCode == 26 && JobRunCount < 3\n")
+              .starts_with("stale-attribute"));
+}
+
+TEST_CASE("the policy of a grid job's remote copy is judged apart from its own") {
+    const std::string grid = "universe = grid\ngrid_resource = condor a b\nperiodic_remove = JobStatus == 5\n";
+    CHECK(rulesOfJob(grid + "+remote_PeriodicRemove = CommittedTime > 3600") == "frozen-attribute:5");
+    CHECK(rulesOfJob(grid + "+remote_PeriodicRemove = JobStatus == 5").empty());
+}
+
+TEST_CASE("a search knows a file whose lines end in bare carriage returns") {
+    const tests::Workspace workspace;
+    workspace.write("send", "# A job\rexecutable = a\rperiodic_remove = JobStatus == 5\rqueue\r");
+    CHECK(rulesUnder(workspace) == "odd-character");
+    CHECK(seriousRulesIn("w.dag", "JOB A a.sub\rRETRY A 3\r").starts_with("odd-character"));
+    CHECK(seriousRulesIn("a.py", "# A job\rjob = {'periodic_hold': 'CommittedTime > 99'}\r") == "frozen-attribute:2");
+}
+
+TEST_CASE("a comment after the value of a key is no part of it") {
+    CHECK(seriousRulesIn("a.toml", "[job]\nperiodic_hold = \"CommittedTime > 99\"  # long\n") == "frozen-attribute:2");
+    CHECK(seriousRulesIn("a.ini", "[job]\nperiodic_hold = CommittedTime > 99 ; long\n") == "frozen-attribute:2");
+}
+
+TEST_CASE("calls and subscripts with nothing in them are read") {
+    CHECK(seriousRulesIn("a.py", "text = 'periodic_hold = CommittedTime > 99'.format()\n") == "frozen-attribute:1");
+    CHECK(seriousRulesIn("a.pl", "->{periodic_hold} = 'CommittedTime > 99';\n") == "frozen-attribute:1");
+}
+
+TEST_CASE("the missing files of a DAG are one note") {
+    const tests::Workspace workspace;
+    workspace.write("w.dag", "JOB A a.sub\nJOB B b.sub\nJOB C c.sub\n");
+    const std::string shown = workspace.run("holdcheck lint w.dag").out;
+    CHECK_CONTAINS(shown, "3 of the files that this DAG names were not read");
+    CHECK_CONTAINS(shown, "1 note");
+}
+
+TEST_CASE("a policy word is found at any offset, in any case") {
+    for (std::size_t offset = 0; offset < 9; ++offset) {
+        const std::string before(offset, 'p');
+        for (const char* word : {"Periodic_Re", "periodic-ho", "OnExitHo", "WANT_HOLD", "job_router_"})
+            CHECK(readers::mentionsPolicy(before + word));
+        CHECK_FALSE(readers::mentionsPolicy(before + "periodically on_exit_or_evict"));
+    }
+}
+
+}  // namespace holdcheck::linter
