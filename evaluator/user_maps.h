@@ -14,9 +14,9 @@ namespace holdcheck::evaluator {
 /// One table of `userMap`. The first entry that fits counts.
 class UserMap {
 public:
-    void addExact(const std::string& key, std::string result) { table(false).try_emplace(key, std::move(result)); }
+    void addExact(const std::string& key, const std::string& result) { table(false).try_emplace(key, result); }
     /// Among prefixes, the longest counts.
-    void addPrefix(const std::string& key, std::string result) { table(true).try_emplace(key, std::move(result)); }
+    void addPrefix(const std::string& key, const std::string& result) { table(true).try_emplace(key, result); }
     /// In `result`, `\1` stands for the first group.
     void addPattern(Regex pattern, std::string result);
 

@@ -105,9 +105,12 @@ void Triage::add(const QueuedJob& job, const JobExplanation& explanation) {
     }
     const auto [entry, isNew] = family.wordings.try_emplace(pattern ? pattern->shape() : "");
     Wording& wording = entry->second;
-    if (isNew) kCauses.check(++wordings_);
-    if (isNew) wording.pattern = std::move(pattern);
-    if (!isNew && pattern) wording.pattern->widen(*pattern);
+    if (isNew) {
+        kCauses.check(++wordings_);
+        wording.pattern = std::move(pattern);
+    } else if (pattern) {
+        wording.pattern->widen(*pattern);
+    }
     addToGroup(wording.group, explanation);
     if (family.wordings.size() <= kMostWordingsOfACode) return;
 

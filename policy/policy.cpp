@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
 
 #include "grammar/parser.h"
@@ -147,12 +148,12 @@ std::vector<base::Label> Policy::stepsBehind(const Rule& rule) const {
     std::vector<char> isRead(submitted_.slotCount());
     if (isJobRule(rule.role) && !rule.condition->readsAnyAttribute())
         markSlotsRead(*rule.condition, submitted_, isRead);
-    for (auto edit = edits_.rbegin(); edit != edits_.rend(); ++edit) {
-        if (std::exchange(isRead[edit->slot], 0) == 0) continue;
-        const bool isDeleted = !submitted_.at(edit->slot).present;
+    for (const auto& edit : std::views::reverse(edits_)) {
+        if (std::exchange(isRead[edit.slot], 0) == 0) continue;
+        const bool isDeleted = !submitted_.at(edit.slot).present;
         labels.push_back(
-            {edit->step->statement, fmt::format("`{}` {} `{}` here", edit->transform->knob,
-                                                isDeleted ? "deletes" : "sets", submitted_.name(edit->slot))});
+            {edit.step->statement, fmt::format("`{}` {} `{}` here", edit.transform->knob,
+                                               isDeleted ? "deletes" : "sets", submitted_.name(edit.slot))});
     }
     return labels;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <ranges>
 #include <set>
 
 #include "evaluator/references.h"
@@ -44,10 +45,10 @@ Transform routeNamed(const PolicySet& pool, const std::string& name) {
 /// A route in the ClassAd syntax is one ad with the defaults, whose fields it may replace.
 void addRouteDefaults(Transform& route, const PolicySet& pool) {
     const std::vector<Transform> defaults = inForce(pool, Transform::Kind::RouteDefaults);
-    for (auto each = defaults.rbegin(); each != defaults.rend(); ++each) {
-        if (!route.requirements) route.requirements = each->requirements;
-        if (!route.universe) route.universe = each->universe;
-        for (const TransformStep& step : each->steps) {
+    for (const auto& each : std::views::reverse(defaults)) {
+        if (!route.requirements) route.requirements = each.requirements;
+        if (!route.universe) route.universe = each.universe;
+        for (const TransformStep& step : each.steps) {
             const auto replaces = [&](const TransformStep& own) {
                 return own.kind == step.kind && base::sameName(own.name, step.name);
             };

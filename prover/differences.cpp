@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "grammar/printer.h"
@@ -61,8 +62,7 @@ std::vector<const evaluator::Step*> clausesOf(const evaluator::Step& chain) {
             clauses.push_back(step);
             continue;
         }
-        for (auto operand = step->operands.rbegin(); operand != step->operands.rend(); ++operand)
-            waiting.push_back(&*operand);
+        for (const auto& operand : std::views::reverse(step->operands)) waiting.push_back(&operand);
     }
     return clauses;
 }

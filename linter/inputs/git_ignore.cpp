@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 
 #include "base/limits.h"
@@ -46,7 +47,7 @@ GitIgnore GitIgnore::startingAt(const std::string& folder, const base::Files& fi
         folders.push_back(std::move(above));
     }
     GitIgnore ignore;
-    for (auto each = folders.rbegin(); each != folders.rend(); ++each) ignore = ignore.inside(*each, files);
+    for (const auto& each : std::views::reverse(folders)) ignore = ignore.inside(each, files);
     return ignore;
 }
 
@@ -80,11 +81,10 @@ bool GitIgnore::ignores(std::string_view name, bool isFolder) const {
     std::vector<std::string> path = path_;
     path.emplace_back(name);
     // The nearest file, and its last pattern, has the last word.
-    for (auto file = files_.rbegin(); file != files_.rend(); ++file) {
-        for (auto pattern = file->patterns->rbegin(); pattern != file->patterns->rend(); ++pattern) {
-            if ((isFolder || !pattern->needsFolder) &&
-                matchesParts(pattern->parts, std::span(path).subspan(file->depth)))
-                return !pattern->isNegated;
+    for (const auto& file : std::views::reverse(files_)) {
+        for (const auto& pattern : std::views::reverse(*file.patterns)) {
+            if ((isFolder || !pattern.needsFolder) && matchesParts(pattern.parts, std::span(path).subspan(file.depth)))
+                return !pattern.isNegated;
         }
     }
     return false;

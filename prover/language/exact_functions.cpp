@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <ranges>
 
 #include "base/text.h"
 #include "prover/language/operators.h"
@@ -101,8 +102,7 @@ PartialResult quantized(const ExactCall& call) {
         choose(call[0].isInteger, Symbolic::ofInteger(truncatedQuotient(call[0].integer + size - 1, size) * size),
                Symbolic::ofReal(multiple));
     if (call[1].members) {
-        for (auto step = steps.rbegin(); step != steps.rend(); ++step)
-            result = choose(less(step->asReal(), number), result, *step);
+        for (const auto& step : std::views::reverse(steps)) result = choose(less(step.asReal(), number), result, step);
     }
     return {call[0].isNumber() && number.isFinite(), result};
 }

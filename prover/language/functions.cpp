@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "evaluator/interpreter.h"
 #include "prover/language/exact_functions.h"
@@ -121,9 +122,9 @@ Fact hasTypeIn(const Symbolic& value, TypeSet types) {
 /// `result`, where the arguments pass the checks that the function's table row declares.
 Symbolic screened(const evaluator::Builtin& builtin, const std::vector<Symbolic>& arguments, Symbolic result) {
     if (builtin.name == "strcat") {
-        for (auto argument = arguments.rbegin(); argument != arguments.rend(); ++argument)
-            result = choose(argument->isUndefined, Symbolic::undefined(),
-                            choose(argument->isError, Symbolic::error(), result));
+        for (const auto& argument : std::views::reverse(arguments))
+            result = choose(argument.isUndefined, Symbolic::undefined(),
+                            choose(argument.isError, Symbolic::error(), result));
     }
     if (builtin.strictness == Strictness::Own) return result;
     Fact anyUndefined;

@@ -131,8 +131,7 @@ Strings sampleStrings(const Strings& literals, std::size_t most) {
         for (const std::string_view item : base::splitWords(literal)) add(std::string(item));
         add(literal);
     }
-    for (std::size_t i = 0, count = samples.size(); i < count; ++i) {
-        const std::string text = samples[i];
+    for (const std::string& text : std::vector(samples)) {
         if (text.empty()) continue;
         for (const std::string& near : {text + 'x', 'x' + text, base::upper(text), text.substr(0, text.size() - 1),
                                         text + '1', text + ".x", text + "@x"})

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "base/limits.h"
@@ -180,12 +181,12 @@ Symbolic Translator::binary(const Node& node, const Place& place) {
         surroundings_.context.release.has(htcondor::Behaviour::OperatorsCountAsDepth))
         isPartial_ = true;
     Symbolic left = valueOf(chain.back()->operands[0], place);
-    for (auto link = chain.rbegin(); link != chain.rend(); ++link) {
-        const grammar::Op op = (*link)->op;
+    for (const auto& link : std::views::reverse(chain)) {
+        const grammar::Op op = link->op;
         const bool skipsRight =
             evaluator::isLogical(op) && (op == grammar::Op::And ? left.isFalse() : left.isTrue()).isTrue();
         left = skipsRight ? Symbolic::ofBoolean(op == grammar::Op::Or)
-                          : applyBinary(theory_, op, left, valueOf((*link)->operands[1], place));
+                          : applyBinary(theory_, op, left, valueOf(link->operands[1], place));
     }
     return left;
 }

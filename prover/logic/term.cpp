@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <optional>
+#include <ranges>
 
 #include "base/limits.h"
 #include "base/text.h"
@@ -282,10 +283,10 @@ std::vector<const TermNode*> nodesUnder(const Formula& formula, const std::vecto
     };
     std::ranges::for_each(roots, use);
     std::vector<const TermNode*> used;
-    for (auto node = formula.nodes().rbegin(); node != formula.nodes().rend(); ++node) {
-        if (isUsed[node->id] == 0) continue;
-        std::ranges::for_each(node->operands, use);
-        used.push_back(&*node);
+    for (const auto& node : std::views::reverse(formula.nodes())) {
+        if (isUsed[node.id] == 0) continue;
+        std::ranges::for_each(node.operands, use);
+        used.push_back(&node);
     }
     std::ranges::reverse(used);
     return used;

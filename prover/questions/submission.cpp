@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "prover/questions/question.h"
 
 namespace holdcheck::prover {
@@ -19,8 +21,8 @@ public:
         const auto requirements = side.submitRequirements(Part::Condition);
         const auto reasons = side.submitRequirements(Part::Reason);
         for (const Action action : {Action::Warn, Action::Refuse}) {
-            for (auto each = requirements.rbegin(); each != requirements.rend(); ++each) {
-                const auto& [requirement, value] = *each;
+            for (const auto& each : std::views::reverse(requirements)) {
+                const auto& [requirement, value] = each;
                 const Fact warns = value.isFalse() && onlyWarns(*requirement, side.subject());
                 Symbolic reason = Symbolic::undefined();
                 for (const auto& [knob, text] : reasons) {
@@ -32,8 +34,8 @@ public:
         }
         for (const auto& [requirement, value] : requirements)
             answer.values.push_back({requirement->attribute, true, value});
-        for (auto each = side.failingTransforms().rbegin(); each != side.failingTransforms().rend(); ++each)
-            answer.overrule(each->fails, each->knob, Action::Refuse);
+        for (const auto& each : std::views::reverse(side.failingTransforms()))
+            answer.overrule(each.fails, each.knob, Action::Refuse);
         return answer;
     }
 

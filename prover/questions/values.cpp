@@ -1,6 +1,8 @@
 // Questions that come down to the value of one expression.
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "evaluator/interpreter.h"
 #include "prover/questions/question.h"
 
@@ -43,9 +45,9 @@ public:
         }
         // The last line that comes to the attribute's value is taken for the one that gave it.
         const std::string value = print(this->replay(replay).value);
-        for (auto each = written.rbegin(); each != written.rend(); ++each) {
+        for (const auto& each : std::views::reverse(written)) {
             evaluator::Step step =
-                evaluator::explain(*each, replay.job(), replay.context(Daemon::Schedd, &replay.machine()));
+                evaluator::explain(each, replay.job(), replay.context(Daemon::Schedd, &replay.machine()));
             if (print(step.value) == value) return {{name_, Role::Request, std::move(step)}};
         }
         return {};

@@ -102,9 +102,9 @@ private:
                 base::kMapPatterns.check(++patterns_, place);
                 map.addPattern({key.text, key.ignoresCase ? "i" : "", evaluator::Regex::Use::Once}, std::move(result));
             } else if (isOfPrefixes_) {
-                map.addPrefix(key.text, std::move(result));
+                map.addPrefix(key.text, result);
             } else {
-                map.addExact(key.text, std::move(result));
+                map.addExact(key.text, result);
             }
         }
     }

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstring>
 #include <map>
+#include <ranges>
 #include <span>
 
 #include "readers/traces/attempt_records.h"
@@ -208,12 +209,12 @@ std::vector<JoinedJob> AttemptRecords::Reader::loggedJobs(const std::string& nam
 std::vector<JoinedJob> AttemptRecords::Reader::epochJobs(const std::vector<Record>& ads) {
     TraceBudget budget("epoch history");
     std::map<std::string, std::pair<JobSnapshots, JoinedJob>> byGlobalId;
-    for (auto record = ads.rbegin(); record != ads.rend(); ++record) {
-        const evaluator::Ad& ad = decode(*record, epochs_);
+    for (const auto& record : std::views::reverse(ads)) {
+        const evaluator::Ad& ad = decode(record, epochs_);
         auto& [snapshots, job] = byGlobalId[std::string(textIn(ad, "GlobalJobId"))];
-        const std::int64_t time = record->header.time;
+        const std::int64_t time = record.header.time;
         snapshots.add(ad, {time > 0 ? std::optional(time) : std::nullopt, true}, budget);
-        addFileOf(job, record->header.file);
+        addFileOf(job, record.header.file);
     }
     std::vector<JoinedJob> jobs;
     jobs.reserve(byGlobalId.size());

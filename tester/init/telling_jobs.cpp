@@ -64,6 +64,7 @@ public:
 
     std::vector<TellingJob> run() && {
         sampleOf(variations_.plain);
+        // NOLINTNEXTLINE(modernize-loop-convert): varying a job adds to the list.
         for (std::size_t next = 0; next < novel_.size(); ++next) vary(samples_[novel_[next]].job);
         std::vector<Sample*> likeliest;
         likeliest.reserve(samples_.size());
