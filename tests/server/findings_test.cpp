@@ -52,7 +52,7 @@ TEST_CASE("an unsaved change to one file of a config.d folder reaches the others
     client.open("config.d/20-hold", "SYSTEM_PERIODIC_HOLD = JobStatus == 1 && NumJobStarts > $(LIMIT)\n");
     CHECK(client.diagnostics("config.d/20-hold") == Message::array());
     client.open("config.d/10-limit", "LIMITS = 3\n");
-    CHECK(client.diagnostics("config.d/20-hold").size() > 0);
+    CHECK_FALSE(client.diagnostics("config.d/20-hold").empty());
 }
 
 TEST_CASE("a finding in an included file is shown there") {

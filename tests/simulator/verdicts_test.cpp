@@ -171,7 +171,7 @@ TEST_CASE("only a number that is set against a date is one") {
 TEST_CASE("the size of a constant does not decide whether a loop is proved") {
     const auto eventsWith = [](const std::string& quota) {
         const std::string submit = "+Quota = " + quota + "\non_exit_remove = DiskUsage > Quota";
-        const simulator::Run run = Scenario{submit.c_str(), "short"}.run();
+        const simulator::Run run = Scenario{submit, "short"}.run();
         CHECK(run.loops);
         return run.events.size();
     };
