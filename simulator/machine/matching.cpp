@@ -13,7 +13,7 @@ namespace holdcheck::simulator {
 namespace {
 
 using policy::Attr;
-using Cause = MatchRefusal::Cause;
+using RefusalCause = MatchRefusal::Cause;
 
 std::optional<std::int64_t> wholeNumberIn(const policy::Check& check, Attr attr) {
     return policy::wholeNumber(policy::valueAt(slotOf(attr), check.ad, check.context));
@@ -25,7 +25,7 @@ bool agreesToMatch(const evaluator::Value& value) {
 
 std::optional<MatchRefusal> excessOf(const SlotSize& slot, const Machine& machine) {
     const auto tooLarge = [](std::string_view request, std::int64_t asked, std::int64_t had, std::string_view unit) {
-        return MatchRefusal{Cause::TooLarge, fmt::format("`{}` is {}{}, and no machine has more than {}", request,
+        return MatchRefusal{RefusalCause::TooLarge, fmt::format("`{}` is {}{}, and no machine has more than {}", request,
                                                          base::withThousands(asked), unit, base::withThousands(had))};
     };
     if (slot.requestMemory > machine.memory)
@@ -56,7 +56,7 @@ std::optional<MatchRefusal> lackOf(const Machine& machine, const evaluator::Ad& 
     };
     for (const auto& [wish, ability] : {std::pair("WantDocker", "HasDocker"), {"WantContainer", "HasContainer"}}) {
         if (amount(wish, job) != 0 && amount(ability, machine.ad) == 0)
-            return MatchRefusal{Cause::Unwanted, fmt::format("no machine has `{}`", ability)};
+            return MatchRefusal{RefusalCause::Unwanted, fmt::format("no machine has `{}`", ability)};
     }
     constexpr std::string_view kRequest = "Request";
     for (evaluator::Slot slot = slotOf(Attr::Count); slot < job.slotCount(); ++slot) {
@@ -65,7 +65,7 @@ std::optional<MatchRefusal> lackOf(const Machine& machine, const evaluator::Ad& 
         const std::string resource = name.substr(kRequest.size());
         const std::int64_t had = std::max(amount("TotalSlot" + resource, machine.ad), amount(resource, machine.ad));
         if (const std::int64_t asked = amount(name, job); asked > had)
-            return MatchRefusal{Cause::TooLarge,
+            return MatchRefusal{RefusalCause::TooLarge,
                                 fmt::format("`{}` is {}, and no machine has more than {}", name, asked, had)};
     }
     return std::nullopt;
@@ -81,7 +81,7 @@ std::optional<MatchRefusal> objectionTo(const SlotSize& slot, const policy::Poli
     ofSlot.target = &check.ad;
     ofSlot.maps = policy.maps(readers::Daemon::Startd);
     if (auto lack = machine.isDescribed ? lackOf(machine, check.ad, ofJob) : std::nullopt) return lack;
-    const MatchRefusal refused{Cause::Unwanted, "the machine's `START` refuses the job"};
+    const MatchRefusal refused{RefusalCause::Unwanted, "the machine's `START` refuses the job"};
     if (const evaluator::CompiledPtr& start = policy.machine().start) {
         const evaluator::Value value = start->run(slotAdOf(policy.machine(), slot, ofSlot.now), ofSlot).value;
         // What is undefined on a machine that we know little of may be true on the real one.
@@ -98,7 +98,7 @@ std::optional<MatchRefusal> objectionTo(const SlotSize& slot, const policy::Poli
         (machine.isDescribed ||
          std::ranges::all_of(evaluator::attributesIn(requirements->expression->root), isKnown)) &&
         !agreesToMatch(evaluator::evaluateAttribute("Requirements", check.ad, ofJob)))
-        return MatchRefusal{Cause::Unwanted, "no machine meets the job's `requirements`"};
+        return MatchRefusal{RefusalCause::Unwanted, "no machine meets the job's `requirements`"};
     return std::nullopt;
 }
 
@@ -124,14 +124,14 @@ Match refusalByJob(const policy::Check& check, const readers::Trace& trace, Seco
     if (const std::optional<Deferral> deferral = deferralOf(check, trace)) {
         constexpr Seconds kScheddInterval = 300;
         const Seconds early = deferral->date - deferral->preparation - kScheddInterval - check.context.now;
-        if (early > 0) return {{}, MatchRefusal{Cause::Deferred, "its `deferral_time` has not come"}, early};
+        if (early > 0) return {{}, MatchRefusal{RefusalCause::Deferred, "its `deferral_time` has not come"}, early};
         if (check.context.now >= deferral->date + deferral->window)
-            return {{}, MatchRefusal{Cause::Deferred, "its `deferral_time` has passed"}};
+            return {{}, MatchRefusal{RefusalCause::Deferred, "its `deferral_time` has passed"}};
     }
     const Seconds refusing = trace.sparse ? 0 : timeRefusingAll(check, horizon);
     if (refusing == 0) return {};
     return {{},
-            MatchRefusal{Cause::Unwanted, "its `requirements` cannot be true for any machine"},
+            MatchRefusal{RefusalCause::Unwanted, "its `requirements` cannot be true for any machine"},
             refusing == kNever ? std::nullopt : std::optional(refusing)};
 }
 
@@ -154,7 +154,7 @@ Match findSlot(const policy::Policy& policy, const policy::Check& check, Univers
         const std::optional<SlotSize> slot = slotFor(check.ad, check.context, &policy.machine(), &machine);
         std::optional<MatchRefusal> refusal =
             slot ? excessOf(*slot, machine)
-                 : MatchRefusal{Cause::NotANumber, "a `request_*` expression is not a number"};
+                 : MatchRefusal{RefusalCause::NotANumber, "a `request_*` expression is not a number"};
         if (slot && refusal && machines == nullptr && isAsRecorded(*slot, trace)) refusal.reset();
         if (!refusal && (machines != nullptr || !trace.sparse)) refusal = objectionTo(*slot, policy, check);
         if (!refusal) return {*slot};
@@ -166,7 +166,7 @@ Match findSlot(const policy::Policy& policy, const policy::Check& check, Univers
     }
     // Either side may come round as time passes. Tries thin out, so that a job that waits for good costs little.
     const Seconds waited = check.context.now - wholeNumberIn(check, Attr::EnteredCurrentStatus).value_or(0);
-    if (best.refusal && best.refusal->cause == Cause::Unwanted) best.tryAgainIn = std::max(base::kMinute, waited / 10);
+    if (best.refusal && best.refusal->cause == RefusalCause::Unwanted) best.tryAgainIn = std::max(base::kMinute, waited / 10);
     return best;
 }
 
