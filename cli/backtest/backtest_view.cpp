@@ -64,6 +64,16 @@ std::string policyFlags(const commands::BacktestPolicy& policy) {
     return policy.useEnvironment ? flags + " --allow-env" : flags;
 }
 
+std::string variantsHeadline(const backtester::BacktestReport& report) {
+    const auto affectedIn = [](const Tally& variant) { return variant[Measure::Affected].jobs; };
+    const auto [least, most] = std::ranges::minmax(report.variants, {}, affectedIn);
+    const std::string range = affectedIn(least) == affectedIn(most)
+                                  ? base::withThousands(affectedIn(most))
+                                  : fmt::format("from {} to {}", base::withThousands(affectedIn(least)), base::withThousands(affectedIn(most)));
+    return fmt::format("Of {} replayed under each of {} variants, {} would surely be affected.",
+                       jobsText(least[Measure::Replayed].jobs), report.variants.size(), range);
+}
+
 }  // namespace
 
 std::string lostText(const Tally& tally) {
@@ -169,10 +179,8 @@ std::string changeHeadline(const BacktestResult& result) {
 
 std::string backtestHeadline(const BacktestResult& result) {
     const Tally& total = result.report.proposed.total;
-    if (result.variants.size() > 1)
-        return fmt::format("{}{} replayed under each of {} variants.",
-                           result.leavesOutRule ? "Part of the policy does not parse, and was left out. " : "",
-                           jobsText(total[Measure::Replayed].jobs), result.variants.size());
+    const std::string caveat = result.leavesOutRule ? "Part of the policy does not parse, and was left out. " : "";
+    if (result.variants.size() > 1) return caveat + variantsHeadline(result.report);
     const backtester::JobCount& affected = total[Measure::Affected];
     const std::int64_t uncertain = total[Measure::Uncertain].jobs;
     std::string text =
@@ -187,7 +195,7 @@ std::string backtestHeadline(const BacktestResult& result) {
         text += fmt::format(
             " For {} the outcome depends on what the records do not say, such as when CPU or memory was used.",
             jobsText(uncertain));
-    return result.leavesOutRule ? "Part of the policy does not parse, and was left out. " + text : text;
+    return caveat + text;
 }
 
 BacktestTable outcomeTable(const BacktestResult& result) {
@@ -234,7 +242,13 @@ BacktestTable changeTable(const BacktestResult& result) {
         };
         const bool isRemoval = fates.second == backtester::Fate::Removed;
         addRow(nameOf(fates.second), shownCount(tally, isRemoval ? Measure::Removed : Measure::Replayed));
-        if (isRemoval) addRow(backtester::kMeasures[indexOf(Measure::CleanedUp)].label, tally[Measure::CleanedUp]);
+        if (!isRemoval) continue;
+        // A job that the policy itself held first was harmed, not cleaned up.
+        const std::int64_t held = tally[Measure::Held].jobs;
+        addRow(held == 0                               ? "removed from hold"
+               : held == tally[Measure::Replayed].jobs ? "held, then removed"
+                                                       : "removed from its own hold or another",
+               tally[Measure::CleanedUp]);
     }
     if (result.report.changes.empty()) return {table.title, {}, "No job's outcome changes."};
     return table;
