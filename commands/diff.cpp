@@ -38,8 +38,18 @@ std::array<DiffResult::Compared, 2> whatIsCompared(const DiffRequest& request, c
          {request.newPath.empty() ? request.oldPath : request.newPath, releases.back()}}};
     for (DiffResult::Compared& each : compared) {
         if (pool.files().isFolder(each.path)) checkHoldsNoSubmitFile(each.path, pool.files());
+        if (readers::kindOfName(each.path) == readers::FileKind::Dag)
+            throw InputError(Diagnostic(fmt::format("`{}` is a DAG, which cannot be compared", each.path))
+                                 .help("compare the submit files of its nodes"));
         each.isSubmitFile = policy::isSubmitFile(each.path, pool.files());
     }
+    const auto isEmptyFolder = [&](const DiffResult::Compared& each) {
+        return pool.files().isFolder(each.path) && readers::configFilesIn(each.path, pool.files()).empty();
+    };
+    if (std::ranges::all_of(compared, isEmptyFolder))
+        throw InputError(
+            Diagnostic(fmt::format("`{}` has no config files, so there is nothing to compare", compared[1].path))
+                .note("as in HTCondor, the folders inside it are not read"));
     if (compared[0].isSubmitFile != compared[1].isSubmitFile) {
         const std::size_t job = compared[0].isSubmitFile ? 0 : 1;
         throw InputError(fmt::format("`{}` is a submit file and `{}` is not, so they cannot be compared",

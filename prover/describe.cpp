@@ -44,7 +44,9 @@ std::vector<ShownAttribute> shownAttributes(const ProofJob& example) {
     std::vector<ShownAttribute> shown;
     for (const ExampleAttribute* each : attributes) {
         const bool isOfMachine = each->holder == Holder::Machine;
-        if (isOfMachine ? each->values[1].isUndefined() : base::sameName(each->name, "JobStatus")) continue;
+        const bool isSaidByStage = base::sameName(each->name, "JobStatus") && each->values[1].isNumber() &&
+                                   each->values[1].number() == static_cast<int>(statusAt(example.stage));
+        if (isOfMachine ? each->values[1].isUndefined() : isSaidByStage) continue;
         shown.push_back({isOfMachine ? "machine's " + each->name : each->name, print(each->values[1]),
                          remarkOn(*each, example.now), each->values[0].isUndefined() && each->values[1].isUndefined()});
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "evaluator/references.h"
 #include "grammar/printer.h"
 #include "prover/differences.h"
 #include "prover/runs.h"
@@ -19,12 +20,12 @@ bool steersJob(std::string_view name) {
     const auto starts = [&](std::string_view prefix) { return base::startsWithName(name, prefix); };
     const auto is = [&](std::string_view each) { return base::sameName(name, each); };
     return std::ranges::any_of(std::array{"Request", "RetryRequest", "MaxRequest", "NextRequest", "Transform",
-                                          "MaxTransfer", "SuccessCheckpointExit", "Deferral"},
+                                          "MaxTransfer", "SuccessCheckpointExit", "Deferral", "JobMachineAttrs"},
                                starts) ||
-           std::ranges::any_of(
-               std::array{"JobStatus", "JobUniverse", "JobMaxVacateTime", "KillSigTimeout", "MaxJobRetirementTime",
-                          "WantGracefulRemoval", "JobLeaseDuration", "WantDocker", "NextJobStartDelay"},
-               is);
+           std::ranges::any_of(std::array{"JobStatus", "JobUniverse", "JobMaxVacateTime", "KillSigTimeout",
+                                          "MaxJobRetirementTime", "WantGracefulRemoval", "JobLeaseDuration",
+                                          "WantDocker", "NextJobStartDelay", "ShouldTransferFiles"},
+                               is);
 }
 
 std::string textOfJob(const readers::Job& job) {
@@ -43,16 +44,7 @@ public:
         ask(*checkQuestion());
         ask(*submissionQuestion());
         for (const std::string& name : attributesToCompare()) ask(*attributeQuestion(name));
-        base::NameMap<bool> asked;
-        for (const ProofSubject* subject : {&old_, &changed_}) {
-            for (const PolicyExpression& knob : subject->pool()) {
-                const bool isKnob = knob.origin == policy::Origin::Machine || knob.role == policy::Role::CoolDown;
-                const bool isWhole = knob.part == policy::Part::Condition || knob.part == policy::Part::Amount;
-                if (isKnob && isWhole && knob.role != policy::Role::Helper &&
-                    asked.emplace(knob.attribute, true).second)
-                    ask(*knobQuestion(knob));
-            }
-        }
+        for (const PolicyExpression* knob : knobsToCompare()) ask(*knobQuestion(*knob));
         if (old_.queueKey() != changed_.queueKey() &&
             (transformsUnnamedAttributes(old_) || transformsUnnamedAttributes(changed_)))
             comparison_.undecided.emplace_back(
@@ -62,6 +54,32 @@ public:
 
 private:
     void ask(const Question& question) { findDifferences(question, old_, changed_, solver_, comparison_); }
+
+    bool isMentioned(std::string_view name) const { return old_.mentions(name) || changed_.mentions(name); }
+
+    /// Whether a rule reads what the schedd records of this attribute of the machine.
+    bool isReadFromHistory(const std::string& name) const {
+        return std::ranges::any_of(std::string_view("0123456789"),
+                                   [&](char ago) { return isMentioned(fmt::format("MachineAttr{}{}", name, ago)); });
+    }
+
+    std::vector<const PolicyExpression*> knobsToCompare() const {
+        std::vector<const PolicyExpression*> knobs;
+        base::NameMap<bool> seen;
+        for (const ProofSubject* subject : {&old_, &changed_}) {
+            for (const auto* list : {&subject->pool().expressions, &subject->pool().background}) {
+                for (const PolicyExpression& knob : *list) {
+                    const bool isKnob = knob.origin == policy::Origin::Machine || knob.role == policy::Role::CoolDown;
+                    const bool isWhole = knob.part == policy::Part::Condition || knob.part == policy::Part::Amount;
+                    const bool counts = knob.role == policy::Role::Helper ? isReadFromHistory(knob.attribute)
+                                                                          : list == &subject->pool().expressions;
+                    if (isKnob && isWhole && counts && seen.emplace(knob.attribute, true).second)
+                        knobs.push_back(&knob);
+                }
+            }
+        }
+        return knobs;
+    }
 
     std::vector<std::string> attributesToCompare() const {
         std::vector<std::string> names;
@@ -75,10 +93,12 @@ private:
             std::ranges::for_each(attributesTransformed(*subject), add);
             if (!subject->hasOneJob()) continue;
             for (const readers::JobAttribute& attribute : subject->job().attributes) {
+                const std::string& name = attribute.name;
+                // Later on it may be anything, so the rules would not show that it starts out otherwise.
+                const bool startsFigure = isKeptByHtcondor(name) && (isMentioned(name) || isMentioned(name + "_RAW"));
                 // A release's own defaults are no part of this policy, unless it reads them.
-                if (steersJob(attribute.name) &&
-                    (!isUpgrade_ || attribute.statement || subject->mentions(attribute.name)))
-                    add(attribute.name);
+                if ((steersJob(name) || startsFigure) && (!isUpgrade_ || attribute.statement || isMentioned(name)))
+                    add(name);
             }
         }
         return names;
@@ -197,8 +217,14 @@ void Comparison::add(const Comparison& more) {
 
 std::string policyKeyOf(const ProofSubject& subject) {
     readers::Job relevant = subject.job();
+    base::NameMap<bool> read;
+    for (const readers::JobAttribute& each : relevant.attributes) {
+        for (const evaluator::AttributeUse& use : evaluator::attributesIn(each.expression->root))
+            read.emplace(use.name, true);
+    }
     std::erase_if(relevant.attributes, [&](const readers::JobAttribute& each) {
-        return !policy::kindOfJobAttribute(each.name) && !steersJob(each.name) && !subject.mentions(each.name);
+        return !policy::kindOfJobAttribute(each.name) && !steersJob(each.name) && !subject.mentions(each.name) &&
+               !read.contains(each.name);
     });
     return textOfJob(relevant);
 }

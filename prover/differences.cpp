@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 #include <set>
 
@@ -33,7 +34,7 @@ bool isEnumerated(Number number) {
 Fact actAlike(const Answer& old, const Answer& changed) {
     const Symbolic& left = old.detail;
     const Symbolic& right = changed.detail;
-    const Fact bothNumbers = left.isNumber() && right.isNumber();
+    const Fact bothNumbers = (left.isInteger || left.isReal) && (right.isInteger || right.isReal);
     const Fact sameDetail =
         identical(left, right) || (!bothNumbers.isFalse() && bothNumbers && equal(left.asReal(), right.asReal()));
     return equal(old.action, changed.action) && equal(old.code, changed.code) && sameDetail;
@@ -91,6 +92,15 @@ std::vector<base::Label> valueLine(const evaluator::Step& step) {
     return place ? std::vector{base::Label{place, simulator::briefly(step.value)}} : std::vector<base::Label>();
 }
 
+void addNamesIn(const evaluator::Step& root, base::NameMap<bool>& names) {
+    for (std::vector waiting{&root}; !waiting.empty();) {
+        const evaluator::Step* const step = waiting.back();
+        waiting.pop_back();
+        if (step->node->isReference()) names.emplace(step->node->name, true);
+        for (const evaluator::Step& operand : step->operands) waiting.push_back(&operand);
+    }
+}
+
 class DifferenceSearch {
 public:
     DifferenceSearch(const Question& question, const ProofSubject& old, const ProofSubject& changed, Solver& solver,
@@ -114,15 +124,16 @@ public:
         countsSubcodes_ = isEnumerated(answers[0].detail.integer) && isEnumerated(answers[1].detail.integer);
 
         const Sought last = findEach(world, answers, isAsked && !alike, differences_, false);
-        if (!last.isImpossible) {
-            comparison_.undecided.push_back(
-                fmt::format("{}, for a job that is {}: {}", question_.topic(), phraseFor(stage), last.whyUndecided));
-        }
+        if (!last.isImpossible) undecidedStages_[last.whyUndecided].emplace_back(phraseFor(stage));
         // Wording has no part in the verdict, so what is undecided of it is passed over.
         findEach(world, answers, isAsked && alike && !sameWords, wordings_, true);
     }
 
     void report() {
+        for (const auto& [why, stages] : undecidedStages_) {
+            comparison_.undecided.push_back(
+                fmt::format("{}, for a job that is {}: {}", question_.topic(), base::listed(stages, "or"), why));
+        }
         for (Difference& each : differences_) comparison_.differences.push_back(std::move(each));
         for (Difference& each : wordings_) comparison_.wordings.push_back(std::move(each));
     }
@@ -191,11 +202,14 @@ private:
         made.policy = changed.rule.empty() ? old.rule : changed.rule;
         const bool isOneRule = old.action == changed.action && old.code == changed.code && old.rule == changed.rule;
         const std::array rules{question_.explain(replays[0]), question_.explain(replays[1])};
+        base::NameMap<bool> read;
         for (const std::size_t side : {0, 1}) {
             const RuleSteps* rule =
                 ruleToShow(rules[side], made.treatments[side], made.treatments[1 - side], rules[1 - side]);
             if (rule == nullptr) continue;
             const std::optional<evaluator::Step>& part = isWording ? rule->reason : rule->subcode;
+            addNamesIn(rule->condition, read);
+            if (part) addNamesIn(*part, read);
             if (made.kind == Difference::Kind::Value) {
                 made.lines[side] = valueLine(rule->condition);
             } else if (!isWording && !isOneRule) {
@@ -207,6 +221,12 @@ private:
                 made.lines[side] = isWording ? valueLine(*part) : linesOf(*part);
             }
         }
+        // That the job lacks what only other rules read is not worth saying, unless a transform has changed too.
+        if (subjects_[0]->queueKey() == subjects_[1]->queueKey()) {
+            std::erase_if(made.example->attributes, [&](const ExampleAttribute& each) {
+                return each.values[0].isUndefined() && each.values[1].isUndefined() && !read.contains(each.name);
+            });
+        }
         return made;
     }
 
@@ -217,6 +237,7 @@ private:
     bool countsSubcodes_ = false;
     std::vector<Difference> differences_;
     std::vector<Difference> wordings_;
+    std::map<std::string, std::vector<std::string>> undecidedStages_;  ///< By why.
 };
 
 }  // namespace

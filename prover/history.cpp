@@ -7,9 +7,8 @@ namespace holdcheck::prover {
 namespace {
 
 simulator::Simulator simulatorFor(const ProofSubject& subject) {
-    const auto recorded = subject.hasOneJob() ? policy::RecordedPolicy::Ignore : policy::RecordedPolicy::Apply;
     return simulator::Simulator(
-        policy::Policy(subject.job(), subject.config(), subject.pool(), subject.release(), recorded));
+        policy::Policy(subject.job(), subject.config(), subject.pool(), subject.release(), subject.recordedPolicy()));
 }
 
 /// Whether a record can show it: a setting, or an amount of the machine, changes runs in ways that name no cause.

@@ -74,7 +74,8 @@ std::optional<std::array<simulator::Run, 2>> runsOf(const Showing& showing,
             readers::Job job = subject.job();
             for (const ExampleAttribute& each : settings) job.set({each.name, expressionFor(each.values[1])});
             const readers::Config config = showing.liftsMemoryLimit ? withoutMemoryLimit(subject) : subject.config();
-            simulator::Simulator simulator(policy::Policy(job, config, subject.pool(), subject.release()));
+            simulator::Simulator simulator(
+                policy::Policy(job, config, subject.pool(), subject.release(), subject.recordedPolicy()));
             runs[side] = simulator.run(simulator::makeWorkload(showing.workload, simulator.policy()),
                                        {.mostRestarts = kRestartsFollowed, .outcomeOnly = true});
         }

@@ -1,8 +1,11 @@
 #include "prover/settings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
+
+#include "readers/macros/constants.h"
 
 namespace holdcheck::prover {
 namespace {
@@ -14,7 +17,7 @@ using readers::Daemon;
 struct PoolSetting {
     std::string_view knob;
     Daemon daemon;
-    Value (*valueIn)(const Pool&) = nullptr;  ///< Null to compare the text.
+    Value (*valueIn)(const Pool&) = nullptr;  ///< Null to take it from the text.
     bool timesRules = false;
 };
 
@@ -40,6 +43,15 @@ Value roundingIn(const Pool& pool) {
     const auto found = std::ranges::find(pool.roundings, attr, &policy::Rounding::attr);
     if (found == pool.roundings.end()) return Value::ofInteger(0);
     return found->percent > 0 ? Value::ofString(fmt::format("{}%", found->percent)) : Value::ofInteger(found->digits);
+}
+
+/// The number that a setting comes to, or else its words in order and in lower case.
+Value valueOfSetting(const std::string& text, const htcondor::Release& release) {
+    if (std::optional<Value> value = readers::evaluateConstant(text, release); value && value->isNumber())
+        return std::move(*value);
+    std::set<std::string> words;
+    for (const std::string_view word : base::splitWords(text)) words.insert(base::lower(word));
+    return Value::ofString(fmt::format("{}", fmt::join(words, " ")));
 }
 
 // `SYSTEM_MAX_RELEASES` is compared with the release rules, which it limits.
@@ -83,7 +95,7 @@ std::vector<Difference> differentSettings(const ProofSubject& old, const ProofSu
             const ProofSubject& subject = side == 0 ? old : changed;
             const std::optional<base::MappedText> text = subject.config().lookup(setting.knob, setting.daemon);
             const Value value = setting.valueIn != nullptr ? setting.valueIn(subject.policy().pool())
-                                : text                     ? Value::ofString(text->text())
+                                : text                     ? valueOfSetting(text->text(), subject.release())
                                                            : Value();
             made.treatments[side] = {.action = Action::Sets, .rule = made.policy, .value = value};
             if (text && text->locateAll()) made.lines[side] = {{text->locateAll()}};

@@ -22,6 +22,10 @@ public:
     /// Before any transform. For any job, the one that asks for nothing.
     const readers::Job& job() const { return job_; }
     const policy::Policy& policy() const { return policy_; }
+    /// Whether a job that a trace or a workload brings keeps a policy of its own.
+    policy::RecordedPolicy recordedPolicy() const {
+        return hasOneJob_ ? policy::RecordedPolicy::Ignore : policy::RecordedPolicy::Apply;
+    }
     /// What a proof about it rests on.
     base::Assumptions assumptions() const;
 

@@ -67,8 +67,11 @@ Action actionOf(policy::Role role) {
 }
 
 bool Treatment::actsLike(const Treatment& other) const {
+    const auto isAmount = [](const evaluator::Value& each) {
+        return each.isNumber() && each.type() != evaluator::Type::Boolean;
+    };
     const bool isSameValue = print(value) == print(other.value) ||
-                             (value.isNumber() && other.value.isNumber() && value.number() == other.value.number());
+                             (isAmount(value) && isAmount(other.value) && value.number() == other.value.number());
     return action == other.action && code == other.code && subcode == other.subcode && isSameValue;
 }
 

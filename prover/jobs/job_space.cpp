@@ -152,6 +152,7 @@ Contents JobSpace::contentsOf(Input& input, std::size_t side) {
 Contents JobSpace::attribute(Holder holder, std::string_view name, std::size_t side) {
     if (Input* const known = find(holder, name)) return contentsOf(*known, side);
     if (holder == Holder::Machine) return contentsOf(addMachineAttribute(name), side);
+    if (takesAnySubmission_ && base::sameName(name, "JobStatus")) return contentsOf(addSubmittedStatus(), side);
     const AttributeInfo* info = htcondor::findAttribute(name);
     const bool isDescribed = info != nullptr && info->isDescribed() && info->type != htcondor::AttributeType::Any;
     return contentsOf(isDescribed ? addJobAttribute(holder, *info, name) : addUnknown(holder, name, kPlainValues),
@@ -216,9 +217,11 @@ JobSpace::Input& JobSpace::addJobAttribute(Holder holder, const AttributeInfo& i
     std::array<std::vector<Bounds>, 2> bySide;
     std::vector<Bounds> byPhase;
     for (const auto& [breed, phase] : phases) {
-        for (const std::size_t side : {0, 1})
-            bySide[side].push_back(
-                linter::PhaseModel::of(releases_[side], breed).boundsOf(info, phase, {kAskedAt, kAskedAt}));
+        for (const std::size_t side : {0, 1}) {
+            Bounds seen = linter::PhaseModel::of(releases_[side], breed).boundsOf(info, phase, {kAskedAt, kAskedAt});
+            if (takesAnySubmission_ && isRequest(info) && seen.integers) seen.integers->low = 0;
+            bySide[side].push_back(std::move(seen));
+        }
         byPhase.push_back(join(bySide[0].back(), bySide[1].back()));
     }
     Input input{std::string(name), holder};
@@ -243,6 +246,15 @@ JobSpace::Input& JobSpace::addJobAttribute(Holder holder, const AttributeInfo& i
     keepInOrder(input);
     tieToPhase(input);
     return inputs_.emplace_back(std::move(input));
+}
+
+JobSpace::Input& JobSpace::addSubmittedStatus() {
+    const Fact isHeld = theory_.formula().newFact();
+    wishes_.push_back({!isHeld, Weight::Likely});
+    const auto numberOf = [](htcondor::JobStatus status) { return Number(static_cast<std::int64_t>(status)); };
+    const Symbolic status =
+        Symbolic::ofInteger(choose(isHeld, numberOf(htcondor::JobStatus::Held), numberOf(htcondor::JobStatus::Idle)));
+    return inputs_.emplace_back(Input{"JobStatus", Holder::Submission, {status, status}});
 }
 
 JobSpace::Input& JobSpace::addMachineAttribute(std::string_view name) {

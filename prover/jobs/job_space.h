@@ -34,6 +34,8 @@ public:
     Contents anyOf(Holder holder, std::string_view name, evaluator::TypeSet types);
     /// `MemoryUsage` then no longer follows from `ResidentSetSize`.
     void untieMemoryUsage() { tiesMemoryUsage_ = false; }
+    /// A job that is being submitted may then be on hold, or ask for none of something.
+    void takeAnySubmission() { takesAnySubmission_ = stage_ == Stage::Submission; }
 
     /// What makes an example realistic, the weightiest first.
     std::vector<Wish> wishes();
@@ -54,6 +56,7 @@ private:
     Input* find(Holder holder, std::string_view name);
     Contents contentsOf(Input& input, std::size_t side);
     Input& addJobAttribute(Holder holder, const htcondor::AttributeInfo& info, std::string_view name);
+    Input& addSubmittedStatus();
     Input& addMachineAttribute(std::string_view name);
     Input& addUnknown(Holder holder, std::string_view name, evaluator::TypeSet types);
     Symbolic anyValue(std::string_view name, evaluator::TypeSet types);
@@ -71,6 +74,7 @@ private:
     Number queueAge_;
     Number now_;
     bool tiesMemoryUsage_ = true;
+    bool takesAnySubmission_ = false;
     std::deque<Input> inputs_;
     std::vector<Wish> wishes_;
     std::vector<Dial> dials_;

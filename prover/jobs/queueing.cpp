@@ -27,13 +27,19 @@ std::vector<std::string> attributesWrittenBy(const TransformStep& step) {
     return names;
 }
 
-/// Whether each hole below `node` stands alone in parentheses, so that what is pasted there keeps its meaning.
-bool holesAreBracketed(const grammar::Node& node, const base::NameMap<Contents>& pasted) {
+/// How the text that `$(MY.name)` pastes is read.
+enum class Pasting {
+    Exact,   ///< Only a policy, and only in parentheses, where it keeps its meaning.
+    Likely,  ///< Any attribute that stands for an operand, as its value.
+};
+
+bool holesAreOperands(const grammar::Node& node, const base::NameMap<Contents>& pasted, Pasting pasting) {
     if (!node.hasHole) return true;
-    if (node.kind == grammar::Kind::Parentheses && node.operands[0].kind == grammar::Kind::Name)
-        return pasted.contains(node.operands[0].name);
+    const bool isBracketed = node.kind == grammar::Kind::Parentheses;
+    if (const grammar::Node& inside = isBracketed ? node.operands[0] : node; inside.kind == grammar::Kind::Name)
+        return pasted.contains(inside.name) && (isBracketed || pasting == Pasting::Likely);
     return !node.isHole && !node.operands.empty() && std::ranges::all_of(node.operands, [&](const grammar::Node& each) {
-        return holesAreBracketed(each, pasted);
+        return holesAreOperands(each, pasted, pasting);
     });
 }
 
@@ -54,7 +60,7 @@ public:
             if (step.kind == StepKind::Macro || (!step.isConditional && applyExactly(step, applies))) continue;
             if (mayFail) fails = fails || (applies && unknownFact(transform.name));
             for (const std::string& name : attributesWrittenBy(step))
-                job_.set(name, blurred(theory_, key(), name, job_.at(name)));
+                job_.set(name, blurred(theory_, key(), name, likelyResult(step, name, applies)));
             if (writesUnnamed(step))
                 job_.blur([&theory = theory_, key = key()](std::string_view name, const Contents& old) {
                     return blurred(theory, key, name, old);
@@ -82,14 +88,25 @@ private:
                       {{.applies = unknownFact(theory, "has " + about), .value = value}}, old);
     }
 
+    /// What a step without a formula most likely leaves in the attribute. It leads to examples, and proves nothing.
+    Contents likelyResult(const TransformStep& step, const std::string& name, Fact applies) {
+        Contents old = job_.at(name);
+        if (step.kind != StepKind::Set || step.isConditional) return old;
+        std::optional<Content> content = withPasted(step, Pasting::Likely);
+        if (!content) return old;
+        const Fact where = applies && std::exchange(content->applies, true);
+        const Fact strays = unknownFact(theory_, fmt::format("strays {} {}", base::lower(name), key()));
+        return choose(where && !strays, {std::move(*content)}, std::move(old));
+    }
+
     Symbolic valueNow(const Content& content) {
         Surroundings now = surroundings_;
         now.adsKey += fmt::format("step {}", evaluations_++);
         return Translator(theory_, now, job_).translate(content);
     }
 
-    /// The step's expression, if all that it takes from the job is a policy, as in `($(MY.PeriodicHold:false)) || x`.
-    std::optional<Content> withPastedPolicies(const TransformStep& step) {
+    /// The step's expression, if it takes only attributes from the job, as `($(MY.PeriodicHold:false)) || x` does.
+    std::optional<Content> withPasted(const TransformStep& step, Pasting pasting) {
         constexpr std::string_view kOpening = "$(my.";
         const auto pasted = std::make_shared<base::NameMap<Contents>>();
         Content content{.expression = step.expression, .pasted = pasted};
@@ -101,7 +118,8 @@ private:
             const std::string name = inside.substr(0, inside.find(':'));
             const std::optional<policy::PolicyKind> kind = policy::kindOfJobAttribute(name);
             const std::string hole = readers::holeFor("MY." + name);
-            if (!kind || kind->part == policy::Part::Reason || pasted->contains(hole)) return std::nullopt;
+            const bool isPolicy = kind && kind->part != policy::Part::Reason;
+            if ((pasting == Pasting::Exact && !isPolicy) || pasted->contains(hole)) return std::nullopt;
             Contents old = job_.at(name);
             if (name == inside) {
                 // With nothing pasted the line does not parse, and is skipped.
@@ -114,8 +132,8 @@ private:
             }
             pasted->emplace(hole, std::move(old));
         }
-        return step.expression && holesAreBracketed(step.expression->root, *pasted) ? std::optional(content)
-                                                                                    : std::nullopt;
+        if (!step.expression || !holesAreOperands(step.expression->root, *pasted, pasting)) return std::nullopt;
+        return content;
     }
 
     bool applyExactly(const TransformStep& step, Fact applies) {
@@ -129,7 +147,7 @@ private:
         if (!step.setsAttribute()) return step.kind != StepKind::EvalMacro || (step.expression && !step.dependsOnJob);
 
         std::optional<Content> content =
-            step.dependsOnJob ? withPastedPolicies(step) : Content{.expression = step.expression};
+            step.dependsOnJob ? withPasted(step, Pasting::Exact) : Content{.expression = step.expression};
         if (!content || (step.kind == StepKind::EvalSet && !(content->expression && content->applies.isTrue())))
             return false;
         if (!content->expression) return true;

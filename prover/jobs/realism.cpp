@@ -72,7 +72,8 @@ std::optional<Value> typicalValueOf(const htcondor::AttributeInfo& info) {
                                                       {"ExitSignal", 9}};
     if (const auto found = kTypical.find(info.name); found != kTypical.end()) return Value::ofInteger(found->second);
     if (info.type == htcondor::AttributeType::String) return Value::ofString(info.name == "Owner" ? "alice" : "other");
-    return info.type == htcondor::AttributeType::Boolean ? std::optional(Value::ofBoolean(false)) : std::nullopt;
+    if (info.type != htcondor::AttributeType::Boolean) return std::nullopt;
+    return Value::ofBoolean(info.name == "Requirements");
 }
 
 void addDials(const Symbolic& value, const std::vector<double>& round, std::int64_t modest, std::vector<Wish>& wishes,

@@ -13,13 +13,12 @@ namespace {
 using evaluator::Type;
 using readers::Daemon;
 
-/// Whether HTCondor, not the user, decides what it is later on.
-bool isKeptByHtcondor(std::string_view name) {
-    const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
-    if (info == nullptr || !info->isDescribed() || policy::kindOfJobAttribute(name)) return false;
-    const bool isGiven = info->definedFrom == htcondor::DefinedFrom::Submit ||
-                         info->definedFrom == htcondor::DefinedFrom::NeverGuaranteed;
-    return !isGiven || info->lifetime != htcondor::Lifetime::Constant || info->name == "QDate";
+/// Whether the pool names this attribute of a job's own rule or, for a condition, the reason or subcode that goes with
+/// it.
+bool looksAtOwnRule(const ProofSubject& subject, std::string_view name, policy::Part part) {
+    return subject.poolMentions(name) ||
+           (part == policy::Part::Condition && (subject.poolMentions(fmt::format("{}Reason", name)) ||
+                                                subject.poolMentions(fmt::format("{}SubCode", name))));
 }
 
 bool readsAttributes(const grammar::ExpressionPtr& expression) {
@@ -63,6 +62,7 @@ Side::Side(Theory& theory, JobSpace& space, Stage stage, std::size_t index, cons
       job_([this](std::string_view name) { return atStage(name); }),
       machine_([this](std::string_view name) { return ofMachine(name); }) {
     if (subject.config().isSet("MEMORY_USAGE_METRIC", Daemon::Starter)) space.untieMemoryUsage();
+    if (!subject.hasOneJob()) space.takeAnySubmission();
     failing_ = applyTransforms(theory, surroundings(Daemon::Schedd, space.submissionDate()), subject, queued_);
 }
 
@@ -89,7 +89,8 @@ Contents Side::asSubmitted(std::string_view name) {
     const std::optional<policy::PolicyKind> kind = policy::kindOfJobAttribute(name);
     const bool isOwnPolicy = kind && kind->role != policy::Role::Request;
     // A job's own rules come before the pool's, so they need be thought of only if the pool looks at them.
-    if (isOwnPolicy && !subject_.hasOneJob() && (subject_.poolMentions(name) || other_.poolMentions(name))) {
+    if (isOwnPolicy && !subject_.hasOneJob() &&
+        (looksAtOwnRule(subject_, name, kind->part) || looksAtOwnRule(other_, name, kind->part))) {
         const Type type = kind->part == policy::Part::Condition ? Type::Boolean
                           : kind->part == policy::Part::Reason  ? Type::String
                                                                 : Type::Integer;
@@ -156,6 +157,14 @@ Fact Side::isQueued() {
 JobWorld::JobWorld(const ProofSubject& old, const ProofSubject& changed, Stage stage)
     : space(theory, stage, {old.release(), changed.release()}, universesOf(old, changed)),
       sides{Side(theory, space, stage, 0, old, changed), Side(theory, space, stage, 1, changed, old)} {}
+
+bool isKeptByHtcondor(std::string_view name) {
+    const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
+    if (info == nullptr || !info->isDescribed() || policy::kindOfJobAttribute(name)) return false;
+    const bool isGiven = info->definedFrom == htcondor::DefinedFrom::Submit ||
+                         info->definedFrom == htcondor::DefinedFrom::NeverGuaranteed;
+    return !isGiven || info->lifetime != htcondor::Lifetime::Constant || info->name == "QDate";
+}
 
 grammar::ExpressionPtr withJobAsTarget(const grammar::Expression& expression) {
     const auto copy = std::make_shared<grammar::Expression>(expression);

@@ -59,6 +59,8 @@ struct JobWorld {
     std::array<Side, 2> sides;
 };
 
+/// Whether HTCondor, not the user, decides what the attribute is once the job is queued.
+bool isKeptByHtcondor(std::string_view name);
 /// A submit requirement with `JOB.x` as `TARGET.x`, which is what the schedd takes it for.
 grammar::ExpressionPtr withJobAsTarget(const grammar::Expression& expression);
 /// Whether a submit requirement that is false only warns.

@@ -65,6 +65,19 @@ void describeMap(Theory& theory, const Surroundings& surroundings, const std::ve
     if (isComplete) theory.formula().require(isListed);
 }
 
+/// Says what little is known of an opaque call's result.
+void describeCall(Theory& theory, const Surroundings& surroundings, std::string_view function,
+                  const std::vector<Symbolic>& arguments, const Symbolic& result) {
+    if (function == "userMap") describeMap(theory, surroundings, arguments, result);
+    if (function == "string") theory.takeAsNumeral(result.text, arguments[0]);
+    if (function != "strcmp" && function != "stricmp") return;
+    const Text& left = arguments[0].text;
+    const Text& right = arguments[1].text;
+    const Fact areEqual = function == "strcmp" ? equal(left, right) : equal(left.rank, right.rank);
+    theory.formula().require(
+        implies(arguments[0].isString && arguments[1].isString, iff(equal(result.integer, 0), areEqual)));
+}
+
 /// Equal for two releases on which the function surely does the same.
 std::string dialectOf(std::string_view function, const Surroundings& surroundings,
                       const std::vector<Symbolic>& arguments) {
@@ -161,7 +174,7 @@ Symbolic opaqueCall(Theory& theory, const Surroundings& surroundings, const eval
         return evaluateWith(shape, values, context);
     };
     Symbolic result = theory.call({key, results, apply}, arguments);
-    if (builtin.name == "userMap") describeMap(theory, surroundings, arguments, result);
+    describeCall(theory, surroundings, builtin.name, arguments, result);
     return result;
 }
 

@@ -128,6 +128,8 @@ Strings sampleStrings(const Strings& literals, std::size_t most) {
     for (const std::string& literal : literals) {
         if (samples.size() == most) break;
         std::ranges::for_each(PatternSampler(literal).alternatives(), add);
+        // No real job has a pattern for a name.
+        if (literal.find_first_of("^$|\\[*?") != std::string::npos) continue;
         for (const std::string_view item : base::splitWords(literal)) add(std::string(item));
         add(literal);
     }

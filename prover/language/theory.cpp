@@ -71,6 +71,7 @@ Text Theory::textFor(const std::string& text) {
     std::vector<std::string>& spellings = spellings_[lower];
     if (spellings.empty()) {
         spellings.push_back(lower);
+        for (const Numeral& numeral : numerals_) compareNumeral(numeral, lower);
         if (std::ranges::none_of(text, base::isLetter)) {
             caselessRanks_.push_back(rank);
             for (const Text& free : freeTexts_)
@@ -79,6 +80,20 @@ Text Theory::textFor(const std::string& text) {
     }
     if (std::ranges::count(spellings, text) == 0) spellings.push_back(text);
     return {rank, std::ranges::find(spellings, text) - spellings.begin()};
+}
+
+void Theory::takeAsNumeral(const Text& text, const Symbolic& value) {
+    if (value.isInteger.isFalse()) return;
+    numerals_.push_back({text, value.isInteger, value.integer});
+    for (const auto& [lower, spellings] : spellings_) compareNumeral(numerals_.back(), lower);
+}
+
+void Theory::compareNumeral(const Numeral& numeral, const std::string& lower) {
+    const std::optional<long long> number = base::toInteger(lower);
+    const Fact isThatNumber = number && std::to_string(*number) == lower
+                                  ? equal(numeral.integer, static_cast<std::int64_t>(*number))
+                                  : Fact(false);
+    formula_.require(implies(numeral.applies, iff(equal(numeral.text.rank, formula_.rankOf(lower)), isThatNumber)));
 }
 
 Symbolic Theory::constant(const Value& value) {

@@ -49,6 +49,8 @@ public:
     /// Any value of these types; a real is finite. `low` and `high` bound it if it is a number.
     Symbolic variable(evaluator::TypeSet types, double low, double high);
     Symbolic call(const OpaqueFunction& function, const std::vector<Symbolic>& arguments);
+    /// Says that `text` is `value` in digits, wherever that is an integer.
+    void takeAsNumeral(const Text& text, const Symbolic& value);
     /// Something to hope for in an example, and not to rest a proof on.
     void hopeFor(Fact fact) { hopes_.push_back(fact); }
     const std::vector<Fact>& hopes() const { return hopes_; }
@@ -72,7 +74,14 @@ private:
         std::map<std::string, evaluator::Value> learnt;  ///< By the arguments as printed.
     };
 
+    struct Numeral {
+        Text text;
+        Fact applies;
+        Number integer;
+    };
+
     Text textFor(const std::string& text);
+    void compareNumeral(const Numeral& numeral, const std::string& lower);
     std::string stringOf(const Text& text, const Assignment& assignment) const;
     bool learn(Call& call, const std::vector<evaluator::Value>& arguments);
     std::vector<evaluator::Value> samplesFor(const Symbolic& argument, std::vector<evaluator::Value> samples) const;
@@ -82,6 +91,7 @@ private:
     std::set<std::string> idealisedSteps_;
     std::map<std::string, std::vector<std::string>> spellings_;  ///< By the string in lower case, which is the first.
     std::vector<Text> freeTexts_;
+    std::vector<Numeral> numerals_;
     std::vector<Number> caselessRanks_;  ///< Of known strings that have no letter.
     std::vector<evaluator::Value> others_;
     std::vector<Call> calls_;

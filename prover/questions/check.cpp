@@ -49,6 +49,12 @@ public:
             if (applies.isFalse()) continue;
             const Symbolic value = translator_.translate(content);
             answer.values.push_back({rule->name, applies, value});
+            // HTCondor acts when this rule is false, by letting the job go as it would without one.
+            if (rule->role == Role::LeaveInQueue) {
+                const Fact keeps = applies && value.isNumber() && !numberFires(*rule, value);
+                answer.overrule(keeps && answer.does(Action::None), rule->name, Action::Keep);
+                continue;
+            }
             const Fact isTried = applies && !isOver && !isMasked;
             const bool nonNumberFires = readValue(*rule, Value::undefined(), check_) == policy::Reading::Fires;
             const Fact fires = isTried && choose(value.isNumber(), numberFires(*rule, value), Fact(nonNumberFires));
@@ -164,7 +170,7 @@ public:
         const evaluator::Context context = replay.context(daemonAt(replay.stage()));
         const policy::Check check = checkOf(replay, context);
         const std::optional<policy::Firing> firing = decide(rulesAt(replay.stage(), replay.policy()), check);
-        if (!firing) return {};
+        if (!firing || firing->rule->role == Role::LeaveInQueue) return keepingOf(replay, check);
         const Rule& rule = *firing->rule;
         const policy::Reason reason = reasonFor(*firing, check);
         const Action action = firing->notANumber ? Action::Hold : actionOf(rule.role);
@@ -191,6 +197,14 @@ public:
     }
 
 private:
+    static Treatment keepingOf(const Replay& replay, const policy::Check& check) {
+        for (const policy::RulePtr& rule : rulesAt(replay.stage(), replay.policy())) {
+            if (rule->role == Role::LeaveInQueue && applies(*rule, check) && !policy::decide({rule}, check))
+                return {Action::Keep, rule->name};
+        }
+        return {};
+    }
+
     static policy::Check checkOf(const Replay& replay, const evaluator::Context& context) {
         return {replay.job(), context, replay.policy().pool(), statusAt(replay.stage()), replay.stage() == Stage::Exit};
     }

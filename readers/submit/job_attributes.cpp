@@ -99,6 +99,7 @@ void noteUnreadCommands(JobDraft& draft) {
         {"getenv", "Environment"},
         {"gpus_minimum_capability", "GPUsMinCapability"},
         {"gpus_minimum_memory", "GPUsMinMemory"},
+        {"image_size", "ImageSize"},
         {"initialdir", "Iwd"},
         {"keep_claim_idle", "KeepClaimIdle"},
         {"log", "UserLog"},

@@ -80,6 +80,8 @@ TEST_CASE("diff refuses what cannot be compared, and finds the job of a file tha
     workspace.write("jobs/b.sub", "executable = x\nrequest_memory = $(m)\nqueue m in (1, 2, 4)\n");
     CHECK_CONTAINS(workspace.run("holdcheck diff old.conf jobs/a.sub").err, "is a submit file and `old.conf` is not");
     CHECK_CONTAINS(workspace.run("holdcheck diff old.conf").err, "--htcondor 23.0,25");
+    CHECK_CONTAINS(workspace.run("mkdir none && holdcheck diff none none").err, "there is nothing to compare");
+    CHECK_CONTAINS(workspace.run("touch a.dag && holdcheck diff a.dag a.dag").err, "is a DAG");
     CHECK_CONTAINS(workspace.run("holdcheck diff jobs jobs").err, "holds the submit file `a.sub`");
     CHECK_CONTAINS(workspace.run("holdcheck diff jobs/a.sub jobs/b.sub").out,
                    "RequestMemory: changed, for job 2 of the file");

@@ -62,6 +62,9 @@ TEST_CASE("diff: rewritings that keep the meaning are proved the same") {
              {"regexp(\"^a\", AcctGroup) || regexp(\"^b\", AcctGroup)",
               "regexp(\"^b\", AcctGroup) || regexp(\"^a\", AcctGroup)"},
              {"MemoryUsage > max({RequestMemory, 1024})", "MemoryUsage > RequestMemory && MemoryUsage > 1024"},
+             {"stricmp(Owner, \"bob\") == 0", "Owner == \"Bob\""},
+             {"strcmp(Owner, \"bob\") != 0", "Owner =!= \"bob\""},
+             {"stringListMember(string(JobPrio), \"12,-3,07,x\")", "JobPrio == 12 || JobPrio == -3"},
              {"NumHoldsByReason.JobPolicy < 3", "NumHoldsByReason.JobPolicy <= 2"}}) {
         INFO(old);
         CHECK(verdictOf(compareHolds(old, changed)) == "same");
@@ -161,6 +164,45 @@ TEST_CASE("diff: a submit file's requests, limits and exit rules count, and its 
                                 "periodic_hold = NumJobStarts >= 6")) == "same");
 }
 
+TEST_CASE("diff: a completed job that is kept differs from one that leaves") {
+    CHECK(kindsIn(compareJobs("", "leave_in_queue = true").differences) ==
+          Kinds{"leave_in_queue: no action -> keep in the queue"});
+    CHECK(kindsIn(compareJobs("leave_in_queue = JobRunCount > 1", "leave_in_queue = JobRunCount > 2").differences) ==
+          Kinds{"leave_in_queue: keep in the queue -> no action"});
+    CHECK(verdictOf(compareJobs("", "leave_in_queue = JobStatus != 4")) == "same");
+}
+
+TEST_CASE("diff: what decides the figures that a rule reads counts") {
+    const std::string rule = "periodic_hold = ImageSize > 3000 || MachineAttrLimit0 < 2\n";
+    CHECK(kindsIn(compareJobs(rule + "+ImageSize = 1000", rule + "+ImageSize = 5000").differences) ==
+          Kinds{"ImageSize: 1000 -> 5000"});
+    CHECK(verdictOf(compareJobs("+ImageSize = 1000", "+ImageSize = 5000")) == "same");
+    CHECK(verdictOf(compareJobs(rule, rule + "should_transfer_files = NO")) == "different");
+    CHECK(verdictOf(compareJobs(rule, rule + "job_machine_attrs = Limit")) == "different");
+
+    const std::string site = "STARTD_ATTRS = Limit Other\nSYSTEM_PERIODIC_HOLD = NumJobStarts > MachineAttrLimit0\n";
+    CHECK(kindsIn(comparePools(site + "Limit = 3\nOther = 1\n", site + "Limit = 4\nOther = 2\n").differences) ==
+          Kinds{"Limit: 3 -> 4"});
+}
+
+TEST_CASE("diff: jobs of one file are told apart by what their requests read") {
+    const std::string lines = "request_memory = Twice\n+Twice = 2 * Size\n";
+    CHECK(policyKeyOf(jobSubject(lines + "+Size = 1")) != policyKeyOf(jobSubject(lines + "+Size = 2")));
+    CHECK(policyKeyOf(jobSubject(lines + "+Other = 1")) == policyKeyOf(jobSubject(lines + "+Other = 2")));
+}
+
+TEST_CASE("diff: a setting is compared by what it comes to") {
+    CHECK(verdictOf(comparePools("KILLING_TIMEOUT = 2 * 60\nSYSTEM_JOB_MACHINE_ATTRS = A, b\n",
+                                 "KILLING_TIMEOUT = 120\nSYSTEM_JOB_MACHINE_ATTRS = B A\n")) == "same");
+    CHECK(verdictOf(comparePools("SYSTEM_JOB_MACHINE_ATTRS = A\n", "SYSTEM_JOB_MACHINE_ATTRS = B\n")) == "different");
+}
+
+TEST_CASE("diff: an example says what the job lacks only if the rule that differs reads it") {
+    const std::string rules = "SYSTEM_PERIODIC_REMOVE = Deadline < time()\nSYSTEM_PERIODIC_HOLD = ";
+    CHECK(describe(*comparePools(rules + "Team =!= 1\n", rules + "Team != 1\n").differences.at(0).example) ==
+          "a job that is running, with no Team");
+}
+
 TEST_CASE("diff: the machine, the timers and the cap on releases count") {
     const std::string machine = "PREEMPT = DiskUsage > Disk\nWANT_HOLD = DiskUsage > Disk\n";
     CHECK(verdictOf(comparePools(machine, machine + "PREEMPT = MY.Disk < TARGET.DiskUsage\n")) == "same");
@@ -182,6 +224,13 @@ TEST_CASE("diff: an upgrade shows only what changes this policy") {
           Kinds{"periodic_hold: hold, code 3 -> no action", "periodic_hold: hold, code 5 -> no action"});
     CHECK(kindsIn(upgrade("periodic_remove = (NumHolds ?: 0) > 3").differences) ==
           Kinds{"periodic_remove: no action -> remove"});
+}
+
+TEST_CASE("diff: an upgrade of a pool runs the workloads that `simulate` does") {
+    const std::string pool = "SYSTEM_PERIODIC_HOLD = JobStatus == 2 && MemoryUsage > 2 * RequestMemory\n";
+    for (const Difference& each :
+         compare(poolSubject(pool, "23.0"), poolSubject(pool, "25"), sharedSolver()).differences)
+        CHECK((each.kind != Difference::Kind::Run || each.showing->workload != "busy"));
 }
 
 TEST_CASE("diff: a user map is compared by what it maps") {

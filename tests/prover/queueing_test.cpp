@@ -29,9 +29,23 @@ TEST_CASE("queueing: transforms are compared by what they make of a job") {
               "SET PeriodicRemove ($(MY.PeriodicRemove)) || NumJobStarts > 3", "different"},
              {"SET Home \"/home/$(MY.Owner)\"", "SET  Home  \"/home/$(MY.Owner)\"", "same"},
              {"SET Home \"/home/$(MY.Owner)\"", "SET Home \"/users/$(MY.Owner)\"", "different"},
+             {"SET Requirements $(MY.Requirements) && TARGET.HasA",
+              "SET Requirements $(MY.Requirements) && TARGET.HasB", "different"},
+             {"SET PeriodicHoldSubCode 4", "SET PeriodicHoldSubCode 5", "different"},
+             {"SET LeaveJobInQueue false", "DEFAULT LeaveJobInQueue false", "different"},
+             {"SET WantIt true", "SET WantIt 1", "different"},
              {"DELETE /^Old/", "DELETE /^Older/", "unknown"}}) {
         INFO(old << "\nagainst\n" << changed);
         CHECK(verdictOf(compareTransforms(old, changed)) == verdict);
+    }
+}
+
+TEST_CASE("queueing: a job may be submitted on hold, or ask for nothing") {
+    for (const auto& [requirement, shown] :
+         {std::pair("RequestMemory > 0", "RequestMemory = 0"), {"JobStatus == 1", "JobStatus = 5"}}) {
+        const ProofSubject pool =
+            poolSubject(fmt::format("SUBMIT_REQUIREMENT_NAMES = A\nSUBMIT_REQUIREMENT_A = {}\n", requirement));
+        CHECK_CONTAINS(describe(*compare(pool, poolSubject(""), sharedSolver()).differences.at(0).example), shown);
     }
 }
 
