@@ -1,6 +1,6 @@
 #include "tester/init/sample_job.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
@@ -71,7 +71,11 @@ std::vector<std::string> SampleJob::settings() const {
     if (isRequeued && restarts > 0)
         job += fmt::format("{}OnExitRemove: {{expression: NumJobStarts > {}}}", job.empty() ? "" : ", ", restarts);
     if (!job.empty()) lines.push_back("job: {" + job + "}");
-    if (liftsMemoryLimit) lines.emplace_back("macros: {CGROUP_MEMORY_LIMIT_POLICY: none}");
+    std::vector<std::string_view> macros;
+    if (liftsMemoryLimit) macros.emplace_back("CGROUP_MEMORY_LIMIT_POLICY: none");
+    if (isSuspended)
+        macros.emplace_back("WANT_SUSPEND: true, SUSPEND: time() - JobStart < 60, CONTINUE: time() - JobStart >= 60");
+    if (!macros.empty()) lines.push_back(fmt::format("macros: {{{}}}", fmt::join(macros, ", ")));
     if (neverStarts) lines.emplace_back("start-delay: never");
     if (!neverStarts && restarts > 0 && wait > 0)
         lines.push_back(fmt::format("start-delay: [2s, {}]", sampleTime(wait)));
@@ -88,6 +92,7 @@ std::string SampleJob::name(const SampleJob& plain) const {
     }
     if (liftsMemoryLimit != plain.liftsMemoryLimit) with.emplace_back("a memory limit");
     std::vector<std::string> deeds = pastOfSample(*this, plain);
+    if (isSuspended) deeds.emplace_back("is suspended for a minute");
     if (cores != plain.cores) deeds.push_back(fmt::format("uses {:.6g} cores", cores));
     if (memory != plain.memory) deeds.push_back(fmt::format("uses {:.0f} MiB of memory", memory));
     if (disk != plain.disk) deeds.push_back(fmt::format("uses {:.0f} MiB of disk", disk.value_or(0)));

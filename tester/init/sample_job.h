@@ -19,7 +19,8 @@ struct SampleJob {
 
     std::map<std::string, std::string> attributes;  ///< Each value as YAML.
     bool liftsMemoryLimit = false;
-    double wait = 0;  ///< Before each start but the first; 0 for the default.
+    bool isSuspended = false;  ///< By the machine, for the first minute of each attempt.
+    double wait = 0;           ///< Before each start but the first; 0 for the default.
     bool neverStarts = false;
 
     double duration = 4 * base::kHour;

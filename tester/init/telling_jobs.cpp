@@ -96,8 +96,8 @@ private:
             CoverageWatcher watcher(coverage, prepared.simulator->policy(), CoverageWatcher::Pace::Skipping);
             SampleFate fate = fateOfSample(prepared, &watcher);
             bool isNovel = outlines_.insert(fate.outline).second;
-            std::string kind =
-                fmt::format("{} {} {} {} {}", fate.outline, job.restarts, job.wait, job.isRequeued, job.surges);
+            std::string kind = fmt::format("{} {} {} {} {} {}", fate.outline, job.restarts, job.wait, job.isRequeued,
+                                           job.surges, job.isSuspended);
             for (const CoveredCondition& condition : coverage.conditions()) {
                 const std::array seen{condition.seenTrue, condition.seenFalse, condition.seenUndefined,
                                       condition.seenError};

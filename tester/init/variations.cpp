@@ -195,6 +195,8 @@ private:
         };
         const double usual = made_.plain.earlierDuration;
         choose([](SampleJob& job) { job.neverStarts = true; });
+        if (read_.contains("jobstatus") && !has(policy::Role::Suspend) && !has(policy::Role::WantSuspend))
+            choose([](SampleJob& job) { job.isSuspended = true; });
         restart(1, {}, usual, 0);
         restart(1, {}, usual, made_.plain.duration);
         for (const int time : times()) restart(1, {}, std::floor(0.9 * time), made_.plain.duration);
