@@ -62,6 +62,7 @@ inline constexpr Limit kRegexWork{"regular-expression work", 1'000'000, "steps i
 inline constexpr Limit kJobsPerFile{"jobs per file", 20'000, "jobs"};
 inline constexpr Limit kJobsPerReport{"jobs per report", 1000, "jobs in one `simulate` or `explain`"};
 inline constexpr Limit kVariants{"variants", 100, "policies in one backtest, values and releases multiplied out"};
+inline constexpr Limit kCauseGroups{"causes", 10'000, "groups in one `explain`"};
 inline constexpr Limit kTraceSize{"trace size", 8'000'000, "samples"};
 inline constexpr Limit kTraceColumns{"trace width", 1000, "columns"};
 inline constexpr Limit kSimulatedEvents{"simulated events", 20'000, "events in one run"};
@@ -85,9 +86,9 @@ inline constexpr std::array kAllLimits{
     &kMacroSize,       &kMacroDepth,      &kMacroWork,       &kIncludeDepth,   &kIncludeCount,  &kDefinitions,
     &kProblemsPerFile, &kHostFileSize,    &kEmbeddedWork,    &kDraftBranches,  &kDraftsPerFile, &kQueueItems,
     &kMatchingWork,    &kEvaluationSteps, &kEvaluationDepth, &kStringSize,     &kListSize,      &kRegexWork,
-    &kJobsPerFile,     &kJobsPerReport,   &kVariants,        &kTraceSize,      &kTraceColumns,  &kSimulatedEvents,
-    &kSimulationWork,  &kAnalysisEffort,  &kSearchWork,      &kPolicySets,     &kMapPatterns,   &kDagSize,
-    &kTransformWork,   &kYamlNodes,       &kYamlFileSize,    &kYamlNesting,    &kYamlKeys,      &kTestCases,
-    &kTestCaseBytes,   &kFormulaSize};
+    &kJobsPerFile,     &kJobsPerReport,   &kVariants,        &kCauseGroups,    &kTraceSize,     &kTraceColumns,
+    &kSimulatedEvents, &kSimulationWork,  &kAnalysisEffort,  &kSearchWork,     &kPolicySets,    &kMapPatterns,
+    &kDagSize,         &kTransformWork,   &kYamlNodes,       &kYamlFileSize,   &kYamlNesting,   &kYamlKeys,
+    &kTestCases,       &kTestCaseBytes,   &kFormulaSize};
 
 }  // namespace holdcheck::base

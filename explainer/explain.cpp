@@ -12,6 +12,7 @@ namespace holdcheck::explainer {
 namespace {
 
 std::string answerOfStop(const Stop& stop) {
+    if (!stop.isCodeKnown && stop.policy.empty()) return "is held, and the cause is " + stop.cause;
     const htcondor::HoldCodeInfo* code = stop.code ? htcondor::findHoldCode(*stop.code) : nullptr;
     std::string text = stop.code ? "is held" : "was removed";
     if (!stop.policy.empty()) text += fmt::format(" by `{}`", stop.policy);

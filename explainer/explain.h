@@ -13,6 +13,7 @@ namespace holdcheck::explainer {
 struct Stop {
     std::optional<std::int64_t> date;
     std::optional<int> code;  ///< None for a remove.
+    bool isCodeKnown = true;  ///< False, with code 0, if a partial ad leaves it out and the reason does not tell.
     int subcode = 0;
     std::string reason;
     std::string policy;             ///< The rule that did it, if that is known.

@@ -113,15 +113,17 @@ public:
         finished_ = atExit_ || (executeStart_ && starts > 0 && job.integer(Attr::NumJobCompletions) >= starts);
     }
 
-    void run(const ReconstructionVisitor& visit) const {
+    /// Whether a guess would do.
+    bool run(const ReconstructionVisitor& visit) const {
         for (const Seconds shutdown : {0, 1, 2, 5, 10, 30, 60, 120, 300, 600}) {
-            if (stop_ - shutdown < executeStart_.value_or(start_)) return;
+            if (stop_ - shutdown < executeStart_.value_or(start_)) break;
             for (ShadowGuess guess : guesses(stop_ - shutdown - executeStart_.value_or(stop_))) {
                 guess.shutdown = shutdown;
-                if (tryGuess(guess, visit)) return;
+                if (tryGuess(guess, visit)) return true;
             }
-            if (finished_ && shutdown > 0) return;
+            if (finished_ && shutdown > 0) break;
         }
+        return false;
     }
 
 private:
@@ -309,9 +311,11 @@ void reconstruct(const QueuedJob& job, const policy::RulePtr& rule, const Recons
                         job.integer(Attr::NumJobStarts) > 0 || job.integer(Attr::RemoteUserCpu) > 0 ||
                         job.integer(Attr::MemoryUsage);
     const JobStatus before = job.statusIn(Attr::LastJobStatus).value_or(hasRun ? JobStatus::Running : JobStatus::Idle);
-    if (before == JobStatus::Running || before == JobStatus::Suspended)
-        return ShadowReconstructor(job, *rule).run(visit);
-    reconstructInQueue(job, rule, before, visit);
+    const bool wasRunning = before == JobStatus::Running || before == JobStatus::Suspended;
+    // A partial ad that says nothing of a run does not say that there was none.
+    const bool mayHaveRun = job.isPartial() && !job.statusIn(Attr::LastJobStatus) && !job.integer(Attr::NumJobStarts);
+    if ((wasRunning || mayHaveRun) && ShadowReconstructor(job, *rule).run(visit)) return;
+    if (!wasRunning) reconstructInQueue(job, rule, before, visit);
 }
 
 }  // namespace holdcheck::explainer

@@ -69,8 +69,9 @@ AfterRelease afterRelease(const QueuedJob& job, std::int64_t date, JobExplanatio
     if (stop.reproduced || stop.code == code::kUserRequest || stop.code == code::kSubmittedOnHold)
         return {Verdict::Runs, wasPolicys ? "no rule that is at hand stops it where it was stopped before"
                                           : "no rule that is at hand keeps it from starting"};
-    return {Verdict::Unknown, isPolicyCode(*stop.code) ? "not known, as the hold could not be reproduced"
-                                                       : "it is held again unless the cause has been mended"};
+    return {Verdict::Unknown, isPolicyCode(*stop.code) || !stop.isCodeKnown
+                                  ? "not known, as the hold could not be reproduced"
+                                  : "it is held again unless the cause has been mended"};
 }
 
 }  // namespace

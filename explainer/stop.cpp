@@ -123,7 +123,15 @@ base::Diagnostic stopFinding(const QueuedJob& job, const StopAccount& account) {
     return firingFinding(event, job.release());
 }
 
+void takeCodeFromReason(Stop& stop, JobExplanation& explanation) {
+    const std::optional<int> code = htcondor::holdCodeOfReason(stop.reason);
+    stop.code = code.value_or(0);
+    stop.isCodeKnown = code.has_value();
+    if (code) explanation.notes.emplace_back("the ad leaves out `HoldReasonCode`, so it is taken from the reason");
+}
+
 std::string causeWithoutRule(const Stop& stop) {
+    if (!stop.isCodeKnown) return "not known, since this partial ad leaves out `HoldReasonCode`";
     if (!isStopByPolicy(stop)) {
         const bool byPerson =
             !stop.code || stop.code == stop_code::kUserRequest || stop.code == stop_code::kSubmittedOnHold;
@@ -154,6 +162,7 @@ void explainStop(const QueuedJob& job, JobExplanation& explanation) {
         stop.date = job.date(Attr::EnteredCurrentStatus);
         stop.code = std::max(smallInteger(Attr::HoldReasonCode), 0);
         stop.subcode = smallInteger(Attr::HoldReasonSubCode);
+        if (job.isPartial() && !job.integer(Attr::HoldReasonCode)) takeCodeFromReason(stop, explanation);
     }
     std::optional<StopAccount> account =
         isStopByPolicy(stop) || job.quotedRule() ? bestAccount(job, stop) : std::nullopt;
@@ -169,12 +178,13 @@ void explainStop(const QueuedJob& job, JobExplanation& explanation) {
     Event& event = account->event;
     if (account->fires && !event.premature) event.premature = unmeasuredUsage(job, *event.rule, *event.moment);
     stop.policy = event.rule->name;
-    stop.cause = fmt::format("`{}`, {}", stop.policy, account->where);
+    stop.cause = account->unknowns.empty()
+                     ? fmt::format("`{}`, {}", stop.policy, account->where)
+                     : fmt::format("`{}`; it {}", stop.policy, explanation.lacks(account->unknowns));
     stop.reproduced = account->fires;
     stop.prematurity = event.premature;
     if (account->fires || event.premature) stop.premature = event.premature.has_value();
     stop.reconstructed = account->notes;
-    if (!account->unknowns.empty()) stop.cause += "; it " + explanation.lacks(account->unknowns);
     if (!job.inFull()) return;
     const evaluator::Step root = event.moment->explain(*event.rule);
     if (const evaluator::Step* born = evaluator::birthplace(root);

@@ -13,7 +13,6 @@ namespace {
 using htcondor::JobStatus;
 using policy::Attr;
 
-constexpr base::Limit kCauses{"causes", 10'000, "groups in one `explain`"};
 constexpr std::size_t kMostWordingsOfACode = 200;
 
 std::string equalityFor(const QueuedJob& job, Attr attr) {
@@ -52,6 +51,7 @@ void addToGroup(CauseGroup& group, const JobExplanation& job) {
     if (job.afterRelease) ++group.afterRelease.at(static_cast<std::size_t>(job.afterRelease->verdict));
     if (!job.stop) return;
     group.code = job.stop->code;
+    group.isCodeKnown = job.stop->isCodeKnown;
     group.subcode = job.stop->subcode;
     group.since = earlierOf(group.since, job.stop->date);
     if (!job.stop->policy.empty()) ++group.policies[job.stop->policy];
@@ -89,11 +89,13 @@ std::vector<std::pair<std::string, std::size_t>> ranked(const CauseGroup::Counts
 }
 
 void Triage::add(const QueuedJob& job, const JobExplanation& explanation) {
-    std::string constraint = equalityFor(job, Attr::JobStatus);
-    if (job.status() == JobStatus::Held)
-        constraint += fmt::format(" && {} && {}", equalityFor(job, Attr::HoldReasonCode),
-                                  equalityFor(job, Attr::HoldReasonSubCode));
-    Family& family = families_[constraint];
+    std::vector clauses{equalityFor(job, Attr::JobStatus)};
+    for (const Attr attr : {Attr::HoldReasonCode, Attr::HoldReasonSubCode}) {
+        if (job.status() != JobStatus::Held) break;
+        clauses.push_back(equalityFor(job, attr));
+        if (!job.isPartial() || !job.value(attr).isUndefined()) givenClauses_.insert(clauses.size() - 1);
+    }
+    Family& family = families_[clauses];
     std::optional<ReasonPattern> pattern;
     if (!family.isMixed && explanation.stop &&
         job.value(job.status() == JobStatus::Held ? Attr::HoldReason : Attr::RemoveReason).isString()) {
@@ -106,7 +108,7 @@ void Triage::add(const QueuedJob& job, const JobExplanation& explanation) {
     const auto [entry, isNew] = family.wordings.try_emplace(pattern ? pattern->shape() : "");
     Wording& wording = entry->second;
     if (isNew) {
-        kCauses.check(++wordings_);
+        base::kCauseGroups.check(++wordings_);
         wording.pattern = std::move(pattern);
     } else if (pattern) {
         wording.pattern->widen(*pattern);
@@ -124,7 +126,11 @@ void Triage::add(const QueuedJob& job, const JobExplanation& explanation) {
 
 std::vector<CauseGroup> Triage::groups(const std::string& scope) const {
     std::vector<CauseGroup> groups;
-    for (const auto& [constraint, family] : families_) {
+    for (const auto& [clauses, family] : families_) {
+        std::string constraint = clauses.front();
+        for (const std::size_t given : givenClauses_) {
+            if (given < clauses.size()) constraint += " && " + clauses[given];
+        }
         // No constraint could keep two patterns that overlap apart, and widening one may make it overlap a third.
         std::vector<Wording> apart;
         for (const auto& entry : family.wordings) {
@@ -145,7 +151,9 @@ std::vector<CauseGroup> Triage::groups(const std::string& scope) const {
             std::ranges::stable_sort(group.next, std::greater{}, &CauseGroup::Next::jobs);
             if (wording.pattern) group.reason = wording.pattern->text();
             group.constraint = scope.empty() ? constraint : fmt::format("{} && {}", scope, constraint);
-            if (apart.size() == 1) continue;
+            // Without codes, only the reason tells these jobs from the rest of a real queue.
+            const bool needsReason = wording.pattern && clauses.size() > 1 && givenClauses_.empty();
+            if (apart.size() == 1 && !needsReason) continue;
             constexpr std::size_t kWordsToRecognise = 4;
             std::size_t words = kWordsToRecognise;
             for (const Wording& other : apart) {

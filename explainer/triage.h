@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,7 @@ struct CauseGroup {
 
     std::optional<htcondor::JobStatus> status;
     std::optional<int> code;
+    bool isCodeKnown = true;
     int subcode = 0;
     std::string reason;  ///< With `*` for each word that varies.
     std::size_t jobs = 0;
@@ -65,7 +67,9 @@ private:
         bool isMixed = false;                     ///< It had too many wordings, so all are under one.
     };
 
-    std::map<std::string, Family> families_;  ///< By constraint.
+    std::map<std::vector<std::string>, Family> families_;  ///< By the clauses on status, code and subcode.
+    /// Which of the last two some ad gives. What every ad merely leaves out, the real queue has all the same.
+    std::set<std::size_t> givenClauses_;
     std::size_t wordings_ = 0;
 };
 

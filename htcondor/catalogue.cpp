@@ -155,4 +155,27 @@ const HoldCodeInfo* findHoldCode(long long code) {
     return found == holdCodes().end() ? nullptr : &*found;
 }
 
+std::optional<int> holdCodeOfReason(std::string_view reason) {
+    using namespace hold_code;
+    if (reason.starts_with("The job attribute "))
+        return reason.ends_with("evaluated to UNDEFINED") ? kJobPolicyUndefined : kJobPolicy;
+    // The machine's name comes before what its starter says.
+    if (const std::size_t colon = reason.find(": ");
+        reason.starts_with("Error from ") && colon != std::string_view::npos)
+        reason.remove_prefix(colon + 2);
+    for (const auto& [start, code] : {std::pair("The system macro ", kSystemPolicy),
+                                      {"The job exceeded allowed job duration", kJobDurationExceeded},
+                                      {"The job exceeded allowed execute duration", kExecuteDurationExceeded},
+                                      {"via condor_hold", kUserRequest},
+                                      {"submitted on hold", kSubmittedOnHold},
+                                      {"Job has gone over ", kOutOfResources},
+                                      {"Docker job has gone over ", kOutOfResources},
+                                      {"Failed to execute ", kFailedToExecute},
+                                      {"Transfer input files failure", kTransferInputError},
+                                      {"Transfer output files failure", kTransferOutputError}}) {
+        if (reason.starts_with(start)) return code;
+    }
+    return std::nullopt;
+}
+
 }  // namespace holdcheck::htcondor

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -51,5 +52,7 @@ struct HoldCodeInfo {
 const std::vector<HoldCodeInfo>& holdCodes();
 /// Null if HTCondor has no such code.
 const HoldCodeInfo* findHoldCode(long long code);
+/// The code that goes with a `HoldReason` in HTCondor's own words; nothing for any other text.
+std::optional<int> holdCodeOfReason(std::string_view reason);
 
 }  // namespace holdcheck::htcondor

@@ -1,5 +1,7 @@
 #include "policy/job_ad.h"
 
+#include <utility>
+
 #include "evaluator/compiled.h"
 #include "evaluator/interpreter.h"
 #include "htcondor/attributes.h"
@@ -30,7 +32,14 @@ const htcondor::AttributeInfo& infoOf(Attr attr) {
 }
 
 JobAd::JobAd(const htcondor::Release& release) {
-    for (Slot slot = 0; slot < known_.size(); ++slot) known_[slot] = infoOf(static_cast<Attr>(slot)).existsIn(release);
+    // Several are made for each job, nearly always for the same release.
+    thread_local std::optional<htcondor::Version> lastVersion;
+    thread_local decltype(known_) lastKnown;
+    if (std::exchange(lastVersion, release.version()) != release.version()) {
+        for (Slot slot = 0; slot < known_.size(); ++slot)
+            lastKnown[slot] = infoOf(static_cast<Attr>(slot)).existsIn(release);
+    }
+    known_ = lastKnown;
 }
 
 void JobAd::reset(const evaluator::Ad& ad) {

@@ -4,6 +4,7 @@
 
 #include "base/shell_word.h"
 #include "base/text.h"
+#include "base/utf8.h"
 #include "htcondor/hold_codes.h"
 
 namespace holdcheck::cli {
@@ -72,11 +73,30 @@ std::string causePhrase(const CauseGroup& group) {
     if (!group.policies.empty())
         text += fmt::format(" by `{}`{}", explainer::ranked(group.policies).front().first,
                             group.policies.size() > 1 ? " and others" : "");
-    if (!group.code) return text;
+    if (!group.code || !group.isCodeKnown) return text;
     const htcondor::HoldCodeInfo* info = htcondor::findHoldCode(*group.code);
     if (group.policies.empty() && info != nullptr) text += fmt::format(" for `{}`", info->name);
     return text + fmt::format(" (code {}{})", *group.code,
                               group.subcode == 0 ? "" : fmt::format(", subcode {}", group.subcode));
+}
+
+std::string reasonPhrase(const CauseGroup& group, std::size_t width) {
+    std::string_view reason = group.reason;
+    if (reason.size() <= width) return group.reason;
+    // HTCondor's own words come first, and what tells two reasons apart after them or last of all.
+    constexpr std::string_view kQuote = " expression '";
+    if (const std::size_t quote = reason.find(kQuote); quote != std::string_view::npos) {
+        reason.remove_prefix(quote + kQuote.size());
+        reason = reason.substr(0, reason.rfind(" evaluated to TRUE"));
+        if (reason.ends_with('\'')) reason.remove_suffix(1);
+    } else if (reason.starts_with("Error from ")) {
+        reason.remove_prefix(reason.find(' ', reason.find(' ', reason.find(' ') + 1) + 1) + 1);
+    }
+    if (reason.size() <= width) return std::string(reason);
+    const std::size_t headEnd = reason.rfind(' ', width * 2 / 5);
+    const std::size_t tailStart = reason.find(' ', reason.size() - width / 2);
+    if (headEnd == std::string_view::npos || tailStart == std::string_view::npos) return base::shortened(reason, width);
+    return fmt::format("{} ...{}", reason.substr(0, headEnd), reason.substr(tailStart));
 }
 
 std::string ownersPhrase(const CauseGroup& group, std::size_t mostNames) {
@@ -115,7 +135,7 @@ std::string nextPhrase(const CauseGroup& group, std::optional<std::int64_t> now)
 std::string releasePhrase(const CauseGroup& group) {
     constexpr std::array<std::string_view, AfterRelease::kVerdicts> kPhrases{
         "held again at once", "held again if the next run is like the last", "left to run by policy", "not known"};
-    const bool isPolicys = group.code && explainer::isPolicyCode(*group.code);
+    const bool isPolicys = group.code && (explainer::isPolicyCode(*group.code) || !group.isCodeKnown);
     std::string text;
     for (std::size_t at = 0; at < kPhrases.size(); ++at) {
         const bool needsMending =

@@ -12,6 +12,8 @@ std::string triageHeadline(const commands::ExplainResult& result);
 
 /// "held by `periodic_hold` (code 3, subcode 7)".
 std::string causePhrase(const explainer::CauseGroup& group);
+/// The most telling part of the reason, in about so many characters.
+std::string reasonPhrase(const explainer::CauseGroup& group, std::size_t width);
 std::string ownersPhrase(const explainer::CauseGroup& group, std::size_t mostNames);
 std::string verdictPhrase(const explainer::CauseGroup& group);
 std::string nextPhrase(const explainer::CauseGroup& group, std::optional<std::int64_t> now);

@@ -24,6 +24,8 @@ dt { color: var(--muted); } dd { margin: 0; }
 
 std::string sizeOfGroup(const CauseGroup& group) { return base::withThousands(static_cast<std::int64_t>(group.jobs)); }
 
+std::optional<int> knownCodeOf(const CauseGroup& group) { return group.isCodeKnown ? group.code : std::nullopt; }
+
 std::string renderCauseGroup(const CauseGroup& group, std::optional<std::int64_t> now, const Style& style) {
     constexpr std::size_t kOneLine = 89;
     const auto line = [&](std::string_view label, const std::string& text, Ink ink = Ink::Dim) {
@@ -36,9 +38,8 @@ std::string renderCauseGroup(const CauseGroup& group, std::optional<std::int64_t
     const std::string verdict = verdictPhrase(group);
     return style(Ink::Bold, fmt::format("{} {}", sizeOfGroup(group), causePhrase(group))) +
            (verdict.empty() ? "" : ": " + style(group.premature.empty() ? Ink::Plain : Ink::Red, verdict)) + "\n" +
-           line("reason", shortened(group.reason, kOneLine)) + line("jobs", jobs) +
-           line("next", nextPhrase(group, now)) + line("release", releasePhrase(group)) + "  " +
-           printable(queryFor(group)) + "\n";
+           line("reason", reasonPhrase(group, kOneLine)) + line("jobs", jobs) + line("next", nextPhrase(group, now)) +
+           line("release", releasePhrase(group)) + "  " + printable(queryFor(group)) + "\n";
 }
 
 Html causeSection(const CauseGroup& group, std::size_t number, std::optional<std::int64_t> now) {
@@ -101,7 +102,7 @@ std::string renderCauseGroupsCsv(const commands::ExplainResult& result) {
         const CauseGroup::Next next = group.next.empty() ? CauseGroup::Next() : group.next.front();
         text +=
             fmt::format("{},{},{},{},{},{},{},{},{},{},{},{}", group.jobs, group.status ? nameOf(*group.status) : "",
-                        number(group.code), group.code ? std::to_string(group.subcode) : "",
+                        number(knownCodeOf(group)), knownCodeOf(group) ? std::to_string(group.subcode) : "",
                         csvCell(group.policies.empty() ? "" : explainer::ranked(group.policies).front().first),
                         csvCell(group.reason), csvCell(ownersPhrase(group, 100)), group.prematureJobs(), group.unjudged,
                         csvCell(nextPhrase(group, result.now)), number(next.first), number(next.last));
@@ -113,6 +114,7 @@ std::string renderCauseGroupsCsv(const commands::ExplainResult& result) {
 
 std::string renderCauseGroupsHtml(const commands::ExplainResult& result) {
     constexpr std::size_t kMostBars = 12;
+    constexpr std::size_t kBarLabel = 64;
     std::vector<Bar> bars;
     Html sections;
     bool hasPremature = false;
@@ -122,9 +124,10 @@ std::string renderCauseGroupsHtml(const commands::ExplainResult& result) {
         const std::size_t premature = group.prematureJobs();
         hasPremature = hasPremature || premature > 0;
         if (at >= kMostBars) continue;
-        const std::string label =
-            !group.reason.empty() ? group.reason : std::string(group.status ? nameOf(*group.status) : "no status");
-        bars.push_back({fmt::format("{}. {}", at + 1, shortened(label, 44)),
+        const std::string label = !group.reason.empty()
+                                      ? reasonPhrase(group, kBarLabel)
+                                      : std::string(group.status ? nameOf(*group.status) : "no status");
+        bars.push_back({fmt::format("{}. {}", at + 1, label),
                         {static_cast<double>(premature), static_cast<double>(group.jobs - premature)},
                         sizeOfGroup(group)});
     }
@@ -143,8 +146,8 @@ std::string renderCauseGroupsHtml(const commands::ExplainResult& result) {
 Json toJson(const CauseGroup& group) {
     Json object{{"jobs", group.jobs},
                 {"status", group.status ? Json(nameOf(*group.status)) : Json()},
-                {"code", orNull(group.code)},
-                {"subcode", group.code ? Json(group.subcode) : Json()},
+                {"code", orNull(knownCodeOf(group))},
+                {"subcode", knownCodeOf(group) ? Json(group.subcode) : Json()},
                 {"reason", group.reason},
                 {"since", orNull(group.since)},
                 {"policies", countsJson(group.policies, "policy")},

@@ -36,7 +36,7 @@ std::string holdCodeAnswer(const explainer::Stop& stop) {
 std::string renderStopAnswers(const explainer::Stop& stop, const Style& style) {
     std::string text;
     if (!stop.reason.empty()) text += answerLine("reason", stop.reason, style);
-    if (stop.code) text += answerLine("code", holdCodeAnswer(stop), style);
+    if (stop.code && stop.isCodeKnown) text += answerLine("code", holdCodeAnswer(stop), style);
     text += answerLine("cause", stop.cause, style);
     if (stop.prematurity) {
         const bool isCertain = stop.prematurity->kind == simulator::Prematurity::Kind::NotANumber;

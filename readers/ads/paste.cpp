@@ -46,10 +46,9 @@ std::string withoutColours(std::string_view line) {
 
 /// The line without the marks of a quotation. Its own indentation stays.
 std::string unquotedLine(std::string_view written) {
-    // What stands in a string stays as it is. A mail archive turns a no-break space into two characters.
-    const std::size_t string = std::min(written.find('"'), written.size());
-    std::string line = withPlainCharacters(std::string(written.substr(0, string)), {"\u00c2\u00a0", "\u00a0"}, " ");
-    line += written.substr(string);
+    // No-break spaces stay if they are only in a string. A mail archive turns each into two characters.
+    std::string line(written);
+    if (line.find("\u00a0") < line.find('"')) line = withPlainCharacters(line, {"\u00c2\u00a0", "\u00a0"}, " ");
     const std::size_t mark = line.find_last_of('>', line.find_first_not_of("> \t"));
     return mark == std::string::npos ? line : line.substr(mark + (line[mark + 1] == ' ' ? 2 : 1));
 }
@@ -181,12 +180,24 @@ private:
         if (auto assignment = pastedAssignment(line)) return readAssignment(at, assignment->first, assignment->second);
         endBlock();
         if (isBannerLine(line)) return endAd();
+        if (isHeadingOfHeldJobs(line)) return readHeldJobs();
         if (std::optional<PastedQuery> query = PastedQuery::of(line)) {
             if (query_ && query_->job() != query->job()) endAd();
             query_ = std::move(query);
             if (query_->printsColumns()) return readRows();
         }
         if (!line.starts_with('#') && !line.starts_with("-- ")) passOver(at);
+    }
+
+    void readHeldJobs() {
+        endAd();
+        for (; next_ < lines_.size(); ++next_) {
+            std::optional<PastedFields> fields = readHeldJob(lines_[next_]);
+            if (!fields) return;
+            note("the table of `condor_q -hold` has only each job's reason; `condor_q -long` tells much more");
+            block_ = std::move(*fields);
+            endAd();
+        }
     }
 
     void readRows() {

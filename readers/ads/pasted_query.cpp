@@ -112,4 +112,23 @@ std::optional<PastedFields> PastedQuery::readRow(const std::string& row) const {
     return fields;
 }
 
+bool isHeadingOfHeldJobs(std::string_view line) {
+    return base::splitWords(line) == std::vector<std::string_view>{"ID", "OWNER", "HELD_SINCE", "HOLD_REASON"};
+}
+
+std::optional<PastedFields> readHeldJob(std::string_view line) {
+    // The id, the owner, a date without a year, a time, and the reason.
+    const std::vector<std::string_view> words = base::splitWords(line, " \t");
+    if (words.size() < 5 || words[2].find('/') == std::string_view::npos) return std::nullopt;
+    const std::vector<std::string_view> id = base::splitWords(words[0], ".");
+    if (id.size() != 2 || !base::toInteger(id[0]) || !base::toInteger(id[1])) return std::nullopt;
+    const auto quoted = [](std::string_view text) { return grammar::print(grammar::Literal(std::string(text))); };
+    const std::string_view reason = line.substr(static_cast<std::size_t>(words[4].data() - line.data()));
+    return PastedFields{{"ClusterId", std::string(id[0])},
+                        {"ProcId", std::string(id[1])},
+                        {"Owner", quoted(words[1])},
+                        {"JobStatus", "5"},
+                        {"HoldReason", quoted(base::trim(reason))}};
+}
+
 }  // namespace holdcheck::readers

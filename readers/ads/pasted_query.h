@@ -44,4 +44,9 @@ private:
     std::vector<std::string> notes_;
 };
 
+/// Whether the line heads the table that `condor_q -hold` prints.
+bool isHeadingOfHeldJobs(std::string_view line);
+/// Nothing unless the line is a row of that table.
+std::optional<PastedFields> readHeldJob(std::string_view line);
+
 }  // namespace holdcheck::readers

@@ -172,6 +172,40 @@ TEST_CASE("explain sorts a queue by cause in every format, and a reason stays te
     CHECK(report["groups"][1]["jobs"] == 5);
 }
 
+TEST_CASE("explain takes a hold's code from its reason, or says that it is not known") {
+    const Json failed = explained(
+        "HoldReason\u00a0=\u00a0\"The\u00a0job attribute PeriodicHold expression 'Used / Time < 1' evaluated to "
+        "UNDEFINED\"\n");
+    CHECK(failed["stop"]["code"] == 5);
+    CHECK(failed["stop"]["cause"] == "`periodic_hold`; it reads `Used` and `Time`, which this partial ad leaves out");
+    CHECK(explained("HoldReason = \"Too long\"\n")["stop"]["code"].is_null());
+}
+
+TEST_CASE("explain reads the table of condor_q -hold, and selects its jobs by what the table gives") {
+    const tests::Workspace workspace;
+    workspace.write("table",
+                    "> $ condor_q -hold\n>  ID   OWNER  HELD_SINCE  HOLD_REASON\n"
+                    "> 11.0  ana    3/2  09:43 Error from slot1@a: Job has gone over memory limit of 64 megabytes.\n"
+                    "> 11.1  ana    3/2  09:44 Error from slot2@b: Job has gone over memory limit of 64 megabytes.\n"
+                    "> 12.0  bo     3/2  10:00 Too long\n");
+    const Json groups = Json::parse(workspace.run("holdcheck explain table --format json").out)["groups"];
+    REQUIRE(groups.size() == 2);
+    CHECK(groups[0]["jobs"] == 2);
+    CHECK(groups[0]["code"] == 34);
+    CHECK(groups[1]["example"] == "12.0");
+    CHECK(groups[1]["constraint"] == R"(JobStatus == 5 && regexp("^Too long$", HoldReason))");
+}
+
+TEST_CASE("explain shows the part of a long reason that tells the groups apart") {
+    const tests::Workspace workspace;
+    workspace.write("queue.ad",
+                    "JobStatus = 5\nHoldReasonCode = 13\nHoldReason = \"Transfer input files failure at access point "
+                    "ap while sending files to execution point slot1. Details: reading from file in.dat: (errno 2) No "
+                    "such file or directory\"\n");
+    CHECK_CONTAINS(workspace.run("holdcheck explain queue.ad --show groups").out,
+                   "reason   Transfer input files failure at ... in.dat: (errno 2) No such file or directory\n");
+}
+
 TEST_CASE("explain promises no more about a held job than it knows") {
     const auto next = [](const std::string& more) {
         return explained(kHeldJobAd + more)["next"]["summary"].get<std::string>();
@@ -193,8 +227,7 @@ TEST_CASE("explain gives advice that works") {
 
     const tests::Workspace workspace;
     workspace.write("job.sub", "executable = x\n");
-    workspace.write("table", " ID      OWNER          HELD_SINCE  HOLD_REASON\n4711.0   ana   3/2  09:43 Error\n");
-    for (const std::string input : {"job.sub", "table", "4711.0"}) {
+    for (const std::string input : {"job.sub", "4711.0"}) {
         const tests::Finished refused = workspace.run("holdcheck explain " + input);
         CHECK(refused.status == 2);
         CHECK_CONTAINS(refused.err, "`condor_q -long ");

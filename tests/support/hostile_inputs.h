@@ -192,6 +192,13 @@ inline std::vector<HostileInput> hostileData() {
          [] { return "ClusterId = 1\n"; },
          {"holdcheck backtest job.ad --vary A=1..1000000000",
           "holdcheck backtest job.ad --vary A=1..20 --vary B=1..20"}},
+        {&kCauseGroups,
+         "job.ad",
+         [] {
+             return levelsOf("JobStatus = 5\nHoldReasonCode = 1\nHoldReasonSubCode = {0}\n\n", kCauseGroups.value + 1);
+         },
+         {"holdcheck explain job.ad"},
+         true},
         {&kTraceColumns,
          "jobs.csv",
          [] { return "ClusterId" + copiesOf(",JobStatus", kTraceColumns.value) + "\n1\n"; },
