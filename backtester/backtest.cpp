@@ -1,5 +1,7 @@
 #include "backtester/backtest.h"
 
+#include <algorithm>
+
 #include "backtester/recorded_jobs.h"
 #include "base/limits.h"
 #include "base/threads.h"

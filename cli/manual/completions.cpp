@@ -1,6 +1,8 @@
 // The command table as completion scripts for bash, zsh and fish.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cli/manual/escaping.h"
 #include "cli/manual/manual.h"
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "linter/analysis/reach.h"
 #include "simulator/report/advice.h"
 #include "simulator/report/labels.h"

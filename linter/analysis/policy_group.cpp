@@ -1,5 +1,6 @@
 #include "linter/analysis/policy_group.h"
 
+#include <algorithm>
 #include <deque>
 #include <set>
 

@@ -1,5 +1,7 @@
 #include "linter/analysis/quantities.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "evaluator/domain/operations.h"
 

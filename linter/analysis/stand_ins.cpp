@@ -1,5 +1,6 @@
 #include "linter/analysis/stand_ins.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/duration.h"

@@ -1,5 +1,6 @@
 #include "linter/analysis/states.h"
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/shell_word.h"
 #include "evaluator/views.h"
 #include "grammar/printer.h"

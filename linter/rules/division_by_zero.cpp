@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "linter/analysis/leftovers.h"
 #include "linter/analysis/reach.h"
 #include "simulator/report/advice.h"

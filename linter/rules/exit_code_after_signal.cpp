@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "linter/analysis/reach.h"
 #include "linter/analysis/search.h"
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "linter/rules/fires_at_once/checks.h"
 
 namespace holdcheck::linter {

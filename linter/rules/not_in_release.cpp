@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "evaluator/functions.h"
 #include "htcondor/attributes.h"
 #include "htcondor/submit_commands.h"

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "grammar/parser.h"
 #include "htcondor/hold_codes.h"
 #include "linter/analysis/search.h"

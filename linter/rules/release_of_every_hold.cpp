@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "htcondor/hold_codes.h"
 #include "linter/analysis/reach.h"
 

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "linter/analysis/ladder.h"
 #include "linter/analysis/witness.h"
 #include "linter/units_of_measure.h"

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "htcondor/hold_codes.h"
 #include "linter/analysis/ladder.h"
 #include "linter/analysis/witness.h"

@@ -1,5 +1,6 @@
 // The interpreter, the fast path, the explainer and the abstract domain, on random expressions.
 // HOLDCHECK_ROUNDS=100000 in the environment makes a longer run.
+#include <algorithm>
 #include <cstdlib>
 #include <random>
 #include <unordered_map>

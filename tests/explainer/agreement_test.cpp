@@ -1,6 +1,7 @@
 // `explain`, given the ad of a simulated job, must predict what that run does next.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <random>
 
 #include "explainer/explain.h"

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <random>
 
 #include "tests/linter/behaviour_cases.h"

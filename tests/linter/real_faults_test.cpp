@@ -1,5 +1,6 @@
 // Faults that people really made, and policies on which the linter once said nothing or gave up.
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "tests/linter/behaviour_cases.h"

@@ -1,6 +1,8 @@
 // The pages, and parts of pages, that are made from the code's own tables.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "htcondor/attribute_meanings.h"
 #include "htcondor/attributes.h"
 #include "htcondor/hold_codes.h"

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "linter/rules/fires_at_once/checks.h"
 #include "simulator/report/labels.h"
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "htcondor/hold_codes.h"
 #include "linter/analysis/reach.h"
 #include "linter/rules/fires_at_once/checks.h"
