@@ -69,7 +69,8 @@ std::string variantsHeadline(const backtester::BacktestReport& report) {
     const auto [least, most] = std::ranges::minmax(report.variants, {}, affectedIn);
     const std::string range = affectedIn(least) == affectedIn(most)
                                   ? base::withThousands(affectedIn(most))
-                                  : fmt::format("from {} to {}", base::withThousands(affectedIn(least)), base::withThousands(affectedIn(most)));
+                                  : fmt::format("from {} to {}", base::withThousands(affectedIn(least)),
+                                                base::withThousands(affectedIn(most)));
     return fmt::format("Of {} replayed under each of {} variants, {} would surely be affected.",
                        jobsText(least[Measure::Replayed].jobs), report.variants.size(), range);
 }

@@ -102,9 +102,8 @@ std::string remarkText(std::string_view text, std::size_t column) {
     return wrapped(printable(shortened(text, kLongestText)), column);
 }
 
-/// A command must survive being pasted, and a row of a timeline wraps within its last column.
+/// A row of a timeline wraps within its last column.
 std::string laterRemarkLine(std::string_view line, std::size_t column) {
-    if (line.starts_with("holdcheck ")) return printable(line);
     constexpr std::size_t kWidestLead = 32;
     const std::size_t gap = line.substr(0, kWidestLead).rfind("  ");
     const std::size_t lead = gap == std::string_view::npos ? 0 : gap + 2;
@@ -132,7 +131,7 @@ std::string placeOf(const Location& location) {
     return fmt::format("{}:{}:{}", location.source->name(), location.line(), location.column());
 }
 
-std::string renderDiagnostic(const base::Diagnostic& diagnostic, const Style& style) {
+std::string renderDiagnostic(const base::Diagnostic& diagnostic, const Style& style, std::string_view command) {
     const Ink ink = severityInk(diagnostic.severity);
     const std::string rule = diagnostic.rule.empty() ? "" : "[" + diagnostic.rule + "]";
     std::string text = fmt::format("{}: {}\n", style(ink, std::string(nameOf(diagnostic.severity)) + rule),
@@ -153,6 +152,10 @@ std::string renderDiagnostic(const base::Diagnostic& diagnostic, const Style& st
         }
     };
     addRemarks("note:", diagnostic.notes);
+    if (!command.empty()) {
+        addRemarks("note:", {"to see it:"});
+        text += std::string(gutter + 9, ' ') + printable(command) + "\n";
+    }
     addRemarks("help:", helpsOf(diagnostic));
     return text;
 }

@@ -7,8 +7,9 @@
 
 namespace holdcheck::cli {
 
-/// The headline, the source lines with their labels, then notes and help.
-std::string renderDiagnostic(const base::Diagnostic& diagnostic, const Style& style);
+/// The headline, the source lines with their labels, then notes and help. A `command` that shows the finding follows
+/// the notes on one line, so that it can be pasted.
+std::string renderDiagnostic(const base::Diagnostic& diagnostic, const Style& style, std::string_view command = {});
 /// The source lines alone.
 std::string renderExcerpts(const base::Diagnostic& diagnostic, const Style& style);
 

@@ -24,8 +24,8 @@ std::vector<std::string_view> reportLines(std::string_view text) {
     return lines;
 }
 
-/// The diagnostic with its witness among the notes.
-base::Diagnostic withWitnessNotes(const linter::Finding& finding) {
+/// The diagnostic with its witness's run among the notes.
+base::Diagnostic withWitnessRun(const linter::Finding& finding) {
     base::Diagnostic diagnostic = finding.diagnostic;
     if (!finding.witness) return diagnostic;
     const linter::Witness& witness = *finding.witness;
@@ -33,9 +33,10 @@ base::Diagnostic withWitnessNotes(const linter::Finding& finding) {
     for (const std::string& line : witness.timeline) timeline += "\n" + line;
     diagnostic.note(std::move(timeline));
     if (!witness.trace.empty()) diagnostic.note("its trace:\n" + witness.trace);
-    if (!witness.command.empty()) diagnostic.note("to see it:\n" + witness.command);
     return diagnostic;
 }
+
+std::string witnessCommand(const linter::Finding& finding) { return finding.witness ? finding.witness->command : ""; }
 
 std::string lintSummary(const linter::LintReport& result) {
     std::vector<std::string> counts;
@@ -82,7 +83,11 @@ Json lintFindingAsJson(const linter::Finding& finding) {
 
 std::string lintResultForCi(const commands::LintResult& result, const std::string& format) {
     Diagnostics diagnostics;
-    for (const linter::Finding& finding : result.report.findings) diagnostics.push_back(withWitnessNotes(finding));
+    for (const linter::Finding& finding : result.report.findings) {
+        diagnostics.push_back(withWitnessRun(finding));
+        if (const std::string command = witnessCommand(finding); !command.empty())
+            diagnostics.back().note("to see it:\n" + command);
+    }
     std::vector<RuleDescription> rules;
     for (const linter::LintRule& rule : linter::allRules())
         rules.push_back({std::string(rule.name()), rule.severity(), rule.summary(), std::string(rule.page())});
@@ -107,7 +112,7 @@ std::string renderLintResult(const commands::LintResult& result, const std::stri
     if (format != "text") return lintResultForCi(result, format);
     std::string text;
     for (const linter::Finding& finding : result.report.findings)
-        text += renderDiagnostic(withWitnessNotes(finding), style) + "\n";
+        text += renderDiagnostic(withWitnessRun(finding), style, witnessCommand(finding)) + "\n";
     return text + lintSummary(result.report) + baselineSummary(result) + renderAssumptions(result.assumed, style);
 }
 

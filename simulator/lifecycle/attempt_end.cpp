@@ -253,8 +253,9 @@ void AttemptEnd::complete() {
     journal_.record(journal_.eventNow(Event::Kind::Complete));
     policy::JobAd& shadow = job_.shadow;
     const grammar::ExpressionPtr& stays = shadow.ad().at(slotOf(Attr::LeaveJobInQueue)).expression;
-    const bool leavesQueue = stays ? stays->root.kind == grammar::Kind::Literal && stays->root.literal == grammar::Literal(false)
-                                   : shadow.number(Attr::LeaveJobInQueue) == 0;
+    const bool leavesQueue =
+        stays ? stays->root.kind == grammar::Kind::Literal && stays->root.literal == grammar::Literal(false)
+              : shadow.number(Attr::LeaveJobInQueue) == 0;
     if (leavesQueue && world_.conditions->outcomeOnly && world_.watcher == nullptr) {  // Nobody will see the final ad.
         journal_.countCoreHours(false);
         job_.status = JobStatus::Completed;

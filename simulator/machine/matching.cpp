@@ -25,8 +25,9 @@ bool agreesToMatch(const evaluator::Value& value) {
 
 std::optional<MatchRefusal> excessOf(const SlotSize& slot, const Machine& machine) {
     const auto tooLarge = [](std::string_view request, std::int64_t asked, std::int64_t had, std::string_view unit) {
-        return MatchRefusal{RefusalCause::TooLarge, fmt::format("`{}` is {}{}, and no machine has more than {}", request,
-                                                         base::withThousands(asked), unit, base::withThousands(had))};
+        return MatchRefusal{RefusalCause::TooLarge,
+                            fmt::format("`{}` is {}{}, and no machine has more than {}", request,
+                                        base::withThousands(asked), unit, base::withThousands(had))};
     };
     if (slot.requestMemory > machine.memory)
         return tooLarge("RequestMemory", slot.requestMemory, machine.memory, " MiB");
@@ -166,7 +167,8 @@ Match findSlot(const policy::Policy& policy, const policy::Check& check, Univers
     }
     // Either side may come round as time passes. Tries thin out, so that a job that waits for good costs little.
     const Seconds waited = check.context.now - wholeNumberIn(check, Attr::EnteredCurrentStatus).value_or(0);
-    if (best.refusal && best.refusal->cause == RefusalCause::Unwanted) best.tryAgainIn = std::max(base::kMinute, waited / 10);
+    if (best.refusal && best.refusal->cause == RefusalCause::Unwanted)
+        best.tryAgainIn = std::max(base::kMinute, waited / 10);
     return best;
 }
 

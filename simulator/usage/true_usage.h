@@ -89,6 +89,9 @@ struct TrueUsage {
     /// CPU time never falls and no CPU or size is taken away, so the ad at two moments bounds all between them.
     bool onlyGrows = true;
 
+    TrueUsage() = default;
+    explicit TrueUsage(const readers::Attempt& attempt) { load(attempt); }
+
     /// Keeps the memory that the last attempt took.
     void load(const readers::Attempt& attempt);
 
