@@ -49,6 +49,7 @@ public:
         scenario.submit += pick({"request_memory = 128\n", "request_memory = 100.5\n", "request_memory = 64 * 3\n",
                                  "request_memory = 40 * (NumJobStarts + 1)\n", "+Allowed = RequestMemory * 2\n",
                                  "request_memory = 64\nretry_request_memory = 200\n", ""});
+        if (below(4) > 0) scenario.submit += "request_disk = 10M\n";  // Or the slot's size is not known beforehand.
         const char* knob = pick({"SYSTEM_PERIODIC_HOLD", "SYSTEM_PERIODIC_HOLD", "SYSTEM_PERIODIC_REMOVE"});
         const std::string first = limit();
         const std::string second = below(2) == 0 ? limit() : condition(1);
