@@ -27,7 +27,9 @@ def lint(holdcheck: str, folder: Path) -> Any:
 
 def settings_in(checkout: Path) -> Iterator[tuple[str, Path, int, str]]:
     """Each line that seems to set a policy: its text, file and number, and the file with a call planted there."""
-    found = subprocess.run(["grep", "-rlIiP", NAME, "--exclude-dir=.git"], cwd=checkout, capture_output=True, check=False)
+    found = subprocess.run(
+        ["grep", "-rlIiP", NAME, "--exclude-dir=.git"], cwd=checkout, capture_output=True, check=False
+    )
     for name in sorted(found.stdout.decode().splitlines()):
         path = Path(name)
         if path.suffix.lower() in DOCUMENTS or {"doc", "docs"} & set(path.parts) or path.name.startswith("README"):
