@@ -23,6 +23,8 @@ using base::shellWord;
 // Jobs of one `queue` line mostly differ in file names alone, so a few stand for all.
 constexpr std::size_t kJobsReadPerQueueLine = 100;
 constexpr std::size_t kJobsJudgedPerQueueLine = 4;
+// A program that writes a `queue` line for each job repeats itself long before this.
+constexpr std::size_t kQueueLinesRead = 2000;
 
 /// What tells apart two jobs that rules could judge differently: their policies, and the constants that those read.
 class JobVariant {
@@ -68,6 +70,23 @@ Finding variantsLeftOut(const base::Location& place) {
                 .as(base::Severity::Note, "analysis-incomplete")
                 .label(place)
                 .help("to have another checked, give it a `queue` line of its own")};
+}
+
+Finding queueLinesLeftOut(const base::Location& file) {
+    return {base::Diagnostic(fmt::format("only the first {} `queue` lines of this file were checked", kQueueLinesRead))
+                .as(base::Severity::Note, "analysis-incomplete")
+                .label(base::fileLocation(file.source->name()))};
+}
+
+/// Makes notes of findings on text that HTCondor may never be given.
+void lowerIfNeverSubmitted(base::Diagnostic& finding, const LintTarget& unit) {
+    if (finding.severity == base::Severity::Note) return;
+    if (unit.isUnitTest) {
+        finding.as(base::Severity::Note, finding.rule)
+            .note("this file is a unit test; name it to have it judged in full");
+    } else if (unit.isGuess && finding.rule == "invalid-statement") {
+        finding.as(base::Severity::Note, finding.rule).note("a program may rework this file before it is submitted");
+    }
 }
 
 std::vector<base::Location> sideReferencesOf(const policy::PolicySet& pool) {
@@ -226,6 +245,7 @@ LintReport Judge::judge(const LintTarget& unit) {
     // A fix is written for HTCondor's syntax, and could break the strings of another.
     for (Finding& finding : result.findings) {
         if (unit.isEmbedded) finding.diagnostic.fixes.clear();
+        lowerIfNeverSubmitted(finding.diagnostic, unit);
     }
     mergeFindings(result.findings);
     noteReleases(result.findings, releases.size());
@@ -283,6 +303,10 @@ void Judge::judgeSubmitFile(Reading& reading) {
     std::size_t judged = 0;
     reader.read(reading.texts.front(), [&](readers::Job job) {
         if (std::exchange(queueLine, reader.queuedAt().size()) != reader.queuedAt().size()) read = judged = 0;
+        if (queueLine > kQueueLinesRead) {
+            reading.findings.push_back(queueLinesLeftOut(reading.texts.front()));
+            return readers::SubmitReader::Next::Stop;
+        }
         std::vector<PolicyExpression> policies = policy::PolicySet::ofJob(job, reading.options.release).expressions;
         JobVariant variant(job, policies);
         const bool isNew = !seen.contains(variant);

@@ -167,7 +167,10 @@ Recognition recognise(std::string_view path, std::string_view text) {
     if (isJob && lines.areMostlyStatements() && (!mayBeShell || (named && host != Host::Shell)))
         return {FileKind::Submit};
     if (host && host != Host::Ini) return {{}, host};
-    const bool isOwn = lines.areMostlyStatements() && (lines.sections == 0 || (lines.hasPoolPolicy && !host));
+    // HTCondor passes over headings. With many lines that it refuses too, the file is another tool's table.
+    constexpr std::size_t kMostSlips = 3;
+    const bool isOwn = lines.areMostlyStatements() &&
+                       (lines.sections == 0 || (lines.hasPoolPolicy && !host && lines.others <= kMostSlips));
     // Other batch systems have `.jdl` and `.sub` files too.
     if (named && looksLike(*named, text) && (named != FileKind::Submit || lines.queues || lines.areMostlyStatements()))
         return {named};

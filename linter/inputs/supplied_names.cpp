@@ -42,11 +42,24 @@ void SuppliedNames::addWordsOf(std::string_view line) {
         const bool isLineSet = (opensString || isCapitals) && startsWithAssignment(readers::skipBlanks(rest));
         if (isKeySet || (isLineSet && opensString) || editsJob || (replaces && isCapitals))
             programAttributes_.emplace(word);
-        if (isString || isLineSet || startsWithAssignment(rest)) programSettings_.emplace(word);
+        // As in the INI key `condor|request_memory = 1`, which another section may inherit.
+        const bool isKey = word.find('_') != std::string_view::npos && begin > 0 &&
+                           (line[begin - 1] == '|' || line[begin - 1] == '.') &&
+                           startsWithAssignment(readers::skipBlanks(rest));
+        if (isString || isLineSet || isKey || startsWithAssignment(rest)) programSettings_.emplace(word);
+    }
+}
+
+void SuppliedNames::addCommandLines(std::string_view text) {
+    for (std::size_t at = 0; (at = text.find("condor_submit ", at)) < text.size();) {
+        const std::string_view line = text.substr(at, text.find('\n', at) - at);
+        addWordsOf(line);
+        at += line.size();
     }
 }
 
 void SuppliedNames::addSubmitFile(std::string_view text) {
+    addCommandLines(text);
     for (std::string& name : readers::attributesSetIn(text)) jobAttributes_.insert(std::move(name));
 }
 

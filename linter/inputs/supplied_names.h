@@ -16,6 +16,8 @@ class SuppliedNames {
 public:
     /// Does nothing unless the program speaks of HTCondor.
     void addProgram(std::string_view text);
+    /// The macros that a usage note gives, as in `condor_submit job.sub hours=4`.
+    void addCommandLines(std::string_view text);
     void addSubmitFile(std::string_view text);
     void addConfig(std::string_view text);
 

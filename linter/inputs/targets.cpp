@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "base/limits.h"
@@ -44,6 +45,12 @@ bool isWorthReadingOn(const std::string& path, std::string_view start) {
 
 bool isDocument(std::optional<readers::Host> host) {
     return host == readers::Host::Markdown || host == readers::Host::Rst;
+}
+
+bool isUnitTest(std::string_view path, std::string_view text) {
+    const auto has = [&](std::string_view word) { return text.find(word) != std::string_view::npos; };
+    return base::lower(base::fileNameOf(path)).find("test") != std::string::npos &&
+           std::ranges::any_of(std::array{"assert", "expect(", "expect:", "testing.T"}, has);
 }
 
 bool isEventLog(const base::Source& source) {
@@ -236,6 +243,7 @@ private:
             text = files_->readStart(path, isNamedAsOurs ? base::kFileSize.value : base::kHostFileSize.value);
         }
         const readers::Recognition found = readers::recognise(path, text);
+        if (isDocument(found.host)) result_.supplied.addCommandLines(text);
         if (!found.kind && !readers::mentionsPolicy(text)) {
             if (found.host && !isDocument(found.host) && readers::mentionsHTCondor(text) && !isIgnored())
                 result_.supplied.addProgram(text);
@@ -250,8 +258,16 @@ private:
             !embeddedTarget(base::makeSource(path, text), *found.host, options_.read))
             return passOver(path, "sets no policy");
         const base::SourcePtr source = files_->read(path == "-" ? "./-" : path);
-        if (found.host) return addEmbedded(source, *found.host);
-        ignore == nullptr ? addOwn(source, *found.kind, path) : add(source, *found.kind, path);
+        const std::size_t before = result_.targets.size();
+        if (found.host) {
+            addEmbedded(source, *found.host);
+        } else {
+            ignore == nullptr ? addOwn(source, *found.kind, path) : add(source, *found.kind, path);
+        }
+        if (result_.targets.size() == before) return;
+        result_.targets.back().isUnitTest = found.host && isUnitTest(path, text);
+        result_.targets.back().isGuess =
+            found.kind == FileKind::Submit && !isNamedAsOurs && !readers::mentionsPolicy(text);
     }
 
     bool holdsPolicy(const std::string& folder) {

@@ -36,6 +36,10 @@ struct LintTarget {
     std::vector<Rendering> renderings;
     std::vector<base::SourcePtr> originals;
     bool isEmbedded = false;
+    /// A search found it, and it is a program's unit test: its policies are sample text.
+    bool isUnitTest = false;
+    /// A search took it for a submit file by its lines alone, and it has no policy: it may be a program's raw material.
+    bool isGuess = false;
     std::vector<std::string> attributes;  ///< That the program sets, perhaps where we could not follow it.
     std::vector<base::Diagnostic> notes;  ///< On what no rendering has.
 };

@@ -34,6 +34,19 @@ const Node* blindAlternativeOf(PolicyGroup& group, const PolicyExpression& relea
     return nullptr;
 }
 
+/// `NumJobStarts` is not one, since a job that is held before it starts keeps it at 0.
+bool countsEveryHold(const htcondor::AttributeInfo& info) {
+    return isAnyOf(info.name, {"NumHolds", "NumSystemHolds", "JobRunCount", "NumShadowStarts"});
+}
+
+/// Whether all that it costs is a few needless retries of the author's own job.
+bool onlyWastesRetries(const PolicyExpression& release) {
+    const auto isLimit = [](const Node* clause) {
+        return isOrdering(clause->op) && findAttributeIn(*clause, countsEveryHold) != nullptr;
+    };
+    return release.origin == Origin::Job && std::ranges::any_of(chainOperands(release.root(), Op::And), isLimit);
+}
+
 void checkReleaseOfEveryHold(PolicyGroup& group) {
     for (const PolicyExpression* release : group.conditions({Role::Release})) {
         const Node* blind = isAlwaysTrue(*release, group.reach().overall(release->root())) &&
@@ -49,8 +62,12 @@ void checkReleaseOfEveryHold(PolicyGroup& group) {
                               "missing input file",
                               undoesUsers ? "`condor_hold`, " : ""))
             .help("name the holds to retry: `HoldReasonCode == 3 && ...`");
+        const Node* starts = findAttributeIn(*blind, "NumJobStarts");
+        if (starts != nullptr && findAttributeIn(*blind, countsEveryHold) == nullptr)
+            diagnostic.note("`NumJobStarts` is no limit for a job that is held before it starts");
+        const bool isHarmless = group.jobIsService() || (!undoesUsers && onlyWastesRetries(*release));
         reportCause(group, *release, release->root(), std::move(diagnostic),
-                    group.jobIsService() ? Severity::Note : Severity::Warning);
+                    isHarmless ? Severity::Note : Severity::Warning);
     }
 }
 

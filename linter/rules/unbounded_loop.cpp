@@ -182,7 +182,12 @@ void checkRetriesOfOutsideHolds(PolicyGroup& group, const PolicyExpression& rele
         const auto covers = [&](const HoldCause& cause) { return cause.codes.low <= code && code <= cause.codes.high; };
         const bool isOneOff =
             code == htcondor::hold_code::kUserRequest || code == htcondor::hold_code::kSubmittedOnHold;
-        if (isOneOff || std::ranges::any_of(reach.ownHolds(), isOwn) ||
+        // Each retry asks for more, until the job fits or no machine does.
+        const bool isClimbed =
+            (code == htcondor::hold_code::kOutOfResources || code == htcondor::hold_code::kSystemPolicy ||
+             code == htcondor::hold_code::kStartdHeldJob) &&
+            formulaFor(group, kMemoryResource) != nullptr;
+        if (isOneOff || isClimbed || std::ranges::any_of(reach.ownHolds(), isOwn) ||
             std::ranges::none_of(reach.holdCauses(), covers))
             continue;
         const bool isUnbounded = canBeTrue(release, reach.ask(release, heldTimeAndAgain(group, code, true))) &&

@@ -49,6 +49,8 @@ public:
         : name_(std::move(name)), expander_(expander), maps_(maps) {}
 
     void read() {
+        // A name that a template fills in has no knobs to look up.
+        if (hasHole(name_)) return;
         const auto prefix = Config::lookup("CLASSAD_USER_MAP_PREFIX_" + name_, expander_);
         isOfPrefixes_ = prefix && constantBoolean(prefix->text(), expander_.options().release).value_or(false);
         const std::string fileKnob = "CLASSAD_USER_MAPFILE_" + name_;

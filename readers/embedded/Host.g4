@@ -27,12 +27,13 @@ PY_NEWLINE : '\n' -> type(NEWLINE);
 PY_SKIP    : (Gap | '#' Rest) -> skip;
 PY_MARK    : (Operator | '<-' | .) -> type(MARK);
 
+// Also C++, Go, JavaScript and the like. A line that starts with `#` or `%` is for the preprocessor, or MATLAB's comment.
 mode GROOVY;
-GR_STRING  : (Triple | Single | Double) -> type(STRING);
+GR_STRING  : (Triple | Single | Double | '`' ~[`]* '`'?) -> type(STRING);
 GR_NAME    : Name -> type(NAME);
 GR_NUMBER  : Number -> type(NUMBER);
 GR_NEWLINE : '\n' -> type(NEWLINE);
-GR_SKIP    : (Gap | '//' Rest | '#!' Rest | '/*' (~[*] | '*'+ ~[*/])* '*'* '/'?) -> skip;
+GR_SKIP    : (Gap | '//' Rest | '#!' Rest | '\n' [ \t]* [#%] Rest | '/*' (~[*] | '*'+ ~[*/])* '*'* '/'?) -> skip;
 GR_MARK    : (Operator | '~' [ ]* '/' ('\\' . | ~[/\\\n])* '/'? | .) -> type(MARK);
 
 mode PERL;

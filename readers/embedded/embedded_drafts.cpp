@@ -134,7 +134,10 @@ private:
         const std::string_view value = line.value();
         if ((line.isKeyed && !isPolicyKey(line.name, language)) || value.ends_with("...") || value.empty())
             return false;
-        if (value.starts_with('<') && value.ends_with('>')) return false;
+        // As in a manual's `periodic_hold = <expression>`.
+        const base::Location written = line.text.locate(spanIn(line.text.text(), value));
+        const std::string_view shown = written ? written.text() : value;
+        if (shown.starts_with('<') && shown.ends_with('>') && !shown.starts_with("<%")) return false;
         const bool isCondition = namesCondition(line.name);
         if (isOneHole(value)) {
             if (isCondition)

@@ -15,14 +15,16 @@ struct HostNames {
 };
 
 /// In the order of Host.
-constexpr std::array<HostNames, 8> kHostNames{{{"Python", "py pyw python ipython pycon smk snakefile r rscript"},
-                                               {"Groovy", "groovy gradle nf nextflow jenkinsfile java"},
-                                               {"Perl", "pl pm perl"},
-                                               {"shell", "sh bash zsh ksh dash csh tcsh shell"},
-                                               {"YAML", "yaml yml json"},
-                                               {"INI", "ini cfg toml properties"},
-                                               {"Markdown", "md markdown rmd"},
-                                               {"reStructuredText", "rst"}}};
+constexpr std::array<HostNames, 9> kHostNames{
+    {{"Python", "py pyw python ipython pycon smk snakefile r rscript rb ruby jl julia"},
+     {"Groovy", "groovy gradle nf nextflow jenkinsfile java scala kt go js mjs ts m php rs cs"},
+     {"C++", "c cc cpp cxx"},
+     {"Perl", "pl pm perl"},
+     {"shell", "sh bash zsh ksh dash csh tcsh shell mk makefile dockerfile"},
+     {"YAML", "yaml yml json"},
+     {"INI", "ini cfg toml properties"},
+     {"Markdown", "md markdown rmd"},
+     {"reStructuredText", "rst"}}};
 
 }  // namespace
 

@@ -5,8 +5,9 @@
 
 namespace holdcheck::readers {
 
-/// A language that policies are embedded in. R is read as Python, Java as Groovy, JSON as YAML and TOML as INI.
-enum class Host { Python, Groovy, Perl, Shell, Yaml, Ini, Markdown, Rst };
+/// A language that policies are embedded in. R, Ruby and Julia are read as Python; Java, Go and their kin as Groovy;
+/// JSON as YAML; and TOML as INI.
+enum class Host { Python, Groovy, Cxx, Perl, Shell, Yaml, Ini, Markdown, Rst };
 
 std::string_view nameOf(Host host);
 

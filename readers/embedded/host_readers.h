@@ -9,7 +9,7 @@ namespace holdcheck::readers {
 
 void readHost(const base::Location& text, Host host, Script& script);
 
-/// Python, Groovy or Perl.
+/// Python, Groovy, C++ or Perl.
 void readProgram(const base::Location& text, Host host, Script& script);
 void readShellScript(const base::Location& text, Script& script);
 void readYamlKeys(const base::Location& text, Script& script);

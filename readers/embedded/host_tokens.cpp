@@ -19,7 +19,8 @@ static_assert(Lexer::NAME == static_cast<int>(Kind::Name) && Lexer::NEWLINE == s
 
 std::size_t modeOf(Host host) {
     switch (host) {
-    case Host::Groovy: return Lexer::GROOVY;
+    case Host::Groovy:
+    case Host::Cxx: return Lexer::GROOVY;
     case Host::Perl: return Lexer::PERL;
     case Host::Shell: return Lexer::SHELL;
     case Host::Yaml: return Lexer::YAML;

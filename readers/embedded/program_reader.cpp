@@ -1,4 +1,4 @@
-// The statements of Python, Groovy and Perl.
+// The statements of Python, Groovy, C++ and Perl.
 
 #include "base/limits.h"
 #include "readers/embedded/host_readers.h"
@@ -6,6 +6,13 @@
 
 namespace holdcheck::readers {
 namespace {
+
+/// Whether the brace at `at` opens pairs, as in JavaScript's `{name: value}`, and no statements.
+bool opensPairs(TokenRun run, std::size_t at) {
+    const std::size_t key = at + (run.is(at + 1, "\n") ? 2 : 1);
+    return run.is(key + 1, ":") && !run.is(key + 2, ":") && !run.isAny(key, "default public private") &&
+           !run.isAny(at - 1, ") else");
+}
 
 /// Without the line breaks that do not end a statement.
 std::vector<HostToken> withoutInnerBreaks(const std::vector<HostToken>& tokens, Host host) {
@@ -17,11 +24,11 @@ std::vector<HostToken> withoutInnerBreaks(const std::vector<HostToken>& tokens, 
         if (!open.empty() && tokens[open.back()].partner == at) open.pop_back();
         if (tokens[at].partner > at) open.push_back(at);
         // In R, braces hold statements too.
-        const bool holdsStatements = open.empty() || (all.is(open.back(), "{") &&
+        const bool holdsStatements = open.empty() || (all.is(open.back(), "{") && !opensPairs(all, open.back()) &&
                                                       (host != Host::Python || all.isAny(open.back() - 1, ") else")));
         const bool goesOn = at > 0 && (all.isAny(at - 1, "+ , = << <-") || all.isAny(at + 1, "+ . {"));
         if (tokens[at].kind == HostToken::Kind::Newline &&
-            (host == Host::Perl || !holdsStatements || (goesOn && host != Host::Python)))
+            (host == Host::Perl || host == Host::Cxx || !holdsStatements || (goesOn && host != Host::Python)))
             continue;
         newIndex[at] = kept.size();
         kept.push_back(tokens[at]);
@@ -69,7 +76,7 @@ private:
     };
 
     bool opensBlock(TokenRun run, std::size_t at) const {
-        if (!run.is(at, "{")) return false;
+        if (!run.is(at, "{") || opensPairs(run, at)) return false;
         if (at == 0) return host_ != Host::Python;
         const bool followsWord =
             run.is(at - 1, HostToken::Kind::Name) && !run[at - 1].text.starts_with('$') && !run.is(at - 1, "return");
@@ -99,7 +106,7 @@ private:
             script_.enter(chain.condition, chain.arm);
             readBlock(body);
             script_.leave(chain.condition);
-        } else if (head.isAny(0, "def async sub void private protected public static") ||
+        } else if (head.isAny(0, "def func fun async sub void private protected public static") ||
                    head.find("function") < head.size()) {
             const std::size_t outer = script_.enterFunction();
             const std::size_t open = head.find("(");
@@ -131,7 +138,9 @@ private:
                 script_.append(values_.nameOf(first), {.items = {{{}, values_.textOf(item)}}});
             return;
         }
-        const std::size_t sign = run.find("= <- += .= <<");
+        const std::size_t sign = run.find("= := <- += .= <<");
+        // Perl's `$ok = print ...`.
+        if (host_ == Host::Perl && run.isAny(sign + 1, "print printf say")) return readPrint(run.from(sign + 1));
         if (sign > 0 && sign < run.size()) return readAssignment(run.first(sign), run[sign].text, run.from(sign + 1));
         const TokenRun value = run.from(run.isAny(0, "return yield") ? 1 : 0);
         if (values_.nameOf(value).empty()) script_.discard(values_.valueOf(value));
@@ -151,17 +160,21 @@ private:
     }
 
     void readAssignment(TokenRun target, std::string_view sign, TokenRun value) {
-        target = target.first(target.find(":"));
+        if (host_ != Host::Cxx) target = target.first(target.find(":"));
+        // Less `std::`.
+        while (target.find(":") < target.size()) target = target.from(target.find(":") + 1);
         // Less `my`, `def` or a type.
         while (target.is(0, HostToken::Kind::Name) && target.is(1, HostToken::Kind::Name)) target = target.from(1);
         if (target.is(0, "%")) target = target.from(1);
         const std::string name = values_.nameOf(target);
         std::size_t last = 0;
         for (std::size_t at = 0; at < target.size(); at = target.after(at)) last = at;
-        const bool sets = sign == "=" || sign == "<-";
+        const bool sets = isAmongWords(sign, "= := <-");
         if (target.isAny(last, "[ {") && last > 0) {
             const std::string owner(values_.writtenOf(target.first(last - (target.is(last - 1, "->") ? 1 : 0))));
             readKeyAssignment(owner.substr(owner.starts_with('$') ? 1 : 0), target.inside(last), sets, value);
+        } else if (sign == "<<" && host_ == Host::Cxx) {
+            readStreamOutput(std::string(values_.writtenOf(target)), value);
         } else if (name.empty()) {
             forget(target);
             script_.discard(values_.valueOf(value));
@@ -177,6 +190,16 @@ private:
                     ScriptValue::ofText(script_.textOf(std::move(more), values_.placeOf(value), values_.nameOf(value)));
             script_.append(name, std::move(more));
         }
+    }
+
+    /// `out << "text" << count << std::endl`.
+    void readStreamOutput(const std::string& stream, TokenRun items) {
+        Passage text;
+        for (const TokenRun& item : items.split("<<")) {
+            extend(text, item.is(item.size() - 1, "endl") ? passageOf(base::MappedText::generated("\n"))
+                                                          : values_.textOf(item));
+        }
+        script_.append(stream, ScriptValue::ofText(std::move(text)));
     }
 
     void readKeyAssignment(const std::string& owner, TokenRun key, bool sets, TokenRun value) {

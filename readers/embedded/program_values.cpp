@@ -71,7 +71,7 @@ std::string_view ProgramValues::writtenOf(TokenRun run) const { return run.empty
 Passage ProgramValues::literalOf(const HostToken& token) {
     const std::string_view text = token.text;
     const bool isPerlQuote = host_ == Host::Perl && text.starts_with('q');
-    const std::size_t open = isPerlQuote ? text.find_first_not_of('q') : text.find_first_of("\"'");
+    const std::size_t open = isPerlQuote ? text.find_first_not_of('q') : text.find_first_of("\"'`");
     base::Span body = token.body;
     if (token.kind == TokenKind::String) {
         const std::size_t marks = host_ != Host::Perl && text.substr(open, 3) == std::string(3, text[open]) ? 3 : 1;
@@ -85,7 +85,7 @@ Passage ProgramValues::literalOf(const HostToken& token) {
         // R's strings are mostly filled in later, by `glue`.
         quoting.braces = prefix.find('f') != std::string::npos || base::endsWithName(source_->name(), ".R");
     } else {
-        quoting.dollars = isPerlQuote ? open == 2 : open == std::string_view::npos || text[open] == '"';
+        quoting.dollars = isPerlQuote ? open == 2 : open == std::string_view::npos || text[open] != '\'';
         if (host_ == Host::Perl && !quoting.dollars)
             quoting.escapes = token.kind == TokenKind::Here ? Quoting::Escapes::None : Quoting::Escapes::Quotes;
     }
@@ -200,7 +200,7 @@ ScriptValue ProgramValues::call(ScriptValue object, const std::string& owner, st
         if (value.kind == ValueKind::Number) value.kind = ValueKind::Text;
         return value;
     }
-    if (!each.empty() && (function == "sprintf" || (owner == "String" && function == "format")))
+    if (!each.empty() && (base::sameName(function, "sprintf") || (owner == "String" && function == "format")))
         return formatted(valueOf(each[0]), rest, true);
     if (function == "format") return formatted(self(), arguments, false);
     if (function == "join" && !each.empty() && host_ == Host::Perl) return joined(textOf(each[0]), rest);
@@ -213,6 +213,10 @@ ScriptValue ProgramValues::call(ScriptValue object, const std::string& owner, st
         script_.discard(valueOf(each[1]));
     } else if (isAmongWords(function, "write print println printf say writeln")) {
         print(function, owner, arguments);
+    } else if (function == "WriteString") {
+        print("write", owner, arguments);
+    } else if (base::sameName(function, "fprintf") && each.size() > 1 && !isStringAt(each[0], 0)) {
+        print("printf", std::string(writtenOf(each[0].from(each[0].is(0, "&") ? 1 : 0))), rest);
     } else if (each.size() == 2 && each[0].size() == 1 && isStringAt(each[0], 0) &&
                keySignIn(each[1]) == each[1].size() && !mentionsPolicy(writtenOf(each[1]).substr(0, 20)) &&
                function != "c") {

@@ -42,6 +42,17 @@ base::Span withOwnLine(const base::Source& source, base::Span tag) {
     return isAlone ? base::Span::of(before + 1, after + 1) : tag;
 }
 
+/// Jinja's `{% set name %}` and `{% macro %}` keep their text for later, so the tag takes it in, up to its end.
+base::Span withCapturedText(std::string_view text, base::Span tag) {
+    const std::string_view written = partOf(text, tag);
+    const std::vector<std::string_view> words = base::splitWords(written, "{%-+ \t");
+    const bool captures = written.starts_with("{%") && !words.empty() &&
+                          (words[0] == "macro" || (words[0] == "set" && written.find('=') == std::string_view::npos));
+    const std::size_t closing = captures ? text.find("end" + std::string(words[0]), tag.end) : std::string_view::npos;
+    const std::size_t end = closing == std::string_view::npos ? closing : text.find("%}", closing);
+    return end == std::string_view::npos ? tag : base::Span::of(tag.begin, end + 2);
+}
+
 /// Elsewhere `${name}` is a macro with the wrong brackets. It and `%s` are fields in a file that is named as a
 /// template, or that takes its program or its count of jobs from one.
 bool hasBareFields(const base::Source& source) {
@@ -76,7 +87,8 @@ Drafts templateDrafts(const base::SourcePtr& source, Language language, const Re
         base::kEmbeddedWork.check(work += 1 + branches.size(), base::fileLocation(source->name()));
         passage.push_back({std::move(part), branches});
     };
-    while (const auto tag = findTemplateTag(text, done)) {
+    while (auto tag = findTemplateTag(text, done)) {
+        tag->span = withCapturedText(text, tag->span);
         const base::Location place{source, tag->span};
         const TagRole role = roleOfTag(place.text(), tag->isValue);
         const base::Span span = role == TagRole::Value ? tag->span : withOwnLine(*source, tag->span);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/text.h"
 #include "grammar/expression.h"
@@ -41,6 +42,26 @@ std::size_t markedFieldLength(std::string_view text) {
     if (begin == 2) return rest.starts_with(")s") || rest.starts_with(")d") || rest.starts_with(")i") ? end + 2 : 0;
     const bool standsOut = text[0] == '@' || (name.size() > 2 && base::isLetter(name[0]) && name == base::upper(name));
     return standsOut && rest.starts_with(text[0] == '<' ? '>' : text[0]) ? end + 1 : 0;
+}
+
+/// The length of a `<<name>>`, `<name>`, `#NAME#` or one of their kin at `at`, where a value is due; else 0.
+std::size_t operandFieldLength(std::string_view text, std::size_t at) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kMarks{
+        {{"<<", ">>"}, {"<%- ", " %>"}, {"<", ">"}, {"#{", "}"}, {"#", "#"}, {"[", "]"}, {"__", ""}}};
+    const std::size_t last = at == 0 ? std::string_view::npos : text.find_last_not_of(" \t", at - 1);
+    if (last == std::string_view::npos || (std::string_view("=<>(*+-/").find(text[last]) == std::string_view::npos &&
+                                           !base::endsWithName(text.substr(0, last + 1), "queue")))
+        return 0;
+    for (const auto& [open, close] : kMarks) {
+        if (!text.substr(at).starts_with(open)) continue;
+        const std::size_t begin = at + open.size();
+        std::size_t end = begin;
+        while (end < text.size() && base::isNameCharacter(text[end])) ++end;
+        const std::string_view name = text.substr(begin, end - begin);
+        const bool isClosed = close.empty() ? name.ends_with("__") : text.substr(end).starts_with(close);
+        if (!name.empty() && base::isLetter(name[0]) && isClosed) return end + close.size() - at;
+    }
+    return 0;
 }
 
 /// The length of a `{}` or `{0}` at `at`, where a list would make no sense; else 0.
@@ -104,8 +125,13 @@ std::string holeFor(std::string_view what) {
 bool hasHole(std::string_view text) { return text.find(kHoleMark) != std::string_view::npos; }
 
 std::optional<TemplateTag> findTemplateTag(std::string_view text, std::size_t from) {
-    for (std::size_t at = text.find_first_of("{<%@?", from); at != std::string_view::npos;
-         at = text.find_first_of("{<%@?", at + 1)) {
+    for (std::size_t at = from; at < text.size(); ++at) {
+        const char mark = text[at];
+        if (mark == '<' || mark == '#' || mark == '[' || mark == '_') {
+            if (const std::size_t length = operandFieldLength(text, at))
+                return TemplateTag{base::Span::of(at, at + length), true};
+        }
+        if (mark != '{' && mark != '<' && mark != '%' && mark != '@' && mark != '?') continue;
         const std::string_view rest = text.substr(at, kLongestTag);
         for (const TagForm& form : kTagForms) {
             if (!rest.starts_with(form.open)) continue;

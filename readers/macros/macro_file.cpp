@@ -68,7 +68,13 @@ void MacroFileReader::readStatement(base::MappedText line, OpenFile& file) {
     case Statement::Kind::Include: include(line, statement); break;
     case Statement::Kind::Use: use(line, statement, place()); break;
     case Statement::Kind::Error:
-        if (!file.conditions.isAssumed())
+        if (file.conditions.isAssumed()) break;
+        // A submit file guards itself so against a macro that its command line lacks.
+        if (language_ == Language::Submit && file.conditions.isOpen() && expander_.options().tolerant)
+            problems_.add(problem("invalid-statement",
+                                  "as it stands, the file stops HTCondor with an error: " + message(), place())
+                              .as(base::Severity::Note, "invalid-statement"));
+        else
             problems_.reject(
                 problem("invalid-statement", "the file stops HTCondor with an error: " + message(), place()));
         break;

@@ -148,6 +148,117 @@ TEST_CASE("the missing files of a DAG are one note") {
     CHECK_CONTAINS(shown, "1 note");
 }
 
+TEST_CASE("a table of another tool with many headings is no configuration") {
+    std::string table = "[Limits]\nSYSTEM_PERIODIC_HOLD = NumJobStarts > 9\n";
+    for (const char* name : {"a", "b", "c", "d"}) table += fmt::format("[{}]\nkind = int\nvalue = 1\nobsolete\n", name);
+    const tests::Workspace workspace;
+    workspace.write("knobs.table", table);
+    CHECK(rulesUnder(workspace).empty());
+    workspace.write("knobs.table", "[Limits]\nSYSTEM_PERIODIC_HOLD = NumJobStarts > 9\nA = 1\nobsolete\n");
+    CHECK(rulesUnder(workspace) == "invalid-statement");
+}
+
+TEST_CASE("a section of an INI file may inherit its request from another") {
+    const std::string section = "[fit]\ncondor|periodic_release = HoldReasonCode == 34 && NumHolds < 3\n";
+    CHECK(seriousRulesIn("a.ini", section) == "retry-without-more-memory:2");
+    CHECK(seriousRulesIn("a.ini", section + "[all]\ncondor|request_memory = 900 * (NumJobStarts + 1)\n").empty());
+}
+
+TEST_CASE("retries that each ask for more memory need no count") {
+    const std::string release = "periodic_release = HoldReasonCode == 26\n";
+    CHECK(rulesOfJob(release) == "unbounded-loop:2");
+    CHECK(rulesOfJob(release + "request_memory = 2000 * (NumJobStarts + 1)").empty());
+}
+
+TEST_CASE("a job's release of any hold is a note if every hold counts towards its limit") {
+    CHECK(rulesOfJob("periodic_release = NumHolds < 4").empty());
+    CHECK(rulesOfJob("periodic_release = NumJobStarts < 4") == "release-of-every-hold:2");
+    CHECK(seriousRulesIn("pool.conf", "SYSTEM_PERIODIC_RELEASE = NumHolds < 4\n") == "release-of-every-hold:1");
+}
+
+TEST_CASE("the policies of a unit test are notes unless the file is named") {
+    const std::string job = "job = {'periodic_hold': 'CommittedTime > 99'}\n";
+    const tests::Workspace workspace;
+    workspace.write("test_job.py", job + "assert render(job)\n");
+    CHECK(rulesUnder(workspace).empty());
+    CHECK(workspace.run("holdcheck lint test_job.py").status == 1);
+    workspace.write("test_job.py", job + "submit(job)\n");
+    CHECK(rulesUnder(workspace) == "frozen-attribute");
+}
+
+TEST_CASE("a stray line is a note in a file that only its lines make a submit file, and that has no policy") {
+    const tests::Workspace workspace;
+    workspace.write("sample.txt", "universe = vanilla\nexecutable = a\n/more/\nqueue\n");
+    CHECK(rulesUnder(workspace).empty());
+    workspace.write("sample.txt", "executable = a\n/more/\nperiodic_remove = JobStatus == 5\nqueue\n");
+    CHECK(rulesUnder(workspace) == "invalid-statement");
+}
+
+TEST_CASE("a submit file may demand a macro of its command line") {
+    CHECK(rulesOfJob("if ! defined image\nerror : give an image\nendif").empty());
+    CHECK(rulesOfJob("error : give an image") == "invalid-statement:2");
+}
+
+TEST_CASE("text that a Jinja block keeps for later is no line of the file") {
+    CHECK(rulesOfJob("{% set stem %}run.$(Cluster){% endset %}\nlog = {{ stem }}.log").empty());
+    CHECK(rulesOfJob("{% macro site(name) %}\nat {{ name }}\n{% endmacro %}\nperiodic_hold = CommittedTime > 99") ==
+          "frozen-attribute:5");
+}
+
+TEST_CASE("a file with a queue line for each of very many jobs is checked in part, and says so") {
+    std::string text = "executable = a\n";
+    for (int job = 0; job < 2100; ++job) text += "queue\n";
+    const tests::Workspace workspace;
+    workspace.write("job.sub", text);
+    CHECK_CONTAINS(workspace.run("holdcheck lint job.sub").out, "only the first 2000 `queue` lines");
+}
+
+TEST_CASE("policies are read in C++, Go and other languages, and from a Perl print whose result is kept") {
+    const std::vector<std::pair<const char*, const char*>> programs{
+        {"a.cc",
+         "void f(int n) {\n  out << \"periodic_hold = CommittedTime > \"\n      << n << std::endl;\n"
+         "  out << \"periodic_remove = \";\n  out << \"JobStatus == 5\\n\";\n}\n"},
+        {"a.c", "#include <stdio.h>\nvoid f(int n) { fprintf(to, \"periodic_hold = (CommittedTime > %d)\\n\", n); }\n"},
+        {"a.go", "func f() { text := `executable = a\nperiodic_hold = CommittedTime > {{.Limit}}\nqueue\n`\n}\n"},
+        {"a.go", "func f(n int) {\n\tfmt.Fprintf(&b, \"periodic_hold = CommittedTime > %d\\n\", n)\n}\n"},
+        {"a.go", "job := map[string]string{\n\t\"periodic_hold\": \"CommittedTime > 99\",\n}\n"},
+        {"a.rb", "require 'x'\nout.write(\"periodic_hold = CommittedTime > #{limit}\\n\")\n"},
+        {"Makefile", "job.sub:\n\techo \"periodic_hold = CommittedTime > $(LIMIT)\" >> $@\n"},
+        {"a.js", "const job = {\n  periodic_hold: `CommittedTime > ${limit}`,\n};\n"},
+        {"a.m",
+         "function f(n)\nfprintf(to, 'periodic_hold = CommittedTime > %d\\n', n);\n"
+         "% fprintf(to, 'periodic_remove = (JobStatus == 5\\n');\n"},
+        {"a.pl", "use strict;\n$ok = print JOB \"periodic_hold = (CommittedTime > \" . $limit . \")\\n\";\n"}};
+    for (const auto& [name, text] : programs) {
+        INFO(text);
+        CHECK(seriousRulesIn(name, text) == "frozen-attribute:2");
+    }
+}
+
+TEST_CASE("a template may fill in the names of user maps") {
+    CHECK(seriousRulesIn("pool.conf",
+                         "SCHEDD_CLASSAD_USER_MAP_NAMES = {{ maps }}\nSYSTEM_PERIODIC_HOLD = CommittedTime > 99\n") ==
+          "frozen-attribute:2");
+}
+
+TEST_CASE("a marked word where a value is due is a hole") {
+    for (const char* field : {"<<limit>>", "<limit>", "<%- limit %>", "#LIMIT#", "[LIMIT]", "__LIMIT__"}) {
+        INFO(field);
+        CHECK(rulesOfJob(fmt::format("request_memory = {0}\nperiodic_hold = CommittedTime > {0}", field)) ==
+              "frozen-attribute:3");
+    }
+}
+
+TEST_CASE("a usage note supplies the macros of its command line") {
+    const std::string job = "executable = a\nperiodic_remove = JobRunCount > $(tries)\nqueue\n";
+    CHECK(seriousRulesIn("a.sub", "# Run: condor_submit a.sub tries=3\n" + job).empty());
+    const tests::Workspace workspace;
+    workspace.write("a.sub", job);
+    CHECK(rulesUnder(workspace) == "unknown-macro");
+    workspace.write("README.md", "Run `condor_submit a.sub tries=3`.\n");
+    CHECK(rulesUnder(workspace).empty());
+}
+
 TEST_CASE("a policy word is found at any offset, in any case") {
     for (std::size_t offset = 0; offset < 9; ++offset) {
         const std::string before(offset, 'p');
