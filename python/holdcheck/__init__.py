@@ -34,6 +34,7 @@ __all__ = [
     "Finding",
     "Findings",
     "Run",
+    "Source",
     "Treatment",
     "Value",
     "diff",
@@ -50,7 +51,7 @@ def _pool(call: Call, config: Sources | None, htcondor: _Releases, macros: Mappi
     if config is not None:
         for number, source in enumerate(config if isinstance(config, (list, tuple)) else [config]):
             call.option("config", call.plain_file(source, f"pool{number or ''}.conf"))
-    call.option("htcondor", ",".join(htcondor) if isinstance(htcondor, (list, tuple)) else htcondor)
+    call.option("htcondor", ",".join(map(str, htcondor)) if isinstance(htcondor, (list, tuple)) else htcondor)
     for name, value in (macros or {}).items():
         call.macro(name, value)
 
@@ -67,7 +68,7 @@ def lint(
     call = Call("lint", options)
     _pool(call, config, htcondor, macros)
     call.operand(*call.policy_files({"job": source}))
-    return Findings.from_json(call.json(), call.output)
+    return Findings.from_json(call.json(), call.output, str(options.get("fail_on") or "warning"))
 
 
 def simulate(
@@ -134,19 +135,19 @@ def diff(
 
 
 def evaluate(
-    expression: str,
+    expression: object,
     ad: Source | None = None,
     *,
     target: Source | None = None,
     now: int | str | None = None,
     htcondor: str | None = None,
 ) -> Value:
-    """The value of an expression, written as in a submit file. UNDEFINED and ERROR are values, not exceptions."""
+    """The value of an expression, as in a submit file or as an `ExprTree`. UNDEFINED and ERROR are values."""
     call = Call("eval", {"now": now, "htcondor": htcondor})
     for name, source in (("ad", ad), ("target", target)):
         if source:
             call.option(name, call.ads_file(source, f"{name}.ad"))
-    call.operand(expression)
+    call.operand(str(expression))
     results = call.json()["results"]
     if len(results) != 1:
         raise Error(f"`ad` holds {len(results)} ads, not one")

@@ -68,6 +68,8 @@ class Call:
         self._texts: dict[str, str] = {}
         self._folder = os.getcwd()
         for name, value in options.items():
+            if name in ("format", "output", "color"):
+                raise Error(f"`{name}` is only for the command; use the result's `json`, or print the result")
             self.option(name.replace("_", "-"), value)
 
     def option(self, name: str, value: object) -> None:

@@ -14,6 +14,8 @@ Json = Mapping[str, Any]
 Render = Callable[[str], str]
 """Runs the command again for its report in the given format."""
 
+_FAILING = {"never": (), "error": ("error",), "warning": ("error", "warning"), "note": ("error", "warning", "note")}
+
 
 @dataclass(frozen=True)
 class Assumption:
@@ -64,16 +66,17 @@ class Finding:
 
 @dataclass(frozen=True, repr=False)
 class Findings:
-    """True if there is an error or a warning, or something that could not be checked. Notes alone are false."""
+    """True if there is an error or a warning, or something that could not be checked. `fail_on` moves that line."""
 
     findings: tuple[Finding, ...]
     assumptions: tuple[Assumption, ...]
     json: Json = field(compare=False)
     _render: Render = field(compare=False)
+    _failing: tuple[str, ...] = field(compare=False)
 
     @staticmethod
-    def from_json(report: Json, render: Render) -> Findings:
-        return Findings(Finding.all_in(report), Assumption.all_in(report), report, render)
+    def from_json(report: Json, render: Render, fail_on: str) -> Findings:
+        return Findings(Finding.all_in(report), Assumption.all_in(report), report, render, _FAILING[fail_on])
 
     def __str__(self) -> str:
         return self._render("text")
@@ -81,8 +84,14 @@ class Findings:
     def __iter__(self) -> Iterator[Finding]:
         return iter(self.findings)
 
+    def __len__(self) -> int:
+        return len(self.findings)
+
+    def __getitem__(self, index: int) -> Finding:
+        return self.findings[index]
+
     def __bool__(self) -> bool:
-        return any(f.severity != "note" for f in self.findings) or any(a.blocks for a in self.assumptions)
+        return any(f.severity in self._failing for f in self.findings) or any(a.blocks for a in self.assumptions)
 
     def __repr__(self) -> str:
         lines = [*map(str, self.findings), *(f"assumed[{a.name}]: {a.message}" for a in self.assumptions)]
@@ -210,6 +219,8 @@ class Difference:
 
 @dataclass(frozen=True)
 class Comparison:
+    """False only if the two are proved to be the same, so that `assert not diff(old, new)` guards a tidying."""
+
     verdict: Literal["same", "different", "unknown"]
     differences: tuple[Difference, ...]
     assumptions: tuple[Assumption, ...]
@@ -224,13 +235,21 @@ class Comparison:
     def __str__(self) -> str:
         return self._render("text")
 
+    def __bool__(self) -> bool:
+        return self.verdict != "same"
+
 
 @dataclass(frozen=True)
 class Value:
+    """True only for `true` and for a number other than 0."""
+
     type: str
     """`undefined`, `error`, `boolean`, `integer`, `real`, `string`, `list`, `classad`, `abstime` or `reltime`."""
     text: str
     """As HTCondor prints it."""
+
+    def __bool__(self) -> bool:
+        return self.type != "string" and bool(self.value)
 
     @property
     def value(self) -> bool | int | float | str | None:

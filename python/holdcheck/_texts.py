@@ -23,11 +23,12 @@ _KNOB = re.compile(
     re.M,
 )
 _QUEUE = re.compile(r"^[ \t]*queue\b(?![ \t]*=)", re.I | re.M)
+_COMMAND = re.compile(r"^[ \t]*(executable|universe|arguments)[ \t]*=", re.I | re.M)
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"})
 
 
 def is_configuration(text: str) -> bool:
-    return bool(_KNOB.search(text)) and not _QUEUE.search(text)
+    return bool(_KNOB.search(text)) and not _QUEUE.search(text) and not _COMMAND.search(text)
 
 
 def with_queue(text: str) -> str:
@@ -68,6 +69,9 @@ def setting_text(value: object) -> str:
 
 def _assignment(name: str, value: object) -> str:
     text = setting_text(value).strip()
+    if text.endswith("\\"):
+        # An empty macro keeps the backslash from joining the next line.
+        text += "$(holdcheck_end:)"
     return f"{name} @=holdcheck\n{text}\n@holdcheck\n" if "\n" in text else f"{name} = {text}\n"
 
 
@@ -82,6 +86,8 @@ def _queue_statement(submit: Any) -> str:
 
 def settings_text(description: Description) -> str:
     """A submit description or a configuration."""
+    if not hasattr(description, "items"):
+        raise TypeError(f"expected a path, text, a dict or a `Submit`, not `{type(description).__name__}`")
     lines = "".join(_assignment(name, value) for name, value in description.items())
     return lines + _queue_statement(description) if hasattr(description, "getQArgs") else lines
 

@@ -43,7 +43,23 @@ class Lint(unittest.TestCase):
         found = holdcheck.lint({"SYSTEM_PERIODIC_HOLD": "MemoryUsage == undefined"})
         self.assertEqual({f.file for f in found}, {"job.conf"})
 
+    def test_a_macro_that_is_named_like_a_knob_does_not_make_a_configuration(self):
+        self.assertEqual([f.rule for f in holdcheck.lint({"START": 5, **FAULTY})], ["undefined-comparison"])
+
+    def test_a_value_that_ends_in_a_backslash_does_not_swallow_the_next(self):
+        found = holdcheck.lint({"executable": "work", "initialdir": "C:\\work\\", **FAULTY})
+        self.assertEqual((len(found), found[0].rule, found[0].line), (1, "undefined-comparison", 3))
+
+    def test_fail_on_decides_what_is_true(self):
+        warned = {"executable": "work", "periodic_remove": "CommittedTime > 3600"}
+        levels = ("note", "warning", "error", "never")
+        self.assertEqual([bool(holdcheck.lint(warned, fail_on=each)) for each in levels], [True, True, False, False])
+
     def test_unusable_input_is_an_error(self):
+        with self.assertRaisesRegex(TypeError, "not `list`"):
+            holdcheck.lint([FAULTY])
+        with self.assertRaisesRegex(holdcheck.Error, "`output` is only for the command"):
+            holdcheck.lint(FAULTY, output="report.json")
         with self.assertRaisesRegex(holdcheck.Error, "absent.sub"):
             holdcheck.lint("absent.sub")
         with self.assertRaisesRegex(holdcheck.Error, r"job\.sub:2"):
@@ -86,6 +102,10 @@ class Others(unittest.TestCase):
         self.assertEqual(holdcheck.evaluate("8.0 / 0", {}), holdcheck.Value("error", "error"))
         self.assertTrue(math.isnan(holdcheck.evaluate("0.0 / 0").value))
 
+    def test_a_value_is_true_only_if_it_is_true_or_a_number_other_than_zero(self):
+        texts = ("2 > 1", "3", "1 > 2", "0", "undefined", "1 / 0", '"text"')
+        self.assertEqual([text for text in texts if holdcheck.evaluate(text)], ["2 > 1", "3"])
+
     def test_any_string_comes_back_as_it_went(self):
         for text in ("a\\b", "ends in \\", 'two\nlines, "quoted"', "\u00e9"):
             self.assertEqual(holdcheck.evaluate("a", {"a": text}).value, text)
@@ -112,6 +132,7 @@ class Others(unittest.TestCase):
         old = {"SYSTEM_PERIODIC_HOLD": "NumJobStarts > 3"}
         self.assertEqual(holdcheck.diff(old, {"SYSTEM_PERIODIC_HOLD": "NumJobStarts >= 4"}).verdict, "same")
         changed = holdcheck.diff(old, {"SYSTEM_PERIODIC_HOLD": "NumJobStarts > 4"})
+        self.assertEqual((bool(holdcheck.diff(old, old)), bool(changed)), (False, True))
         self.assertEqual((changed.verdict, changed.differences[0].ad["NumJobStarts"]), ("different", "4"))
 
 
@@ -139,3 +160,4 @@ class HTCondorObjects(unittest.TestCase):
         ad = classad2.parseOne((ROOT / "docs/examples/held.ad").read_text())
         self.assertTrue(holdcheck.explain(ad)[0].premature)
         self.assertEqual(holdcheck.evaluate("a", {"a": classad2.ExprTree("b + 1"), "b": 1}).value, 2)
+        self.assertEqual(holdcheck.evaluate(classad2.ExprTree("1 + 2")).value, 3)
