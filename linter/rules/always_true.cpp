@@ -22,6 +22,10 @@ void checkAlwaysTrue(PolicyGroup& group) {
         // For the rest, and behind `REQUIREMENTS`, a plain `true` is a way to say "always".
         // A release is judged by what it releases.
         if (policy->role == Role::Release || (!stopsJobs && group.reads(*policy).empty())) continue;
+        // With no retries, every exit is meant to be the last.
+        const readers::JobAttribute* retries = group.job().find("JobMaxRetries");
+        if (policy->role == Role::ExitRemove && retries != nullptr && constantNumber(retries->expression->root) == 0)
+            continue;
         // `JobStatus == 3 || JobStatus == 4` is another way to keep every job.
         const auto isOther = [](const htcondor::AttributeInfo& info) { return info.name != "JobStatus"; };
         if (policy->role == Role::LeaveInQueue && !group.reads(*policy, isOther)) continue;

@@ -15,6 +15,10 @@ bool isPlaceholderValue(const readers::Definition& definition) {
     return text.empty() || base::sameName(text, "false");
 }
 
+bool isNumeric(const readers::Definition& definition) {
+    return !definition.value.empty() && base::isDigit(definition.value.text().front());
+}
+
 base::Diagnostic replacement(const readers::Definition& winner, const readers::Definition& loser) {
     return base::Diagnostic(
                fmt::format("`{}` replaces an earlier setting, which then does nothing", winner.place.text()))
@@ -69,9 +73,6 @@ void checkRepeatedName(LintContext& context, const readers::Definition& later) {
         return;
     }
     // Overriding a number, switching a policy off, or choosing under an `if` is what later lines are for.
-    const auto isNumeric = [](const readers::Definition& definition) {
-        return base::isDigit(definition.value.text().front());
-    };
     const bool isDeliberate = later.isConditional || isPlaceholderValue(later) || isNumeric(*earlier);
     base::Diagnostic diagnostic = replacement(later, *earlier);
     if (!isDeliberate) diagnostic.help(fmt::format("to add to it, start the value with `$({})`", later.name));
@@ -91,11 +92,14 @@ void checkOtherNames(LintContext& context, const htcondor::SubmitCommand& comman
             !context.shared<MacroUses>().of(name).empty())
             continue;
         if (wasQueued(context.subject(), *definition, *winner)) continue;
+        // A later number for an earlier one is what the author expects to count.
+        const bool isDeliberate = winner->order > definition->order && isNumeric(*winner) && isNumeric(*definition);
         context.report(base::Diagnostic(fmt::format("`{}` does nothing, as `{}` sets the same attribute",
                                                     definition->place.text(), winner->place.text()))
                            .label(definition->place)
                            .label(winner->place, "only this counts")
-                           .help("join the two into one"));
+                           .help("join the two into one"),
+                       isDeliberate ? base::Severity::Note : base::Severity::Warning);
     }
 }
 

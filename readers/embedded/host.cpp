@@ -17,7 +17,7 @@ struct HostNames {
 /// In the order of Host.
 constexpr std::array<HostNames, 9> kHostNames{
     {{"Python", "py pyw python ipython pycon smk snakefile r rscript rb ruby jl julia"},
-     {"Groovy", "groovy gradle nf nextflow jenkinsfile java scala kt go js mjs ts m php rs cs"},
+     {"Groovy", "groovy gradle nf nextflow jenkinsfile java scala kt go js mjs node ts m php rs cs"},
      {"C++", "c cc cpp cxx"},
      {"Perl", "pl pm perl"},
      {"shell", "sh bash zsh ksh dash csh tcsh shell mk makefile dockerfile"},

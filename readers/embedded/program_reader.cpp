@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "readers/embedded/host_readers.h"
+#include "readers/embedded/policy_words.h"
 #include "readers/embedded/program_values.h"
 
 namespace holdcheck::readers {
@@ -128,6 +129,7 @@ private:
         }
         // A string that stands alone in Python is documentation.
         if (run.is(0, "assert") || (host_ == Host::Python && run.size() == 1)) return;
+        if (host_ == Host::Groovy && readCallbacks(run)) return;
         if (run.isAny(0, "print printf println say") && (host_ != Host::Python || !run.is(1, "(")))
             return readPrint(run);
         if (host_ == Host::Perl && run.isAny(0, "push open")) {
@@ -144,6 +146,20 @@ private:
         if (sign > 0 && sign < run.size()) return readAssignment(run.first(sign), run[sign].text, run.from(sign + 1));
         const TokenRun value = run.from(run.isAny(0, "return yield") ? 1 : 0);
         if (values_.nameOf(value).empty()) script_.discard(values_.valueOf(value));
+    }
+
+    /// The bodies that have a policy, as in `open(file, function (to) { ... })`. Gives whether there were any.
+    bool readCallbacks(TokenRun run) {
+        bool found = false;
+        for (std::size_t at = 1; at < run.size(); ++at) {
+            if (!run.is(at, "{") || !run.isAny(at - 1, ") =>")) continue;
+            if (mentionsPolicy(values_.writtenOf(run.inside(at)))) {
+                readBlock(run.inside(at));
+                found = true;
+            }
+            at = run.after(at) - 1;
+        }
+        return found;
     }
 
     /// `print $out "text"`, and Python 2's `print >>out, "text"`.

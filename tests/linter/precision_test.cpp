@@ -224,6 +224,8 @@ TEST_CASE("policies are read in C++, Go and other languages, and from a Perl pri
         {"a.go", "job := map[string]string{\n\t\"periodic_hold\": \"CommittedTime > 99\",\n}\n"},
         {"a.rb", "require 'x'\nout.write(\"periodic_hold = CommittedTime > #{limit}\\n\")\n"},
         {"Makefile", "job.sub:\n\techo \"periodic_hold = CommittedTime > $(LIMIT)\" >> $@\n"},
+        {"send",
+         "#!/usr/bin/env node\nload(name, function (job) { job.periodic_hold = 'CommittedTime > ' + limit; });\n"},
         {"a.js", "const job = {\n  periodic_hold: `CommittedTime > ${limit}`,\n};\n"},
         {"a.m",
          "function f(n)\nfprintf(to, 'periodic_hold = CommittedTime > %d\\n', n);\n"
@@ -257,6 +259,16 @@ TEST_CASE("a usage note supplies the macros of its command line") {
     CHECK(rulesUnder(workspace) == "unknown-macro");
     workspace.write("README.md", "Run `condor_submit a.sub tries=3`.\n");
     CHECK(rulesUnder(workspace).empty());
+}
+
+TEST_CASE("a job that has no retries may say so twice") {
+    CHECK(rulesOfJob("max_retries = 0\non_exit_remove = true").empty());
+    CHECK_FALSE(rulesOfJob("max_retries = 3\non_exit_remove = true").empty());
+}
+
+TEST_CASE("a later number under another name is a note, and an earlier one that wins is not") {
+    CHECK(rulesOfJob("request_memory = 2GB\n+RequestMemory = 2000").empty());
+    CHECK(rulesOfJob("+RequestMemory = 2000\nrequest_memory = 8GB") == "overridden-definition:3");
 }
 
 TEST_CASE("a policy word is found at any offset, in any case") {
