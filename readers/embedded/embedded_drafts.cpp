@@ -49,6 +49,18 @@ bool isOneHole(std::string_view value) {
     });
 }
 
+/// As in `use POLICY : WANT_HOLD_IF(...)`.
+bool usesPolicyTemplate(const WrittenLine& line) {
+    return line.name.empty() && !line.isGuessed && base::startsWithName(line.text.text(), "use POLICY") &&
+           classifyLine(line.text.text(), Language::Config).kind == Statement::Kind::Use;
+}
+
+/// `$(1)` belongs in the body of a `use` template, which means nothing until it is given its arguments.
+bool readsTemplateArgument(const WrittenLine& line) {
+    const std::string& text = line.text.text();
+    return text.find("$(1)") != std::string::npos || text.find("$(1:") != std::string::npos;
+}
+
 bool isCustomAttribute(std::string_view name) { return name.starts_with('+') || base::startsWithName(name, "MY."); }
 
 /// A key such as `periodic_release_delay` is an option of some tool's own.
@@ -70,7 +82,7 @@ bool bearsOnPolicy(const WrittenLine& line) {
            command->name.starts_with("allowed_") ||
            isAmongWords(command->name,
                         "executable max_retries success_exit_code checkpoint_exit_code job_machine_attrs "
-                        "job_machine_attrs_history_length leave_in_queue") ||
+                        "job_machine_attrs_history_length") ||
            (!line.isKeyed && isAmongWords(command->name, "hold requirements accounting_group job_max_vacate_time"));
 }
 
@@ -131,6 +143,7 @@ private:
 
     /// Whether a line that is named as a policy is one, and can be checked.
     bool isCheckable(const WrittenLine& line, Language language) {
+        if (usesPolicyTemplate(line)) return true;
         const std::string_view value = line.value();
         if ((line.isKeyed && !isPolicyKey(line.name, language)) || value.ends_with("...") || value.empty())
             return false;
@@ -178,9 +191,13 @@ private:
     }
 
     void addDescription(const std::vector<WrittenLine>& lines, bool queues) {
+        if (!queues && std::ranges::any_of(lines, readsTemplateArgument)) return;
         const Extent extent = extentOf(lines, queues);
         for (const Language language : {Language::Submit, Language::Config}) {
-            const auto isPolicy = [&](const WrittenLine& line) { return languageOfPolicy(line.name) == language; };
+            const auto isPolicy = [&](const WrittenLine& line) {
+                return usesPolicyTemplate(line) ? language == Language::Config
+                                                : languageOfPolicy(line.name) == language;
+            };
             if (std::ranges::none_of(lines, isPolicy)) continue;
             std::set<std::string> used;
             for (const WrittenLine& line : lines) {
@@ -202,7 +219,7 @@ private:
                 auto& [condition, arm] = settings.try_emplace(line.name, settings.size(), 0).first->second;
                 const bool addsToItself =
                     base::lower(line.value()).find("$(" + base::lower(line.name)) != std::string::npos;
-                if (isPolicy(line) && !addsToItself) ++arm;
+                if (isPolicy(line) && !addsToItself && !usesPolicyTemplate(line)) ++arm;
                 kept.push_back({isPolicy(line) ? line.text : trusted(line), {{condition, arm}}});
             }
             if (!first) continue;

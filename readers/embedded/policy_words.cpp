@@ -20,9 +20,10 @@ std::string squeezedName(std::string_view name) {
 }  // namespace
 
 bool mentionsPolicy(std::string_view text) {
-    static const WordFinder kFinder{"periodic", "on_exit_", "onexit", "want_hold", "job_transform_", "job_router_"};
+    static const WordFinder kFinder{"periodic",       "on_exit_",    "onexit",         "want_hold",
+                                    "job_transform_", "job_router_", "leave_in_queue", "leavejobinqueue"};
     return kFinder.findsIn(text, [](std::string_view word, std::string_view rest) {
-        if (word.starts_with('j') || word.starts_with('w')) return true;
+        if (word.starts_with('j') || word.starts_with('w') || word.starts_with('l')) return true;
         // Not "periodically", nor a "periodic table".
         if (rest.starts_with('_') || rest.starts_with('-')) rest.remove_prefix(1);
         return base::startsWithName(rest, "ho") || base::startsWithName(rest, "re") || base::startsWithName(rest, "va");
@@ -37,10 +38,11 @@ bool mentionsHTCondor(std::string_view text) {
 std::optional<Language> languageOfPolicy(std::string_view name) {
     const std::string_view knob = name.substr(name.rfind('.') + 1);
     // Most names are turned away here, without being copied.
-    if (knob.empty() || std::string_view("+-_JOPSW").find(base::upper(knob.front())) == std::string_view::npos)
+    if (knob.empty() || std::string_view("+-_JLOPSW").find(base::upper(knob.front())) == std::string_view::npos)
         return std::nullopt;
     const std::string squeezed = squeezedName(name);
-    for (const std::string_view start : {"periodicho", "periodicre", "periodicvac", "onexitho", "onexitre"}) {
+    for (const std::string_view start :
+         {"periodicho", "periodicre", "periodicvac", "onexitho", "onexitre", "leaveinqueue", "leavejobinqueue"}) {
         if (squeezed.starts_with(start)) return Language::Submit;
     }
     for (const std::string_view start :

@@ -271,6 +271,21 @@ TEST_CASE("a later number under another name is a note, and an earlier one that 
     CHECK(rulesOfJob("+RequestMemory = 2000\nrequest_memory = 8GB") == "overridden-definition:3");
 }
 
+TEST_CASE("leave_in_queue and a policy template are read in a program that sets nothing else") {
+    CHECK(seriousRulesIn("a.py", "job.add('LeaveJobInQueue', '(JobStatus == 4))')\n") == "syntax-error:1");
+    const auto rulesOf = [](std::string_view reason) {
+        return seriousRulesIn("a.sh", fmt::format("cat > pool.conf <<END\nBIG = (MemoryUsage ?: 0) > Memory\n"
+                                                  "use POLICY : WANT_HOLD_IF(BIG, 7, {})\nEND\n",
+                                                  reason));
+    };
+    CHECK(rulesOf("too big").empty());
+    CHECK_FALSE(rulesOf("\"too big\"").empty());
+}
+
+TEST_CASE("the body of a template that takes arguments is left alone") {
+    CHECK(seriousRulesIn("a.py", "body = 'MOST = $(1:2*8)\\nSYSTEM_PERIODIC_HOLD = NumJobStarts > $(MOST)'\n").empty());
+}
+
 TEST_CASE("a policy word is found at any offset, in any case") {
     for (std::size_t offset = 0; offset < 9; ++offset) {
         const std::string before(offset, 'p');
