@@ -113,7 +113,7 @@ std::optional<Diagnostic> misspeltMacro(const std::string& name, const Policy& p
     std::vector<base::SourcePtr> sources;
     for (const policy::PolicyExpression& part : policyParts(policy)) {
         for (const base::MappedText::Expansion& expansion : part.expression->text.expansions()) {
-            used.push_back(expansion.macro);
+            if (!expansion.macro.empty()) used.push_back(expansion.macro);
             if (isInPolicyFile(expansion.reference) && std::ranges::count(sources, expansion.reference.source) == 0)
                 sources.push_back(expansion.reference.source);
         }

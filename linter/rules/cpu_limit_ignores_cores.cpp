@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 #include "linter/rules/fires_at_once/checks.h"
 #include "simulator/report/labels.h"
 
@@ -28,8 +31,12 @@ void checkCpuLimitIgnoresCores(PolicyGroup& group) {
     };
     group.search().forEachFiring(
         std::array{ProbeKind::None, ProbeKind::AllCores}, stopsFirstAttempt, [&](const Sighting& sighting) {
-            const evaluator::Step& comparison = decisiveComparison(sighting);
-            if (!limitsCoresInUse(*comparison.node) || sighting.restsOnStandIn || sighting.trial.probe.isAimed) return;
+            // A grace period may stand before the limit or after it.
+            const std::vector<const evaluator::Step*> steps = evaluator::decidingSteps(sighting.step);
+            const auto limit =
+                std::ranges::find_if(steps, [](const evaluator::Step* step) { return limitsCoresInUse(*step->node); });
+            if (limit == steps.end() || sighting.restsOnStandIn || sighting.trial.probe.isAimed) return;
+            const evaluator::Step& comparison = **limit;
             base::Diagnostic diagnostic(fmt::format("`{}` {} a job that uses only the cores that it asked for",
                                                     sighting.policy.name, verbOf(*sighting.event)));
             simulator::labelDecidingClauses(diagnostic, comparison);

@@ -286,6 +286,21 @@ TEST_CASE("the body of a template that takes arguments is left alone") {
     CHECK(seriousRulesIn("a.py", "body = 'MOST = $(1:2*8)\\nSYSTEM_PERIODIC_HOLD = NumJobStarts > $(MOST)'\n").empty());
 }
 
+TEST_CASE("a limit on cores is found with a grace period after it") {
+    const std::string hold =
+        "periodic_hold = JobStatus == 2 && RemoteUserCpu > 1.5 * (time() - EnteredCurrentStatus) && "
+        "time() - EnteredCurrentStatus > 600";
+    CHECK_CONTAINS(rulesOfJob(hold + "\nrequest_cpus = 8"), "cpu-limit-ignores-cores");
+    CHECK(rulesOfJob(hold).empty());
+}
+
+TEST_CASE("a define with a short name fills a program's hole without complaint") {
+    const tests::Workspace workspace;
+    workspace.write("a.py", "job = {'periodic_hold': f'NumJobStarts > {n}'}\n");
+    CHECK(workspace.run("holdcheck simulate a.py -D n=3 --workload busy 2>&1").out.find("warning") ==
+          std::string::npos);
+}
+
 TEST_CASE("a policy word is found at any offset, in any case") {
     for (std::size_t offset = 0; offset < 9; ++offset) {
         const std::string before(offset, 'p');
