@@ -43,9 +43,9 @@ Calendar::Content Calendar::combined(Op op, const Content& left, const Content& 
                  left.hasUnknownName || right.hasUnknownName};
     if (evaluator::isLogical(op)) return {.tellsTimesApart = both.tellsTimesApart};
     if (op == Op::Add || op == Op::Subtract || evaluator::isAnyComparison(op)) {
-        both.leastDates =
-            std::max(-kMostDates, left.leastDates + (op == Op::Add ? right.leastDates : -right.mostDates));
-        both.mostDates = std::min(kMostDates, left.mostDates + (op == Op::Add ? right.mostDates : -right.leastDates));
+        both.leastDates = left.leastDates + (op == Op::Add ? right.leastDates : -right.mostDates);
+        both.mostDates = left.mostDates + (op == Op::Add ? right.mostDates : -right.leastDates);
+        if (both.leastDates < -kMostDates || both.mostDates > kMostDates) return {.tellsTimesApart = true};
         both.fixedPart = left.fixedPart + right.fixedPart;
     }
     const bool moves = both.leastDates != 0 || both.mostDates != 0;
