@@ -1,8 +1,20 @@
 #include "backtester/history_feed.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "base/text.h"
+
 namespace holdcheck::backtester {
+
+bool isSavedResult(readers::Input& input) {
+    const std::string_view start = base::trim(input.peek(64));
+    if (!start.starts_with('{')) return false;
+    // The first key as it is written, or once a tool has sorted the keys.
+    const std::string_view keys = base::trim(start.substr(1));
+    return keys.starts_with("\"htcondor\"") || keys.starts_with("\"assumptions\"");
+}
 
 HistoryFeed::HistoryFeed(const ReplayPlan& plan, const readers::AdOptions& wants, BacktestReport& report)
     : plan_(plan), attempts_(wants) {
@@ -10,6 +22,10 @@ HistoryFeed::HistoryFeed(const ReplayPlan& plan, const readers::AdOptions& wants
     for (std::size_t file = 0; file < plan.paths.size(); ++file) {
         const std::string& path = plan.paths[file];
         readers::Input input = readers::Input::open(*plan.files, path);
+        if (isSavedResult(input))
+            throw base::InputError(
+                base::Diagnostic(fmt::format("`{}` is a saved result of `backtest`, and not a history", input.name()))
+                    .help("to merge saved results, name each as a file, and give no records beside them"));
         if (readers::tellsOfAttempts(input)) {
             attempts_.add(std::move(input), file, [&](base::Diagnostic damage) {
                 ++order.record;

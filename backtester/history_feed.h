@@ -22,6 +22,9 @@ struct HistoryChunk {
     std::size_t endId = 0;
 };
 
+/// Whether the input starts as the JSON of a backtest does. Nothing is taken from it.
+bool isSavedResult(readers::Input& input);
+
 /// Hands the chunks of all files to threads in turn. Reading is all that they do one at a time.
 class HistoryFeed {
 public:

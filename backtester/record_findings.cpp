@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace holdcheck::backtester {
 namespace {
 
@@ -25,7 +27,9 @@ void RecordFindings::add(const base::Assumption& assumption) {
 }
 
 void RecordFindings::add(const policy::RecordLacks& lacks) {
-    addNames(unknown_, lacks.unknown);
+    for (const std::string& name : lacks.unknown)
+        if (std::ranges::find(lacks.patchy, name) == lacks.patchy.end()) unknown_.insert(name);
+    keepFirstNames(unknown_);
     addNames(absent_, lacks.absent);
     addNames(present_, lacks.present);
 }

@@ -34,6 +34,7 @@ void Tally::add(const RecordedJob& job, const JobOutcome& outcome) {
     addCoreSeconds(coreSeconds, job.coreSeconds);
     addCoreSeconds(leastLost, outcome.leastLost);
     addCoreSeconds(mostLost, outcome.mostLost);
+    if (outcome.is(Measure::Looping)) addCoreSeconds(lostInLoops, outcome.leastLost);
     if (job.example.id.empty() || (outcome.rules.empty() && !outcome.is(Measure::Changed))) return;
     const bool isUncertain = outcome.is(Measure::Uncertain);
     if (examples.size() == kMostExampleJobs &&
@@ -52,6 +53,7 @@ void Tally::merge(const Tally& other) {
     addCoreSeconds(coreSeconds, other.coreSeconds);
     addCoreSeconds(leastLost, other.leastLost);
     addCoreSeconds(mostLost, other.mostLost);
+    addCoreSeconds(lostInLoops, other.lostInLoops);
     for (const ExampleJob& example : other.examples) keepAmongFirst(examples, example, kMostExampleJobs, rankOfExample);
 }
 

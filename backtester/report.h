@@ -40,6 +40,7 @@ struct Tally {
     std::int64_t coreSeconds = 0;  ///< That the real jobs took.
     std::int64_t leastLost = 0;
     std::int64_t mostLost = 0;
+    std::int64_t lostInLoops = 0;  ///< The part of `leastLost` that is of looping jobs.
     /// The first few jobs that a policy acts on, or may; those that it is sure to act on come first.
     std::vector<ExampleJob> examples;
 

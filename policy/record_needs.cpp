@@ -15,7 +15,7 @@ namespace {
 using readers::Trace;
 using RecordSource = readers::RecordGaps::Source;
 
-enum class Knowledge { Irrelevant, Present, Absent, Unknown };
+enum class Knowledge { Irrelevant, Present, Absent, Patchy, Unknown };
 
 /// No job is without these, so even an ad that looks whole has had them cut out.
 constexpr std::array<std::string_view, 8> kInEveryAd{"RequestCpus",   "RequestMemory", "RequestDisk", "Owner",
@@ -51,6 +51,16 @@ bool hasUsage(const Trace& trace, std::string_view series) {
     return !isLackedBySome || (isInSome && !readers::isCpuTime(series));
 }
 
+/// Whether the job's ad has a figure that some attempt lacks. An ad's figures go to its last attempt, unless that never
+/// executed; only if others of them got there does the lack of this one show that it was cut out.
+bool isGapOfAttempt(const Trace& trace, std::string_view series) {
+    const auto hasIt = [&](const readers::Attempt& attempt) { return readers::findSeries(attempt, series) != nullptr; };
+    return std::ranges::any_of(trace.attempts, hasIt) ||
+           std::ranges::none_of(std::array{"RemoteUserCpu", "RemoteSysCpu", "DiskUsage"}, [&](const char* other) {
+               return readers::findSeries(trace.attempts.back(), other) != nullptr;
+           });
+}
+
 Knowledge knowledgeOf(const Policy& policy, const Trace& trace, std::string_view name) {
     const std::string_view series = seriesBehind(name);
     if (series.empty() && !readers::isSubmitTimeAttribute(name)) return Knowledge::Irrelevant;
@@ -65,9 +75,11 @@ Knowledge knowledgeOf(const Policy& policy, const Trace& trace, std::string_view
     const auto isColumn = [&](const std::string& column) {
         return base::sameName(column, name) || (!series.empty() && base::sameName(seriesBehind(column), series));
     };
-    if (listsName(kInEveryAd, series.empty() ? name : series)) return Knowledge::Unknown;
-    if (gaps.source == RecordSource::Whole || (gaps.columns && std::ranges::any_of(*gaps.columns, isColumn)))
-        return Knowledge::Irrelevant;
+    const bool wasAskedFor =
+        gaps.source == RecordSource::Whole || (gaps.columns && std::ranges::any_of(*gaps.columns, isColumn));
+    if (listsName(kInEveryAd, series.empty() ? name : series))
+        return wasAskedFor && !series.empty() && isGapOfAttempt(trace, series) ? Knowledge::Patchy : Knowledge::Unknown;
+    if (wasAskedFor) return Knowledge::Irrelevant;
     const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
     const bool isOptional =
         info == nullptr || !info->isDescribed() || info->definedFrom == htcondor::DefinedFrom::NeverGuaranteed;
@@ -111,8 +123,10 @@ RecordLacks RecordNeeds::lacksOf(const Policy& policy, const Trace& trace) const
         const Knowledge knowledge = knowledgeOf(policy, trace, name);
         if (knowledge == Knowledge::Present) addNameOnce(lacks.present, name);
         if (knowledge == Knowledge::Absent) addNameOnce(lacks.absent, name);
-        if (knowledge == Knowledge::Unknown) addNameOnce(lacks.unknown, name);
-        return knowledge == Knowledge::Unknown;
+        if (knowledge == Knowledge::Patchy) addNameOnce(lacks.patchy, name);
+        if (knowledge != Knowledge::Patchy && knowledge != Knowledge::Unknown) return false;
+        addNameOnce(lacks.unknown, name);
+        return true;
     };
     for (const std::string& name : readOutsideRules_) lacks.ofAllRules |= isUnknown(name);
 

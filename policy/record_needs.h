@@ -11,6 +11,8 @@ namespace holdcheck::policy {
 /// How a real job's record answers what a policy reads.
 struct RecordLacks {
     std::vector<std::string> unknown;  ///< The job may have had any value.
+    /// Those of `unknown` that the ad does have, though not for every attempt, so no other ad could be asked for.
+    std::vector<std::string> patchy;
     /// Attributes that not every job has, and that an excerpt of an ad lacks or has.
     std::vector<std::string> absent;
     std::vector<std::string> present;

@@ -93,8 +93,10 @@ private:
         json["core_hours"] = {{"used", roundedCoreHours(counted.coreSeconds)},
                               {"lost_least", roundedCoreHours(counted.leastLost)},
                               {"lost_most", roundedCoreHours(counted.mostLost)}};
-        json["core_seconds"] = {
-            {"used", counted.coreSeconds}, {"lost_least", counted.leastLost}, {"lost_most", counted.mostLost}};
+        json["core_seconds"] = {{"used", counted.coreSeconds},
+                                {"lost_least", counted.leastLost},
+                                {"lost_most", counted.mostLost},
+                                {"lost_in_loops", counted.lostInLoops}};
         // Commands open a job under the new policy, so the old one has no examples.
         if (isCompared || !result_.report.old) json["examples"] = examples(counted, result_.policy);
         return json;

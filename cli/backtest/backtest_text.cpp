@@ -41,7 +41,7 @@ std::string renderBacktestText(const BacktestResult& result, const Style& style)
     const auto addTable = [&](const BacktestTable& table) {
         if (table.title.empty()) return;
         text += '\n' + style(Ink::Bold, table.title) + '\n' + renderTable(table.rows, style, "  ");
-        if (!table.footnote.empty()) text += "  " + table.footnote + '\n';
+        if (!table.footnote.empty()) text += "  " + wrapped(printable(table.footnote), 2) + '\n';
     };
 
     const backtester::BacktestReport& report = result.report;

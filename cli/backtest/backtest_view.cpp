@@ -43,6 +43,15 @@ std::string shareText(std::int64_t part, std::int64_t whole) {
 
 std::string jobsText(std::int64_t count) { return base::withThousands(count) + (count == 1 ? " job" : " jobs"); }
 
+/// A loop has no end, so what it loses says more of how long it was followed than of the job. Empty if it is little.
+std::string loopCaveat(const Tally& tally, std::string_view lead) {
+    if (tally.lostInLoops == 0 || tally.lostInLoops < tally.leastLost / 2) return {};
+    const std::int64_t jobs = tally[Measure::Looping].jobs;
+    return fmt::format(" {} {} lose{} {}, counted only until the loop is recognised; other jobs lose at least {}.",
+                       lead, base::counted(jobs, "looping job"), jobs == 1 ? "s" : "", hoursText(tally.lostInLoops),
+                       hoursText(tally.leastLost - tally.lostInLoops));
+}
+
 bool isEventful(const Tally& tally) {
     return tally[Measure::Affected].jobs + tally[Measure::Uncertain].jobs + tally[Measure::Changed].jobs > 0;
 }
@@ -160,6 +169,10 @@ BacktestTable variantTable(const BacktestResult& result) {
         addRow(labelOfVariant(result, at), result.report.variants[at]);
     table.footnote =
         fmt::format("The real jobs used {} core-hours.", hoursText(result.report.proposed.total.coreSeconds));
+    const std::vector<Tally>& variants = result.report.variants;
+    const auto worst = std::ranges::max_element(variants, {}, &Tally::lostInLoops);
+    table.footnote += loopCaveat(
+        *worst, fmt::format("With {},", labelOfVariant(result, static_cast<std::size_t>(worst - variants.begin()))));
     return table;
 }
 
@@ -228,6 +241,8 @@ BacktestTable outcomeTable(const BacktestResult& result) {
     table.footnote = fmt::format("Core-hours lost: {}{}, of {} used.", lostText(total),
                                  old != nullptr ? fmt::format(" (old policy: {})", lostText(*old)) : "",
                                  hoursText(total.coreSeconds));
+    table.footnote += loopCaveat(total, old != nullptr ? "Under the new policy," : "Of those lost,");
+    if (old != nullptr) table.footnote += loopCaveat(*old, "Under the old policy,");
     return table;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "backtester/history_feed.h"
 #include "base/limits.h"
 #include "cli/backtest/backtest_view.h"
 #include "readers/streams/input.h"
@@ -99,6 +100,7 @@ public:
         loaded.coreSeconds = count(seconds.at("used"), kAny);
         loaded.leastLost = count(seconds.at("lost_least"), kAny);
         loaded.mostLost = count(seconds.at("lost_most"), kAny);
+        if (seconds.contains("lost_in_loops")) loaded.lostInLoops = count(seconds["lost_in_loops"], loaded.leastLost);
         for (const Json& example : json.value("examples", Json::array())) {
             backtester::ExampleJob job{.order = {0, loaded.examples.size()},
                                        .file = file(example.at("file")),
@@ -199,17 +201,17 @@ bool isSavedBacktest(const base::Files& files, const std::string& path) {
     std::error_code error;
     if (path.starts_with("/dev/") || !std::filesystem::is_regular_file(path, error)) return false;
     readers::Input input = readers::Input::open(files, path);
-    const std::string_view start = base::trim(input.peek(64));
-    if (!start.starts_with('{')) return false;
-    // The first key as it is written, or once a tool has sorted the keys.
-    const std::string_view keys = base::trim(start.substr(1));
-    return keys.starts_with("\"htcondor\"") || keys.starts_with("\"assumptions\"");
+    return backtester::isSavedResult(input);
 }
 
 commands::BacktestResult readSavedBacktest(const base::SourcePtr& source) {
     constexpr int kDeepestSaved = 20;
+    readers::Input input = readers::Input::ofText(source);
+    std::string text;
+    input.append(text, base::kFileSize.value + 1);
+    base::kFileSize.check(text.size(), base::fileLocation(input.name()));
     try {
-        return loadBacktest(Json::parse(source->text(), [](int depth, Json::parse_event_t, Json&) {
+        return loadBacktest(Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
             checkSaved(depth <= kDeepestSaved);
             return true;
         }));
@@ -217,7 +219,7 @@ commands::BacktestResult readSavedBacktest(const base::SourcePtr& source) {
     } catch (const std::out_of_range&) {
     }
     throw base::InputError(
-        Diagnostic(fmt::format("`{}` is not a whole result of `backtest`, as this version saves them", source->name()))
+        Diagnostic(fmt::format("`{}` is not a whole result of `backtest`, as this version saves them", input.name()))
             .help("run that backtest again with `--format json`"));
 }
 

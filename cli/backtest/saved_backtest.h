@@ -13,7 +13,7 @@ Json savedPartOf(const commands::BacktestResult& result);
 
 /// Whether the file is the JSON of a backtest. Nothing is read from a pipe.
 bool isSavedBacktest(const base::Files& files, const std::string& path);
-/// Throws InputError.
+/// It may be compressed. Throws InputError.
 commands::BacktestResult readSavedBacktest(const base::SourcePtr& source);
 
 }  // namespace holdcheck::cli

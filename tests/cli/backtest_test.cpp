@@ -72,6 +72,35 @@ TEST_CASE("a gate does not pass on a missing column or a cut file until that is 
     CHECK_CONTAINS(cut.out, "ends in mid-line");
 }
 
+TEST_CASE("an attempt without figures is no missing attribute of a whole ad") {
+    const Workspace workspace;
+    const std::string ad =
+        "ClusterId = 1\nProcId = 0\nCmd = \"x\"\nIwd = \"/\"\nOwner = \"ana\"\nMinHosts = 1\nRequirements = true\n"
+        "QDate = 1000\nJobStartDate = 1000\nRequestCpus = 1\nRequestMemory = 9\nRequestDisk = 9\nImageSize = 9\n"
+        "RemoteUserCpu = 0.0\nRemoteSysCpu = 0.0\nRemoteWallClockTime = 400.0\nEnteredCurrentStatus = 1500\n";
+    workspace.write("whole",
+                    ad + "JobStatus = 5\nLastJobStatus = 2\nHoldReasonCode = 1\nDiskUsage = 27\nJobRunCount = 3\n"
+                         "NumJobStarts = 2\nJobCurrentStartDate = 1500\nJobCurrentStartExecutingDate = "
+                         "1300\nLastRemoteWallClockTime = 0.0\n");
+    workspace.write("cut", ad + "JobStatus = 4\nJobCurrentStartDate = 1100\n");
+    const std::string flags = " -D 'SYSTEM_PERIODIC_HOLD=DiskUsage > 99' --fail-on looping --format json";
+    const Finished whole = workspace.run("holdcheck backtest whole" + flags);
+    CHECK(whole.status == 0);
+    CHECK(nlohmann::json::parse(whole.out)["new"]["total"]["jobs"]["uncertain"] == 1);
+    CHECK(workspace.run("holdcheck backtest cut" + flags).status == 1);
+}
+
+TEST_CASE("backtest says when loops make up the lost hours") {
+    const Workspace workspace;
+    workspace.write("history", "ClusterId = 1\nJobStatus = 4\nRemoteWallClockTime = 7200\nRequestCpus = 1\n");
+    const std::string command =
+        "holdcheck backtest history -D 'SYSTEM_PERIODIC_HOLD=JobStatus == 2 && time() - JobCurrentStartDate > 3600'";
+    CHECK(workspace.run(command).out.find("looping job") == std::string::npos);
+    workspace.run(command + " -D SYSTEM_PERIODIC_RELEASE=true --format json | gzip > saved.json.gz");
+    CHECK_CONTAINS(workspace.run("holdcheck backtest saved.json.gz").out, "1 looping job loses");
+    CHECK_CONTAINS(workspace.run("holdcheck backtest - < saved.json.gz").err, "is a saved result");
+}
+
 TEST_CASE("backtest takes logs and epoch history, alone or with the history") {
     const auto run = [](const std::string& line) { return runShell(projectPath("tests/data/logs"), line).out; };
     const auto totalOf = [&](const std::string& files) {
