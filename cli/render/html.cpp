@@ -72,12 +72,25 @@ Html tag(std::string_view nameAndClass, const Html& content) {
 }
 
 Html breakable(std::string_view text) {
+    // A part that no narrow column has room for may also break before its capitals.
+    constexpr std::size_t kLongestWhole = 18;
+    const auto isHump = [](char last, char next) { return last >= 'a' && last <= 'z' && next >= 'A' && next <= 'Z'; };
     Html html;
-    for (std::size_t end = text.find('_'); end != std::string_view::npos; end = text.find('_')) {
-        html += text.substr(0, end + 1) + tag("span.break", {});
+    for (;;) {
+        const std::size_t end = text.find('_');
+        std::string_view part = text.substr(0, end);
+        const bool isLong = part.size() > kLongestWhole && part.find(' ') == std::string_view::npos;
+        for (std::size_t at = 1; isLong && at < part.size(); ++at) {
+            if (!isHump(part[at - 1], part[at])) continue;
+            html += part.substr(0, at) + tag("span.break", {});
+            part.remove_prefix(at);
+            at = 0;
+        }
+        html += part;
+        if (end == std::string_view::npos) return html;
+        html += "_" + tag("span.break", {});
         text.remove_prefix(end + 1);
     }
-    return html + text;
 }
 
 Html prose(std::string_view text) {

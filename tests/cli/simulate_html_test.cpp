@@ -62,6 +62,14 @@ TEST_CASE("The page shows a rule's values in order, and true beside reported usa
     CHECK(page == pageFor(workspace, kZeroDivisorPolicy + "request_memory = 1000\n", "--workload busy:memory=500"));
 }
 
+TEST_CASE("The page breaks a rule's name only between words") {
+    const tests::Workspace workspace;
+    const std::string page = pageFor(workspace, "",
+                                     "--workload busy -D SYSTEM_PERIODIC_HOLD_NAMES=MemoryOverTheRequest "
+                                     "-D 'SYSTEM_PERIODIC_HOLD_MemoryOverTheRequest=JobStatus == 2'");
+    CHECK_CONTAINS(page, R"(HOLD_<span class="break"></span>Memory<span class="break"></span>Over<)");
+}
+
 TEST_CASE("A peak that lasts an instant is on the page") {
     const tests::Workspace workspace;
     workspace.write("spike.csv", "time,MemoryUsage\n0,100\n40000,900\n40001,100\n86400,100\n");

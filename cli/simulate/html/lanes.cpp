@@ -124,7 +124,7 @@ Html ruleLane(const policy::Rule& rule, const std::vector<RuleState>& columns, c
         if (state != RuleState::Unchecked)
             blocks.push_back({from, to, look.fill, state == RuleState::Quiet ? quiet : look.name});
     });
-    return blockLane(tag("code", rule.name), blocks, guides);
+    return blockLane(tag("code", breakable(rule.name)), blocks, guides);
 }
 
 /// In a box of kColumns by 100 units, with `top` at the top. An area is closed along the bottom.
