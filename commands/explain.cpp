@@ -44,6 +44,8 @@ public:
         const std::vector<std::string_view> lines = readers::firstLines(input);
         if (isLog || readers::isTextEventLog(lines) || readers::isDaemonLog(lines)) {
             readLog(input);
+        } else if (!lines.empty() && !readers::AdFile::recognise(input)) {
+            refuse(fmt::format("`{}` does not hold ads", input.name()));
         } else {
             readAds(std::move(input));
         }
@@ -116,8 +118,7 @@ private:
         const readers::AdOptions options = poolOn(inputs_.release()).adOptions();
         for (readers::AdReader reader(std::move(input), options); reader.next();) {
             readers::AdDecoder& record = reader.record();
-            if (record.damage() == nullptr &&
-                poolOn(releaseOf(record.ad()).value_or(htcondor::Release())).needsWholeAd(record.ad()))
+            if (record.damage() == nullptr && poolOn(likelyReleaseOf(record.ad())).needsWholeAd(record.ad()))
                 record.decodeAlso([](std::string_view /*name*/) { return true; });
             if (record.damage() != nullptr) {
                 complainOfDamage(*record.damage());
@@ -137,17 +138,27 @@ private:
         return lastVersion_.second;
     }
 
+    htcondor::Release likelyReleaseOf(const evaluator::Ad& record) {
+        if (const std::optional<htcondor::Release> known = releaseOf(record)) return *known;
+        return explainer::showsNonNumberHold(record) ? explainer::lastToHoldNonNumber() : htcondor::Release();
+    }
+
     void take(const evaluator::Ad& record) {
         if (!request_.job.empty() && !readers::isWantedJob(explainer::jobIdOf(record), request_.job)) return;
-        const std::optional<htcondor::Release> known = releaseOf(record);
-        const htcondor::Release release = known.value_or(htcondor::Release());
+        const htcondor::Release release = likelyReleaseOf(record);
         const bool inFull = result_.count++ < request_.jobsInFull;
         const explainer::QueuedJob queued(record, poolOn(release), {request_.now, inFull, losesAttribute_});
         explainer::JobExplanation job = explainJob(queued);
-        if (!known)
-            job.assume("default-release",
-                       base::Diagnostic(fmt::format("the ad names no known release, so {} is assumed", release.text()))
-                           .hint("to name the release", "htcondor"));
+        if (!releaseOf(record)) {
+            const std::string clue =
+                release == htcondor::Release()
+                    ? ""
+                    : ", and its hold shows one before " + firstReleaseWith(htcondor::Behaviour::NonNumberIsIgnored);
+            job.assume(
+                "default-release",
+                base::Diagnostic(fmt::format("the ad names no known release{}, so {} is assumed", clue, release.text()))
+                    .hint("to name the release", "htcondor"));
+        }
         if (job.outlook && request_.pool.configPaths.empty())
             job.assume("default-pool",
                        base::Diagnostic("the pool's `SYSTEM_PERIODIC_*` rules and timers are not in the ad")

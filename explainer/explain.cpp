@@ -6,22 +6,19 @@
 #include <array>
 
 #include "grammar/time_text.h"
-#include "htcondor/hold_codes.h"
 
 namespace holdcheck::explainer {
 namespace {
 
 std::string answerOfStop(const Stop& stop) {
     if (!stop.isCodeKnown && stop.policy.empty()) return "is held, and the cause is " + stop.cause;
-    const htcondor::HoldCodeInfo* code = stop.code ? htcondor::findHoldCode(*stop.code) : nullptr;
     std::string text = stop.code ? "is held" : "was removed";
     if (!stop.policy.empty()) text += fmt::format(" by `{}`", stop.policy);
     if (!stop.fault.empty()) return fmt::format("{}, prematurely: {}", text, stop.fault);
     if (stop.prematurity) return fmt::format("{}, and that looks premature: {}", text, stop.prematurity->explanation);
     if (stop.reproduced) return text + ", and nothing in the ad looks premature";
     if (!stop.policy.empty()) return text + ", but the ad does not show why";
-    return fmt::format("{}: {}", text,
-                       code != nullptr && !isPolicyCode(*stop.code) ? std::string(code->meaning) : stop.cause);
+    return fmt::format("{}: {}", text, stop.cause);
 }
 
 std::string answerOf(const JobExplanation& job) {

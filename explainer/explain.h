@@ -56,7 +56,8 @@ struct Figure {
     evaluator::Value value;
     std::string unit;
     std::string meaning;
-    std::string gist;  ///< Such as "2.50 cores on average", for those that an answer gives.
+    std::string gist;        ///< Such as "2.50 cores on average", for those that an answer gives.
+    bool isLeftOut = false;  ///< The value is unknown, and not undefined.
 };
 
 struct JobExplanation {
@@ -92,6 +93,9 @@ std::vector<Figure> figuresOf(const QueuedJob& job);
 
 /// Whether a rule of the job or of the pool's schedd leaves this hold code.
 bool isPolicyCode(int code);
+
+/// For a job that outgrew its slot: whether it was the disk, and not the memory.
+bool ranOutOfDisk(const Stop& stop);
 
 /// `2026-01-01 00:00:11 UTC`.
 std::string dateText(std::int64_t date);

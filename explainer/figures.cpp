@@ -73,6 +73,9 @@ void addCpuFigures(const QueuedJob& job, std::vector<Figure>& figures) {
     } else if (seconds == 0) {
         meaning.emplace_back("it is counted in whole seconds, and a short job may report none");
     }
+    for (const std::string_view part : {"RemoteUserCpu", "RemoteSysCpu"}) {
+        if (job.leavesOut(part)) meaning.push_back(fmt::format("without `{}`, which this partial ad leaves out", part));
+    }
     figures.push_back({"RemoteSysCpu + RemoteUserCpu", Value::ofReal(seconds), "s", joinedMeanings(meaning)});
     if (seconds == 0) {
         figures.back().gist = "no CPU time (which may only mean that none was measured)";
@@ -140,8 +143,10 @@ void addMemoryFigures(const QueuedJob& job, std::vector<Figure>& figures) {
         figures.back().gist = withShare(fmt::format("a peak of {:.0f} MiB of memory", *used),
                                         shareOfRequest(*used, request, "RequestMemory"));
     } else if (job.looksUnmeasured()) {
-        figures.push_back(
-            catalogueFigure(job, Attr::MemoryUsage, "not measured, so a policy on memory is blind to this job"));
+        figures.push_back(catalogueFigure(job, Attr::MemoryUsage,
+                                          job.leavesOut("MemoryUsage")
+                                              ? "if the whole ad lacks it too, a policy on memory is blind to this job"
+                                              : "not measured, so a policy on memory is blind to this job"));
     } else if (job.ad().at(slotOf(Attr::MemoryUsage)).present || (job.status() && !job.isPartial())) {
         figures.push_back(
             catalogueFigure(job, Attr::MemoryUsage,
@@ -187,6 +192,7 @@ std::vector<Figure> figuresOf(const QueuedJob& job) {
     addCpuFigures(job, figures);
     addMemoryFigures(job, figures);
     addHistoryFigures(job, figures);
+    for (Figure& figure : figures) figure.isLeftOut = figure.value.isUndefined() && job.leavesOut(figure.name);
     return figures;
 }
 

@@ -103,15 +103,22 @@ void addQuietFindings(const QueuedJob& job, const Check& check, const Rule* acti
     }
 }
 
-/// Why a partial ad does not tell what happens up to `date`; empty if it does.
-std::string doubtAbout(const QueuedJob& job, const Check& check, std::int64_t date, JobExplanation& explanation) {
+/// Why a partial ad does not tell what happens up to the prospect's end; empty if it does.
+std::string doubtAbout(const QueuedJob& job, const Check& check, const Prospect& next, JobExplanation& explanation) {
     if (!job.isPartial()) return {};
+    // The usage of a running job is made up in any case.
+    const bool sparesUsage = check.inShadow();
+    const evaluator::Context later =
+        job.contextAt(next.action ? next.date : next.date + simulator::Conditions().horizon, check.status);
     for (const RulePtr& rule : job.rulesFor(check.status)) {
-        // The usage of a running job is made up in any case.
-        if (!applies(*rule, check) || (check.inShadow() && job.readsUsage(*rule))) continue;
-        const evaluator::Context later = job.contextAt(date, check.status);
-        std::vector<std::string> unknowns = job.unknownsBehind(*rule, {check.ad, later, check.pool, check.status});
-        if (unknowns.empty()) unknowns = job.unknownsBehind(*rule, check);
+        if (!applies(*rule, check)) continue;
+        std::vector<std::string> unknowns =
+            job.unknownsBehind(*rule, {check.ad, later, check.pool, check.status}, sparesUsage);
+        if (unknowns.empty()) unknowns = job.unknownsBehind(*rule, check, sparesUsage);
+        // Usage that has grown by then no longer overrules the rest of the rule.
+        if (const Moment* last = next.action ? next.action->moment.get() : nullptr;
+            unknowns.empty() && last != nullptr && policy::isJobRule(next.action->rule->role))
+            unknowns = job.unknownsBehind(*rule, {last->ad, last->context, check.pool, last->status}, sparesUsage);
         if (!unknowns.empty()) return fmt::format("not known: `{}` {}", rule->name, explanation.lacks(unknowns));
     }
     return {};
@@ -134,8 +141,7 @@ void explainOutlook(const QueuedJob& job, JobExplanation& explanation) {
     const evaluator::Context context = job.contextAt(job.clock(), status);
     const Check check{next.start, context, job.pool(), status};
     explanation.assumptions.add(next.assumptions);
-    const std::int64_t until = next.action ? next.date : next.date + simulator::Conditions().horizon;
-    outlook.summary = doubtAbout(job, check, until, explanation);
+    outlook.summary = doubtAbout(job, check, next, explanation);
     if (!outlook.summary.empty()) {
         outlook.isKnown = false;
         next.action.reset();

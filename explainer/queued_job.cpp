@@ -7,6 +7,7 @@
 #include "evaluator/explanation.h"
 #include "grammar/printer.h"
 #include "htcondor/attributes.h"
+#include "htcondor/hold_codes.h"
 #include "policy/job_rules.h"
 
 namespace holdcheck::explainer {
@@ -54,6 +55,24 @@ std::optional<htcondor::Release> releaseOfAd(const evaluator::Ad& record) {
     } catch (const base::InputError&) {
         return std::nullopt;
     }
+}
+
+bool showsNonNumberHold(const evaluator::Ad& record) {
+    const evaluator::Ad::Attribute* reason = record.find("HoldReason");
+    return reason != nullptr && reason->value.isString() &&
+           htcondor::holdCodeOfReason(reason->value.string()) == htcondor::hold_code::kJobPolicyUndefined &&
+           !reason->value.string().starts_with("The job attribute TimerRemove ");
+}
+
+htcondor::Release lastToHoldNonNumber() {
+    static const htcondor::Release last = [] {
+        htcondor::Release found;
+        for (const htcondor::Release& release : htcondor::longLivedReleases()) {
+            if (!release.has(htcondor::Behaviour::NonNumberIsIgnored)) found = release;
+        }
+        return found;
+    }();
+    return last;
 }
 
 std::string jobIdOf(const evaluator::Ad& record) {
@@ -167,16 +186,30 @@ std::string QueuedJob::text(std::string_view name) const {
     return attribute != nullptr && attribute->value.isString() ? attribute->value.string() : "";
 }
 
-std::vector<std::string> QueuedJob::unknownsBehind(const Rule& rule, const policy::Check& seen) const {
+bool QueuedJob::isMadeUp(const htcondor::AttributeInfo& info) const {
+    using enum htcondor::AttributeKind;
+    if (info.kind == Provision)
+        return leavesOut(fmt::format("Request{}", info.name.substr(0, info.name.rfind("Provisioned"))));
+    if (info.name == "MemoryUsage" || info.name == "ResidentSetSize")
+        return leavesOut("MemoryUsage") && leavesOut("ResidentSetSize") && leavesOut("ResidentSetSize_RAW");
+    // A running job without a date is taken to have just started.
+    if (info.kind == Date && isRunning(status()))
+        return leavesOut("JobCurrentStartDate") && leavesOut("EnteredCurrentStatus") && leavesOut("ShadowBday");
+    return info.kind == Request || info.lifetime == htcondor::Lifetime::Cumulative ||
+           info.updatedBy == htcondor::UpdatedBy::StarterUpdate;
+}
+
+std::vector<std::string> QueuedJob::unknownsBehind(const Rule& rule, const policy::Check& seen,
+                                                   bool sparesUsage) const {
     std::vector<std::string> names;
     if (!isPartial_) return names;
     const evaluator::Step root = evaluator::explain(rule.expression(), seen.ad, seen.context);
     for (const evaluator::Step* step : evaluator::decidingSteps(root)) {
         const std::string& name = step->node->name;
-        if (step->cause != evaluator::Cause::MissingAttribute || ad_.find(name) != nullptr ||
-            base::sameName(name, "ServerTime"))
-            continue;
+        if (name.empty() || !leavesOut(name) || base::sameName(name, "ServerTime")) continue;
         const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
+        if (sparesUsage && info != nullptr && info->updatedBy == htcondor::UpdatedBy::StarterUpdate) continue;
+        if (step->cause != evaluator::Cause::MissingAttribute && (info == nullptr || !isMadeUp(*info))) continue;
         const bool cannotExist =
             info != nullptr &&
             (!info->existsIn(release()) ||
@@ -212,7 +245,7 @@ bool QueuedJob::looksUnmeasured() const {
     const bool mayBeMissed = integer(Attr::InteractiveJob) > 0 || integer(Attr::WantDocker) > 0;
     const bool hasRun =
         status() == JobStatus::Running || integer(Attr::NumJobStarts) > 0 || integer(Attr::RemoteWallClockTime) > 0;
-    return mayBeMissed && hasRun &&
+    return mayBeMissed && hasRun && !(leavesOut("RemoteUserCpu") && leavesOut("RemoteSysCpu")) &&
            integer(Attr::RemoteUserCpu).value_or(0) + integer(Attr::RemoteSysCpu).value_or(0) == 0;
 }
 

@@ -5,12 +5,17 @@
 #include <string>
 
 #include "explainer/known_pool.h"
+#include "htcondor/attributes.h"
 #include "policy/decision.h"
 
 namespace holdcheck::explainer {
 
 /// The release in the ad's `CondorVersion`, if holdcheck knows it.
 std::optional<htcondor::Release> releaseOfAd(const evaluator::Ad& record);
+/// Whether the job was held because a policy was not a number, which only releases before a certain one do.
+bool showsNonNumberHold(const evaluator::Ad& record);
+/// The newest release that holds such a job.
+htcondor::Release lastToHoldNonNumber();
 /// Such as `18.0`; empty if the ad does not say.
 std::string jobIdOf(const evaluator::Ad& record);
 
@@ -30,8 +35,12 @@ public:
     bool inFull() const { return inFull_; }
     /// Whether the ad has only some of the job's attributes, so that one which it lacks may exist.
     bool isPartial() const { return isPartial_; }
-    /// The attributes that decide the rule in `seen`, and that are missing only because the ad is partial.
-    std::vector<std::string> unknownsBehind(const policy::Rule& rule, const policy::Check& seen) const;
+    /// Whether the ad is partial and lacks the attribute.
+    bool leavesOut(std::string_view name) const { return isPartial_ && ad_.find(name) == nullptr; }
+    /// The attributes that decide the rule in `seen`, and that are missing or made up there only because the ad is
+    /// partial. With `sparesUsage`, what the starter measures is not among them.
+    std::vector<std::string> unknownsBehind(const policy::Rule& rule, const policy::Check& seen,
+                                            bool sparesUsage = false) const;
 
     simulator::Simulator& simulator() const { return *simulator_; }
     const policy::Policy& policy() const { return simulator_->policy(); }
@@ -78,6 +87,8 @@ public:
 
 private:
     void findQuotedRule(const QuotedPolicy& quoted);
+    /// Whether the value that the lifecycle gives an attribute which the ad leaves out rests on a default.
+    bool isMadeUp(const htcondor::AttributeInfo& info) const;
 
     simulator::Simulator* simulator_ = nullptr;
     bool extendsPool_ = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,23 +16,35 @@ public:
 
     /// Equal for two reasons that differ only in names and numbers.
     std::string shape() const;
-    /// Whether some reason could belong to both.
+    /// Whether a reason that one has taken in may have been taken in by the other too.
     bool overlaps(const ReasonPattern& other) const;
     /// Takes in the reasons of a pattern that has the same shape, or that overlaps.
     void widen(const ReasonPattern& other);
 
     /// With `*` for each word that varies.
     std::string text() const;
-    /// How many words from the start tell it from a pattern that it does not overlap; one past all if its end does.
-    std::size_t wordsToTellFrom(const ReasonPattern& other) const;
-    /// A regular expression for so many words. It has no quote in it, so it can stand in a string as it is.
-    std::string regex(std::size_t words) const;
+    /// A regular expression for its reasons and none of the others', which it must not overlap. It has no quote in
+    /// it, so it can stand in a string as it is.
+    std::string regexApartFrom(const std::vector<const ReasonPattern*>& others) const;
 
 private:
+    /// What stands at one place in the reasons.
     struct Word {
         std::optional<std::string> text;  ///< Nothing if the reasons differ here.
         bool isName = false;              ///< Or a number.
+        /// Words that are names or a policy's literals by their looks are too many to keep, so any such may be here.
+        bool anyName = false;
+        bool anyLiteral = false;
+        std::set<std::string> listed;  ///< The other words that were seen, if the reasons differ here.
+
+        bool isOpen() const { return !text && (anyName || anyLiteral); }
+        bool mayBe(const std::string& word) const;
+        bool meets(const Word& other) const;
     };
+
+    bool hasLengthOf(const ReasonPattern& other) const {
+        return words_.size() == other.words_.size() && goesOn_ == other.goesOn_;
+    }
 
     std::vector<Word> words_;
     bool goesOn_ = false;  ///< The reasons have more words, which are not looked at.

@@ -14,11 +14,7 @@ using Verdict = AfterRelease::Verdict;
 
 /// For a job that the machine held for its size.
 AfterRelease afterOutgrownSlot(const QueuedJob& job, std::int64_t date, JobExplanation& explanation) {
-    namespace code = htcondor::hold_code;
-    const std::optional<std::int64_t> subcode = job.integer(Attr::HoldReasonSubCode);
-    const bool isDisk =
-        subcode == code::kDiskSubcode ||
-        (subcode != code::kMemorySubcode && base::lower(job.stopReason()).find("disk") != std::string::npos);
+    const bool isDisk = ranOutOfDisk(*explanation.stop);
     const evaluator::Slot request = policy::slotOf(isDisk ? Attr::RequestDisk : Attr::RequestMemory);
     const std::string_view name = job.ad().name(request);
     const std::optional<std::int64_t> next =
@@ -40,6 +36,26 @@ AfterRelease afterOutgrownSlot(const QueuedJob& job, std::int64_t date, JobExpla
     return {Verdict::HeldLater, fmt::format("`{}` does not grow, so it is likely to be held again", name)};
 }
 
+/// Why a partial ad does not tell what policy does with the released job; empty if it does.
+std::string doubtAfterRelease(const QueuedJob& job, const Prospect& again, JobExplanation& explanation) {
+    if (!job.isPartial()) return {};
+    const auto doubt = [&](const policy::Rule& rule, const policy::Check& seen) {
+        const std::vector<std::string> unknowns = job.unknownsBehind(rule, seen);
+        return unknowns.empty() ? "" : fmt::format("not known: `{}` {}", rule.name, explanation.lacks(unknowns));
+    };
+    if (again.action && again.action->moment) {
+        const simulator::Moment& seen = *again.action->moment;
+        return doubt(*again.action->rule, {seen.ad, seen.context, job.pool(), seen.status});
+    }
+    const evaluator::Context context = job.contextAt(again.date);
+    const policy::Check idle{again.start, context, job.pool(), htcondor::JobStatus::Idle};
+    for (const policy::RulePtr& rule : job.rulesFor(idle.status)) {
+        if (!policy::applies(*rule, idle)) continue;
+        if (std::string text = doubt(*rule, idle); !text.empty()) return text;
+    }
+    return {};
+}
+
 AfterRelease afterRelease(const QueuedJob& job, std::int64_t date, JobExplanation& explanation) {
     namespace code = htcondor::hold_code;
     const Stop& stop = *explanation.stop;
@@ -47,12 +63,8 @@ AfterRelease afterRelease(const QueuedJob& job, std::int64_t date, JobExplanatio
     const Prospect again = prospectAfterRelease(job, date, wasPolicys);
     const simulator::Event* hold =
         again.action && again.action->kind == simulator::Event::Kind::Hold ? &*again.action : nullptr;
-    if (hold != nullptr && hold->moment) {
-        const simulator::Moment& seen = *hold->moment;
-        const auto unknowns = job.unknownsBehind(*hold->rule, {seen.ad, seen.context, job.pool(), seen.status});
-        if (!unknowns.empty())
-            return {Verdict::Unknown, fmt::format("not known: `{}` {}", hold->rule->name, explanation.lacks(unknowns))};
-    }
+    if (std::string doubt = doubtAfterRelease(job, again, explanation); !doubt.empty())
+        return {Verdict::Unknown, std::move(doubt)};
     if (hold != nullptr && !hold->runTime) {
         if (job.inFull())
             explanation.findings.push_back(firingFinding(*hold, job.release())

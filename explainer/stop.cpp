@@ -130,15 +130,50 @@ void takeCodeFromReason(Stop& stop, JobExplanation& explanation) {
     if (code) explanation.notes.emplace_back("the ad leaves out `HoldReasonCode`, so it is taken from the reason");
 }
 
-std::string causeWithoutRule(const Stop& stop) {
-    if (!stop.isCodeKnown) return "not known, since this partial ad leaves out `HoldReasonCode`";
-    if (!isStopByPolicy(stop)) {
-        const bool byPerson =
-            !stop.code || stop.code == stop_code::kUserRequest || stop.code == stop_code::kSubmittedOnHold;
-        return byPerson                                 ? "a person asked for it"
-               : stop.code == stop_code::kStartdHeldJob ? "the execute machine's policy"
-                                                        : "no policy expression";
+/// Codes 12 and 13 once told which side had failed, and not in which direction.
+std::string causeOfTransferHold(const Stop& stop, const htcondor::Release& release) {
+    const auto isSender = [&](std::string_view daemon) {
+        const std::size_t failure = stop.reason.find(" failed to send file(s)");
+        return failure != std::string::npos && stop.reason.find(daemon) < failure;
+    };
+    const bool isOldWording =
+        !stop.reason.starts_with("Transfer ") && (isSender("STARTER at ") || isSender("SHADOW at "));
+    if (!isOldWording && !stop.reason.starts_with("Transfer ") &&
+        !release.has(htcondor::Behaviour::TransferCodesByDirection))
+        return "its files could not be transferred";
+    const bool isOutput = isOldWording ? isSender("STARTER at ") : stop.code == stop_code::kTransferOutputError;
+    return isOutput ? "its output files could not be brought back" : "its input files could not be sent to the machine";
+}
+
+/// For a hold that no rule of the job or of the schedd made.
+std::string causeOutsidePolicy(const Stop& stop, const htcondor::Release& release) {
+    switch (*stop.code) {
+    case 0: return "HTCondor gave no code for the cause, so only the reason tells";
+    case stop_code::kUserRequest: return "a person asked for it";
+    case stop_code::kSubmittedOnHold: return "it was submitted on hold";
+    case stop_code::kSpoolingInput: return "it waits for its input files to reach the access point";
+    case stop_code::kStartdHeldJob: return "the execute machine's policy stopped it";
+    case stop_code::kTransferInputError:
+    case stop_code::kTransferOutputError: return causeOfTransferHold(stop, release);
+    case stop_code::kOutOfResources:
+        return fmt::format("it used more {} than its slot had", ranOutOfDisk(stop) ? "disk" : "memory");
+    default: break;
     }
+    const htcondor::HoldCodeInfo* info = htcondor::findHoldCode(*stop.code);
+    if (info == nullptr) return "its code is not one of HTCondor's, so only the reason tells";
+    // The catalogue goes on to say which releases have the code.
+    std::string text(info->meaning.substr(0, std::min(info->meaning.find(';'), info->meaning.find(" (since "))));
+    const std::string_view first = std::string_view(text).substr(0, text.find(' '));
+    if (base::lower(first.substr(1)) == first.substr(1)) text.front() = base::lower(text.front());
+    return text;
+}
+
+std::string causeWithoutRule(const Stop& stop, const htcondor::Release& release) {
+    if (!stop.isCodeKnown) return "not known, since this partial ad leaves out `HoldReasonCode`";
+    if (!isStopByPolicy(stop)) return stop.code ? causeOutsidePolicy(stop, release) : "a person asked for it";
+    if (stop.code == stop_code::kJobDurationExceeded) return "it ran for longer than its `allowed_job_duration`";
+    if (stop.code == stop_code::kExecuteDurationExceeded)
+        return "it ran for longer than its `allowed_execute_duration`";
     if (stop.code == stop_code::kSystemPolicy)
         return "a rule of the pool that is not at hand; give its configuration with `--config`";
     return stop.code ? "a rule of the job that the ad does not show"
@@ -151,6 +186,15 @@ bool isPolicyCode(int code) {
     return code == stop_code::kJobPolicy || code == stop_code::kJobPolicyUndefined ||
            code == stop_code::kSystemPolicy || code == stop_code::kJobDurationExceeded ||
            code == stop_code::kExecuteDurationExceeded;
+}
+
+bool ranOutOfDisk(const Stop& stop) {
+    if (stop.subcode == stop_code::kDiskSubcode || stop.subcode == stop_code::kMemorySubcode)
+        return stop.subcode == stop_code::kDiskSubcode;
+    // The machine's name comes first, and may have any word in it.
+    const std::size_t said = stop.reason.starts_with("Error from ") ? stop.reason.find(": ") + 1 : 0;
+    const std::string text = base::lower(stop.reason.substr(said));
+    return text.find("disk") != std::string::npos || text.starts_with(" job has ex");
 }
 
 void explainStop(const QueuedJob& job, JobExplanation& explanation) {
@@ -167,7 +211,7 @@ void explainStop(const QueuedJob& job, JobExplanation& explanation) {
     std::optional<StopAccount> account =
         isStopByPolicy(stop) || job.quotedRule() ? bestAccount(job, stop) : std::nullopt;
     if (!account) {
-        stop.cause = causeWithoutRule(stop);
+        stop.cause = causeWithoutRule(stop, job.release());
         if (!isStopByPolicy(stop) && stop.code != 0) stop.premature = false;
         if (stop.code == stop_code::kJobPolicyUndefined)
             stop.prematurity = simulator::Prematurity{

@@ -23,6 +23,15 @@ std::string equalityFor(const QueuedJob& job, Attr attr) {
     return fmt::format("{} =?= {}", name, print(value));
 }
 
+/// The words that are names in this job's reason, however they look.
+std::vector<std::string> namesOfJob(const QueuedJob& job) {
+    const std::string slot = job.text(Attr::LastRemoteHost);
+    const std::string host = slot.substr(slot.find('@') + 1);
+    std::vector names{job.text("Owner"), job.text("AcctGroup"), host.substr(0, host.find('.'))};
+    std::erase(names, "");
+    return names;
+}
+
 std::optional<std::int64_t> earlierOf(std::optional<std::int64_t> one, std::optional<std::int64_t> other) {
     return one && other ? std::min(one, other) : std::max(one, other);
 }
@@ -99,11 +108,7 @@ void Triage::add(const QueuedJob& job, const JobExplanation& explanation) {
     std::optional<ReasonPattern> pattern;
     if (!family.isMixed && explanation.stop &&
         job.value(job.status() == JobStatus::Held ? Attr::HoldReason : Attr::RemoveReason).isString()) {
-        std::vector<std::string> names;
-        for (const std::string_view name : {"Owner", "AcctGroup"}) {
-            if (std::string text = job.text(name); !text.empty()) names.push_back(std::move(text));
-        }
-        pattern.emplace(explanation.stop->reason, names);
+        pattern.emplace(explanation.stop->reason, namesOfJob(job));
     }
     const auto [entry, isNew] = family.wordings.try_emplace(pattern ? pattern->shape() : "");
     Wording& wording = entry->second;
@@ -131,7 +136,8 @@ std::vector<CauseGroup> Triage::groups(const std::string& scope) const {
         for (const std::size_t given : givenClauses_) {
             if (given < clauses.size()) constraint += " && " + clauses[given];
         }
-        // No constraint could keep two patterns that overlap apart, and widening one may make it overlap a third.
+        // Two that may share a reason, as when an owner's name is a plain word in another's, cannot be kept apart.
+        // Widening one may make it overlap a third.
         std::vector<Wording> apart;
         for (const auto& entry : family.wordings) {
             Wording wording = entry.second;
@@ -154,16 +160,14 @@ std::vector<CauseGroup> Triage::groups(const std::string& scope) const {
             // Without codes, only the reason tells these jobs from the rest of a real queue.
             const bool needsReason = wording.pattern && clauses.size() > 1 && givenClauses_.empty();
             if (apart.size() == 1 && !needsReason) continue;
-            constexpr std::size_t kWordsToRecognise = 4;
-            std::size_t words = kWordsToRecognise;
+            std::vector<const ReasonPattern*> others;
             for (const Wording& other : apart) {
-                if (&other != &wording && wording.pattern && other.pattern)
-                    words = std::max(words, wording.pattern->wordsToTellFrom(*other.pattern));
+                if (&other != &wording && other.pattern) others.push_back(&*other.pattern);
             }
             const char* reason = group.status == JobStatus::Held ? "HoldReason" : "RemoveReason";
-            group.constraint += wording.pattern
-                                    ? fmt::format(" && regexp(\"{}\", {})", wording.pattern->regex(words), reason)
-                                    : fmt::format(" && !isString({})", reason);
+            group.constraint +=
+                wording.pattern ? fmt::format(" && regexp(\"{}\", {})", wording.pattern->regexApartFrom(others), reason)
+                                : fmt::format(" && !isString({})", reason);
         }
     }
     std::ranges::stable_sort(groups, std::greater{}, &CauseGroup::jobs);

@@ -37,7 +37,11 @@ base::Diagnostic hazardFinding(const policy::RulePtr& rule, const simulator::Mom
                         .stretchCount = 1,
                         .moment = std::make_shared<const simulator::Moment>(moment),
                         .heldJob = heldJob};
-    return simulator::explainHazard(hazard, {.release = release}, kWithoutTimeline);
+    if (!heldJob || rule->role == policy::Role::TimerRemove || !release.has(htcondor::Behaviour::NonNumberIsIgnored))
+        return simulator::explainHazard(hazard, {.release = release}, kWithoutTimeline);
+    return simulator::explainHazard(hazard, {.release = lastToHoldNonNumber()}, kWithoutTimeline)
+        .note(fmt::format("{} does not, so the access point ran a release before {}", release.text(),
+                          firstReleaseWith(htcondor::Behaviour::NonNumberIsIgnored)));
 }
 
 std::optional<simulator::Prematurity> unmeasuredUsage(const QueuedJob& job, const policy::Rule& rule,

@@ -72,6 +72,19 @@ AttributeInfo attributeOfRow(const std::vector<std::string_view>& row) {
     return info;
 }
 
+/// Before 9.11.1 the code told which side had failed. A sender that is at fault says why after the receiver's address.
+std::optional<int> codeOfOldTransferReason(std::string_view reason) {
+    using namespace hold_code;
+    constexpr std::string_view kFailure = " failed to send file(s) to ";
+    const std::size_t failure = reason.find(kFailure);
+    const std::size_t addressEnd =
+        failure == std::string_view::npos ? failure : reason.find(' ', failure + kFailure.size());
+    if (addressEnd == std::string_view::npos) return std::nullopt;
+    if (reason.find("max total upload bytes exceeded") != std::string_view::npos) return kInputTooLarge;
+    if (reason.find("max total download bytes exceeded") != std::string_view::npos) return kOutputTooLarge;
+    return reason[addressEnd - 1] == ':' ? kTransferInputError : kTransferOutputError;
+}
+
 bool isAttributePattern(const AttributeInfo& info) { return info.name.find('<') != std::string_view::npos; }
 
 }  // namespace
@@ -157,23 +170,40 @@ const HoldCodeInfo* findHoldCode(long long code) {
 
 std::optional<int> holdCodeOfReason(std::string_view reason) {
     using namespace hold_code;
-    if (reason.starts_with("The job attribute "))
-        return reason.ends_with("evaluated to UNDEFINED") ? kJobPolicyUndefined : kJobPolicy;
+    constexpr int kCannotOpenUserLog = 22;
+    constexpr int kSingularityTestFailed = 45;
+    if (reason.starts_with("The job attribute ") && reason.ends_with("' evaluated to UNDEFINED"))
+        return kJobPolicyUndefined;
     // The machine's name comes before what its starter says.
-    if (const std::size_t colon = reason.find(": ");
-        reason.starts_with("Error from ") && colon != std::string_view::npos)
-        reason.remove_prefix(colon + 2);
-    for (const auto& [start, code] : {std::pair("The system macro ", kSystemPolicy),
+    const std::size_t colon = reason.starts_with("Error from ") ? reason.find(": ") : std::string_view::npos;
+    if (colon != std::string_view::npos) reason.remove_prefix(colon + 2);
+    if (reason.starts_with("STARTER at ") || reason.starts_with("SHADOW at ")) return codeOfOldTransferReason(reason);
+    if (reason.starts_with("Failed to open '") && reason.find("' as standard ") != std::string_view::npos)
+        return reason.find("' as standard input") != std::string_view::npos ? kCannotOpenInput : kCannotOpenOutput;
+    // A long name of a machine leaves little room in the table of `condor_q -hold`.
+    constexpr std::size_t kShortestCut = 12;
+    const bool mayBeCut = colon != std::string_view::npos && reason.size() >= kShortestCut;
+    for (const auto& [start, code] : {std::pair<std::string_view, int>("The job attribute PeriodicHold ", kJobPolicy),
+                                      {"The job attribute OnExitHold ", kJobPolicy},
+                                      {"The system macro SYSTEM_PERIODIC_HOLD", kSystemPolicy},
                                       {"The job exceeded allowed job duration", kJobDurationExceeded},
                                       {"The job exceeded allowed execute duration", kExecuteDurationExceeded},
                                       {"via condor_hold", kUserRequest},
                                       {"submitted on hold", kSubmittedOnHold},
+                                      {"Spooling input data files", kSpoolingInput},
+                                      {"Cannot access initial working directory ", kBadWorkingFolder},
+                                      {"Failed to initialize user log", kCannotOpenUserLog},
                                       {"Job has gone over ", kOutOfResources},
                                       {"Docker job has gone over ", kOutOfResources},
+                                      {"Job has encountered an out-of-memory event", kOutOfResources},
+                                      {"Job has exceeded allocated disk", kOutOfResources},
+                                      {"Job has exceeded request_disk", kOutOfResources},
                                       {"Failed to execute ", kFailedToExecute},
+                                      {"Error running docker job: ", kFailedToExecute},
+                                      {"Singularity test failed", kSingularityTestFailed},
                                       {"Transfer input files failure", kTransferInputError},
                                       {"Transfer output files failure", kTransferOutputError}}) {
-        if (reason.starts_with(start)) return code;
+        if (reason.starts_with(start) || (mayBeCut && start.starts_with(reason))) return code;
     }
     return std::nullopt;
 }

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 #include "base/shell_word.h"
 #include "base/text.h"
 #include "base/utf8.h"
@@ -19,6 +22,11 @@ std::string jobCount(std::size_t count) { return base::withThousands(static_cast
 std::string shareOfGroup(std::size_t count, const CauseGroup& group) {
     if (group.jobs == 1) return {};
     return count == group.jobs ? "all " : jobCount(count) + " ";
+}
+
+/// "not known", for so many of the group.
+std::string unknownFor(std::size_t count, const CauseGroup& group) {
+    return count == group.jobs ? "not known" : "not known for " + jobCount(count);
 }
 
 void addClause(std::string& text, const std::string& clause) { text.append(text.empty() ? "" : "; ").append(clause); }
@@ -53,9 +61,13 @@ std::string triageHeadline(const commands::ExplainResult& result) {
     std::size_t held = 0;
     std::size_t premature = 0;
     std::size_t heldAgain = 0;
+    std::size_t unjudged = 0;
+    std::size_t stopped = 0;
     for (const CauseGroup& group : result.groups) {
         held += group.status == htcondor::JobStatus::Held ? group.jobs : 0;
         premature += group.prematureJobs();
+        unjudged += group.unjudged;
+        stopped += group.code || group.status == htcondor::JobStatus::Removed ? group.jobs : 0;
         for (const auto verdict : {AfterRelease::Verdict::HeldAtOnce, AfterRelease::Verdict::HeldLater})
             heldAgain += group.afterRelease.at(static_cast<std::size_t>(verdict));
     }
@@ -63,9 +75,15 @@ std::string triageHeadline(const commands::ExplainResult& result) {
                                    result.count == 1 ? "" : "s", base::counted(std::ssize(result.groups), "group"));
     if (held > 0 && held < result.count) text += fmt::format(", {} of them held", jobCount(held));
     if (held == 0 && premature == 0) return text;
-    return text + fmt::format(": {} look{} premature, and {} would be held again after a release",
-                              premature == 0 ? "none" : jobCount(premature), premature <= 1 ? "s" : "",
-                              heldAgain == 0 ? "none that policy shows" : jobCount(heldAgain));
+    if (premature > 0) {
+        text += fmt::format(": {} look{} premature", jobCount(premature), premature == 1 ? "s" : "");
+    } else if (unjudged == stopped) {
+        text += ": none can be judged";
+    } else {
+        text += unjudged == 0 ? ": none looks premature" : ": none that can be judged looks premature";
+    }
+    return text + (heldAgain == 0 ? ", and none is sure to be held again after a release"
+                                  : fmt::format(", and {} would be held again after a release", jobCount(heldAgain)));
 }
 
 std::string causePhrase(const CauseGroup& group) {
@@ -114,6 +132,7 @@ std::string verdictPhrase(const CauseGroup& group) {
     for (const auto& [kind, count] : explainer::ranked(group.premature))
         addClause(text,
                   fmt::format("{}look{} premature ({})", shareOfGroup(count, group), count == 1 ? "s" : "", kind));
+    if (group.unjudged > 1 && group.unjudged == group.jobs) return "none can be judged from its ad";
     if (group.unjudged > 0) addClause(text, shareOfGroup(group.unjudged, group) + "cannot be judged from the ad");
     return text.empty() && !group.policies.empty() ? "none looks premature" : text;
 }
@@ -126,7 +145,8 @@ std::string nextPhrase(const CauseGroup& group, std::optional<std::int64_t> now)
             addClause(text, fmt::format("{}{} by `{}`{}", share, pastOfAction(*next.action), next.policy,
                                         whenOfNext(next, now)));
         } else {
-            addClause(text, share + (!next.isKnown ? "not known" : group.code ? "left on hold" : "left alone"));
+            addClause(text, next.isKnown ? share + (group.code ? "left on hold" : "left alone")
+                                         : unknownFor(next.jobs, group));
         }
     }
     return text;
@@ -134,15 +154,17 @@ std::string nextPhrase(const CauseGroup& group, std::optional<std::int64_t> now)
 
 std::string releasePhrase(const CauseGroup& group) {
     constexpr std::array<std::string_view, AfterRelease::kVerdicts> kPhrases{
-        "held again at once", "held again if the next run is like the last", "left to run by policy", "not known"};
-    const bool isPolicys = group.code && (explainer::isPolicyCode(*group.code) || !group.isCodeKnown);
+        "held again at once", "held again if the next run is like the last", "left to run by policy",
+        "held again unless the cause is mended"};
+    const bool isPolicys = group.code && (explainer::isPolicyCode(*group.code) || !group.isCodeKnown ||
+                                          group.code == htcondor::hold_code::kUserRequest ||
+                                          group.code == htcondor::hold_code::kSubmittedOnHold);
     std::string text;
     for (std::size_t at = 0; at < kPhrases.size(); ++at) {
-        const bool needsMending =
-            static_cast<AfterRelease::Verdict>(at) == AfterRelease::Verdict::Unknown && !isPolicys;
-        if (group.afterRelease[at] > 0)
-            addClause(text, shareOfGroup(group.afterRelease[at], group)
-                                .append(needsMending ? "held again unless the cause is mended" : kPhrases[at]));
+        const std::size_t count = group.afterRelease[at];
+        const bool isUnknown = static_cast<AfterRelease::Verdict>(at) == AfterRelease::Verdict::Unknown && isPolicys;
+        if (count > 0)
+            addClause(text, isUnknown ? unknownFor(count, group) : shareOfGroup(count, group).append(kPhrases[at]));
     }
     return text;
 }

@@ -75,7 +75,7 @@ Json countsJson(const CauseGroup::Counts& counts, const char* key) {
 
 std::string renderCauseGroups(const commands::ExplainResult& result, bool listsAll, const Style& style) {
     constexpr std::size_t kGroupsOnAScreen = 6;
-    std::string text = style(Ink::Bold, triageHeadline(result)) + "\n";
+    std::string text = style(Ink::Bold, wrapped(triageHeadline(result), 0)) + "\n";
     std::size_t shown = 0;
     std::size_t jobsLeft = result.count;
     for (const CauseGroup& group : result.groups) {

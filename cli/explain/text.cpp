@@ -77,7 +77,8 @@ std::string renderFigures(const std::vector<explainer::Figure>& figures, const S
         const std::string unit = figure.unit.empty()                      ? ""
                                  : value == "1" && figure.unit == "cores" ? " core"
                                                                           : " " + figure.unit;
-        text += fmt::format("  {} = {}\n", printable(figure.name), style(Ink::Bold, value + unit));
+        text += figure.isLeftOut ? fmt::format("  {} is not in this partial ad\n", printable(figure.name))
+                                 : fmt::format("  {} = {}\n", printable(figure.name), style(Ink::Bold, value + unit));
         std::string meaning = printable(figure.meaning);
         if (!meaning.empty()) meaning.front() = base::upper(meaning.front());
         if (!meaning.empty()) text += std::string(kIndent, ' ') + wrapped(meaning, kIndent) + "\n";

@@ -11,6 +11,7 @@
 #include "grammar/parser.h"
 #include "grammar/printer.h"
 #include "htcondor/attributes.h"
+#include "htcondor/hold_codes.h"
 #include "readers/ads/pasted_query.h"
 #include "readers/ads/syntaxes.h"
 #include "readers/streams/lines.h"
@@ -95,7 +96,15 @@ std::optional<std::pair<std::string, std::string>> pastedAssignment(std::string_
                      std::string(base::trim(field->text.substr(0, isRemark ? arrow : field->text.size()))));
 }
 
+/// Whether the line gives a hold reason under its name, or heads a column of them.
+bool namesHoldReason(const std::string& line) {
+    if (const auto assignment = pastedAssignment(line)) return base::sameName(assignment->first, "HoldReason");
+    return base::startsWithName(base::trim(line), "HoldReason") || isHeadingOfHeldJobs(line);
+}
+
 class PasteReader {
+    static constexpr std::size_t kMostWrappedLines = 30;
+
 public:
     PasteReader(const std::string& name, std::string_view text, const htcondor::Release& release)
         : name_(name), release_(release), endsInMidLine_(!text.ends_with('\n') && !text.ends_with('\r')) {
@@ -112,6 +121,8 @@ public:
         } else if (isTextEventLog(all) || isDaemonLog(all)) {
             keepLog();
         } else {
+            // Prose that repeats a job's reason tells of no second job.
+            takesBareReasons_ = std::ranges::none_of(lines_, namesHoldReason);
             while (next_ < lines_.size()) readNext();
             endAd();
             // A table with a heading of its own is AdReader's to recognise.
@@ -181,12 +192,52 @@ private:
         endBlock();
         if (isBannerLine(line)) return endAd();
         if (isHeadingOfHeldJobs(line)) return readHeldJobs();
-        if (std::optional<PastedQuery> query = PastedQuery::of(line)) {
+        if (takesBareReasons_ && readBareReason(line)) return;
+        if (std::optional<PastedQuery> query = readQuery(line)) {
             if (query_ && query_->job() != query->job()) endAd();
             query_ = std::move(query);
             if (query_->printsColumns()) return readRows();
         }
         if (!line.starts_with('#') && !line.starts_with("-- ")) passOver(at);
+    }
+
+    /// The command on the line before `next_`, with the lines that backslashes join to it, which are then taken.
+    std::optional<PastedQuery> readQuery(std::string_view line) {
+        if (!PastedQuery::of(line)) return std::nullopt;
+        std::string command(line);
+        while (command.ends_with('\\') && next_ < lines_.size()) {
+            command.back() = ' ';
+            command += base::trim(lines_[next_++]);
+        }
+        return PastedQuery::of(command);
+    }
+
+    /// Takes the line before `next_` if it is a hold reason in HTCondor's own words.
+    bool readBareReason(std::string_view line) {
+        if (line.size() > 2 && (line.front() == '"' || line.front() == '`') && line.back() == line.front())
+            line = line.substr(1, line.size() - 2);
+        std::string reason(line);
+        std::size_t end = next_;
+        // A reason that quotes a policy is long enough to be wrapped, and shows where it ends.
+        const auto isWhole = [&] {
+            return reason.ends_with("evaluated to TRUE") || reason.ends_with("evaluated to UNDEFINED");
+        };
+        if (reason.starts_with("The job attribute ") || reason.starts_with("The system macro ")) {
+            for (; !isWhole() && end < next_ + kMostWrappedLines; ++end) {
+                const std::optional<std::string_view> more = continuationAt(end);
+                if (!more) break;
+                reason.append(" ").append(*more);
+            }
+        }
+        if (!isWhole()) {
+            reason = line;
+            end = next_;
+        }
+        if (!htcondor::holdCodeOfReason(reason)) return false;
+        next_ = end;
+        block_.emplace_back("HoldReason", grammar::print(grammar::Literal(reason)));
+        note("a line in HTCondor's own words is taken as a job's `HoldReason`; `condor_q -long` tells much more");
+        return true;
     }
 
     void readHeldJobs() {
@@ -232,7 +283,6 @@ private:
 
     /// The value that starts on the line before `next_`, with the lines that it goes on over, which are then taken.
     std::optional<std::string> wholeValue(std::string value) {
-        constexpr std::size_t kMostWrappedLines = 30;
         for (std::size_t at = next_; at < next_ + kMostWrappedLines; ++at) {
             const std::optional<std::string_view> more = continuationAt(at);
             const bool goesOn = more && (more->starts_with("&&") || more->starts_with("||"));
@@ -296,6 +346,7 @@ private:
     const std::string& name_;
     const htcondor::Release& release_;
     bool endsInMidLine_;
+    bool takesBareReasons_ = false;
     std::vector<std::string> lines_;
     std::size_t next_ = 0;
     std::map<std::string, bool> parsed_;

@@ -62,15 +62,22 @@ std::optional<PastedQuery> PastedQuery::of(std::string_view line) {
             if (flag == "-held" || flag == "-hold") query.implied_.emplace_back("JobStatus", "5");
         } else if (inColumns) {
             query.addColumn(word);
+            query.labels_.push_back(word);
         } else if (word.find_first_not_of("0123456789.") == std::string::npos && !previous.starts_with("-lim") &&
                    !previous.starts_with("-m")) {
             query.job_ = ++jobs == 1 ? word : "";
         }
         previous = word;
     }
-    // With labels, a line for each value is what `-long` prints.
-    if (query.has('l')) query.columns_.clear();
-    if (query.has('j') && query.printsColumns()) query.columns_.insert(query.columns_.begin(), "ID");
+    if (query.has('j') && query.printsColumns()) {
+        query.columns_.insert(query.columns_.begin(), "ID");
+        query.labels_.insert(query.labels_.begin(), "ID");
+    }
+    // A heading takes the place of labels.
+    if (!query.has('l') || query.has('h')) query.labels_.clear();
+    // A line for each label, with strings in quotes or an empty line after each job, is what `-long` prints.
+    if (!query.labels_.empty() && query.has('n') && (query.has('r') || query.has('V') || query.has('g')))
+        query.columns_.clear();
     return query;
 }
 
@@ -87,14 +94,35 @@ void PastedQuery::addColumn(const std::string& written) {
     notes_.push_back(fmt::format("the column `{}` is not an attribute, and was passed over", written));
 }
 
-std::optional<PastedFields> PastedQuery::readRow(const std::string& row) const {
-    const bool hasTabs = (has('t') || has('n')) && row.find('\t') != std::string::npos;
+/// The values with tabs between them. Only the next label shows where one ends, since strings have no quotes.
+std::optional<std::string> PastedQuery::withoutLabels(std::string_view row) const {
+    std::string values;
+    for (std::size_t at = 0; at < labels_.size(); ++at) {
+        if (!row.starts_with(labels_[at] + " =")) return std::nullopt;
+        row.remove_prefix(labels_[at].size() + 2);
+        const bool isLast = at + 1 == labels_.size();
+        const std::size_t end = isLast ? row.size()
+                                       : std::min(row.find(fmt::format(" {} =", labels_[at + 1])),
+                                                  row.find(fmt::format("\t{} =", labels_[at + 1])));
+        if (end == std::string_view::npos) return std::nullopt;
+        std::string_view value = base::trim(row.substr(0, end));
+        if (has(',') && !isLast && value.ends_with(',')) value.remove_suffix(1);
+        values.append(at == 0 ? "" : "\t").append(value);
+        row = base::trim(row.substr(end));
+    }
+    return values;
+}
+
+std::optional<PastedFields> PastedQuery::readRow(const std::string& written) const {
+    const std::optional<std::string> row = labels_.empty() ? written : withoutLabels(written);
+    if (!row) return std::nullopt;
+    const bool hasTabs = !labels_.empty() || ((has('t') || has('n')) && row->find('\t') != std::string::npos);
     const AdFile table{.format = AdFormat::Table,
                        .columns = columns_,
                        .delimiter = hasTabs    ? '\t'
                                     : has(',') ? ','
                                                : ' '};
-    std::string_view text = row;
+    std::string_view text = *row;
     RawAd raw;
     if (!kTableAdSyntax.take(text, table, raw) || !raw.damage.empty()) return std::nullopt;
     PastedFields fields;

@@ -28,16 +28,18 @@ public:
     bool printsHeading() const { return has('h'); }
 
     /// The values in one job's lines, joined by tabs. Nothing if they do not fit the columns.
-    std::optional<PastedFields> readRow(const std::string& row) const;
+    std::optional<PastedFields> readRow(const std::string& written) const;
     /// What a user should know about columns that are not attributes.
     const std::vector<std::string>& notes() const { return notes_; }
 
 private:
     bool has(char option) const { return options_.find(option) != std::string::npos; }
     void addColumn(const std::string& written);
+    std::optional<std::string> withoutLabels(std::string_view row) const;
 
     std::string options_;               ///< The letters after `-af:`.
     std::vector<std::string> columns_;  ///< Empty for one that is passed over.
+    std::vector<std::string> labels_;   ///< Each column as it was written, if that is printed before its value.
     bool sumsCpu_ = false;
     std::string job_;
     PastedFields implied_;

@@ -13,7 +13,13 @@ std::shared_ptr<const Machines> readMachines(const std::string& description, con
 
     // All the ads are kept, so the file is read whole, under the limit on its size.
     Machines machines{.description = description};
-    readers::AdReader reader(readers::Input::ofText(files.read(description)), {.release = release});
+    readers::Input input = readers::Input::ofText(files.read(description));
+    if (!readers::AdFile::recognise(input)) {
+        throw base::InputError(base::Diagnostic("this file does not hold the ads of slots")
+                                   .label(base::fileLocation(description))
+                                   .help("save the output of `condor_status -long`"));
+    }
+    readers::AdReader reader(std::move(input), {.release = release});
     while (reader.next()) {
         const readers::AdDecoder& record = reader.record();
         if (const base::Diagnostic* damage = record.damage()) throw base::InputError(*damage);

@@ -206,6 +206,16 @@ TEST_CASE("explain shows the part of a long reason that tells the groups apart")
                    "reason   Transfer input files failure at ... in.dat: (errno 2) No such file or directory\n");
 }
 
+TEST_CASE("explain does not call a queue sound that it could not judge") {
+    const tests::Workspace workspace;
+    workspace.write("queue.ad", kHeldJobAd + "HoldReasonCode = 26\n\n" + kHeldJobAd + "HoldReasonCode = 26\n");
+    const std::string text = workspace.run("holdcheck explain queue.ad --show groups").out;
+    CHECK(text.starts_with("2 held jobs in 1 group: none can be judged,"));
+    CHECK_CONTAINS(text, "none can be judged from its ad\n");
+    CHECK_CONTAINS(text, "next     not known\n");
+    CHECK_CONTAINS(workspace.run("holdcheck explain queue.ad").out, "CpusUsage is not in this partial ad");
+}
+
 TEST_CASE("explain promises no more about a held job than it knows") {
     const auto next = [](const std::string& more) {
         return explained(kHeldJobAd + more)["next"]["summary"].get<std::string>();
@@ -227,7 +237,12 @@ TEST_CASE("explain gives advice that works") {
 
     const tests::Workspace workspace;
     workspace.write("job.sub", "executable = x\n");
-    for (const std::string input : {"job.sub", "4711.0"}) {
+    workspace.write("table", "OWNER BATCH_NAME SUBMITTED DONE RUN IDLE\nana ID: 7 3/13 20:01 _ _ 1\n");
+    workspace.write("queued.sub", "executable = x\nqueue\n");
+    workspace.write("found", "12:JobStatus = 5\n");
+    CHECK_CONTAINS(workspace.run("holdcheck simulate queued.sub --workload busy --machine table").err,
+                   "`condor_status -long`");
+    for (const std::string input : {"job.sub", "4711.0", "table", "found"}) {
         const tests::Finished refused = workspace.run("holdcheck explain " + input);
         CHECK(refused.status == 2);
         CHECK_CONTAINS(refused.err, "`condor_q -long ");

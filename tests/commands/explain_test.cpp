@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <random>
+#include <tuple>
 
 #include "commands/overlay_files.h"
 #include "evaluator/interpreter.h"
@@ -68,6 +70,41 @@ TEST_CASE("triage groups reasons that differ only in names and numbers", "[expla
     CHECK(byPolicy.next[0].first == 7000);
     CHECK(byPolicy.next[0].last == 7002);
     CHECK(byPolicy.afterRelease[static_cast<std::size_t>(explainer::AfterRelease::Verdict::HeldAtOnce)] == 3);
+}
+
+TEST_CASE("triage keeps a word apart from a name in its place, and knows a job's own names", "[explain]") {
+    std::string queue;
+    int cluster = 0;
+    for (const auto& [owner, reason] : {std::pair("ana", "Job exceeded 2GB limit"),
+                                        {"ana", "Job exceeded 4GB limit"},
+                                        {"ana", "Job exceeded disk limit"},
+                                        {"ana", "Job exceeded runtime limit"},
+                                        {"ana", "Over user quota"},
+                                        {"ana", "Over user time"},
+                                        {"ana", "Error from nodeb: bad"},
+                                        {"ana", "Error from nodec: bad"},
+                                        {"ana", "ana's job died on ana1"},
+                                        {"bo", "bo's job died on nodeb"},
+                                        {"long", "Too long"},
+                                        {"ana", "Too long"},
+                                        {"ana", "7 8"},
+                                        {"ana", "8 9"}})
+        queue += heldAd(++cluster, owner, 6, reason, "LastRemoteHost = \"slot1@nodeb.example.org\"\n");
+    const ExplainResult result = explainText(queue, {.jobsInFull = 0});
+    std::map<std::string, std::size_t> sizes;
+    for (const CauseGroup& group : result.groups) {
+        sizes[group.reason] = group.jobs;
+        if (group.reason == "Job exceeded * limit") CHECK_CONTAINS(group.constraint, "(?!disk |runtime )");
+    }
+    CHECK(sizes == std::map<std::string, std::size_t>{{"Job exceeded * limit", 2},
+                                                      {"Job exceeded disk limit", 1},
+                                                      {"Job exceeded runtime limit", 1},
+                                                      {"Over user quota", 1},
+                                                      {"Over user time", 1},
+                                                      {"Error from * bad", 2},
+                                                      {"* job died on *", 2},
+                                                      {"Too long", 2},
+                                                      {"* *", 2}});
 }
 
 TEST_CASE("each group's constraint selects exactly its jobs", "[explain]") {
@@ -157,6 +194,53 @@ TEST_CASE("explain reads a paste as it reads the clean ad", "[explain]") {
     CHECK(lost.passedOver.at(0).place.line() == 2);
 }
 
+TEST_CASE("explain reads labelled columns, and a command that goes on over lines", "[explain]") {
+    for (const char* paste :
+         {"$ condor_q 9.0 -af JobStatus \\\n> RequestMemory \\\n  HoldReason\n5 64 No good\n",
+          "$ condor_q 9.0 -af:l JobStatus HoldReason RequestMemory\nJobStatus = 5 HoldReason = No good RequestMemory = "
+          "64\n",
+          "$ condor_q -af:jl, holdreason RequestMemory\nID = 9.0, holdreason = No good, RequestMemory = 64\n",
+          "$ condor_q 9.0 -af:lr HoldReason RequestMemory\nHoldReason = \"No good\" RequestMemory = 64\n",
+          "$ condor_q 9.0 -af:ln HoldReason RequestMemory\nHoldReason = No good\n RequestMemory = 64\n"}) {
+        INFO(paste);
+        const ExplainResult result = explainText(paste);
+        REQUIRE(result.count == 1);
+        CHECK(!result.isDamaged);
+        CHECK(result.jobs[0].job == "9.0");
+        CHECK(result.jobs[0].stop->reason == "No good");
+        CHECK(result.jobs[0].figures.at(0).name == "RequestMemory");
+    }
+}
+
+TEST_CASE("explain takes a bare reason in HTCondor's words, and says its cause plainly", "[explain]") {
+    for (const auto& [reason, code, cause] :
+         {std::tuple("Error from slot1@diskless: Job has gone over cgroup memory limit of 9 megabytes.", 34,
+                     "more memory"),
+          {"Error from slot1@e: Job has gone o", 34, "more memory"},
+          {"Error from slot1@e: Job has exceeded allocated disk (1.00 GB).", 34, "more disk"},
+          {"Error from slot1@e: Job has exceeded request_disk (1.00 GB).", 34, "more disk"},
+          {"Spooling input data files", 16, "waits for its input"},
+          {"Cannot access initial working directory /x: Permission denied", 14, "the initial working directory"},
+          {"Failed to initialize user log to /x", 22, "event log could not be opened"},
+          {"Error from e: Failed to open '/x' as standard input: gone (errno 2)", 8, "standard input"},
+          {"Error from e: STARTER at a failed to send file(s) to <b:1>: error reading from x", 13, "its output files"},
+          {"Error from e: STARTER at a failed to send file(s) to <b:1>; SHADOW at b failed to write", 12,
+           "its output files"},
+          {"Error from e: SHADOW at b failed to send file(s) to <a:1>: error reading from x", 13, "its input files"},
+          {"Transfer output files failure at access point ap", 12, "its output files"},
+          {"The job attribute PeriodicHold expression 'A >\n1' evaluated to TRUE", 3, "`periodic_hold`"}}) {
+        INFO(reason);
+        const ExplainResult result = explainText(fmt::format("It says:\n{}\nWhy?\n", reason));
+        REQUIRE(result.count == 1);
+        CHECK(result.jobs[0].stop->code == code);
+        CHECK_CONTAINS(result.jobs[0].stop->cause, cause);
+        CHECK_CONTAINS(result.jobs[0].answer, cause);
+    }
+    CHECK(explainText("via condor_hold\n\nHoldReason = \"via condor_hold\"\n").count == 1);
+    CHECK_THROWS_AS(explainText("The job attribute PeriodicRelease expression 'true' evaluated to TRUE\n"),
+                    base::InputError);
+}
+
 TEST_CASE("explain reads a log, and a StarterLog", "[explain]") {
     const ExplainResult log = explainText(
         "My log says:\n> 001 (007.002.000) 2026-01-01 10:00:00 Job executing on host: <10.0.0.1>\n> ...\n"
@@ -196,6 +280,36 @@ TEST_CASE("an attribute that a partial ad leaves out is unknown", "[explain]") {
     CHECK(!partial.action);
     CHECK(
         explainText("JobStatus = 5\nHoldReasonCode = 13\nRetries = undefined\n" + release).jobs.at(0).outlook->isKnown);
+}
+
+TEST_CASE("no prediction rests on a value that was made up for a partial ad", "[explain]") {
+    const auto jobOf = [](const std::string& ad) { return explainText(ad).jobs.at(0); };
+    const std::string held = "JobStatus = 5\nHoldReasonCode = 3\nMemoryUsage = 2442\nPeriodicHold = ";
+    for (const char* name : {"RequestMemory", "MemoryProvisioned", "JobRunCount", "RemoteUserCpu"})
+        CHECK_CONTAINS(jobOf(fmt::format("{}MemoryUsage > {}\n", held, name)).afterRelease->summary,
+                       fmt::format("not known: `periodic_hold` reads `{}`", name));
+    CHECK(jobOf(held + "MemoryUsage > RequestMemory\nRequestMemory = 64\n").afterRelease->verdict ==
+          explainer::AfterRelease::Verdict::HeldAtOnce);
+
+    const std::string running = "JobStatus = 2\nServerTime = 900\nRemoteUserCpu = 50.0\nPeriodicHold = ";
+    for (const char* rule :
+         {"AcctGroup =!= \"ops\" && RemoteUserCpu > 10", "AcctGroup =!= \"ops\" && RemoteUserCpu > 9000",
+          "RemoteUserCpu > RequestCpus", "time() - JobCurrentStartExecutingDate > 60"}) {
+        INFO(rule);
+        CHECK(!jobOf(running + rule + "\n").outlook->isKnown);
+    }
+    CHECK(jobOf(running + "RemoteUserCpu > 10\n").outlook->action == simulator::Event::Kind::Hold);
+    CHECK(jobOf(running + "false\n").figures.back().isLeftOut);
+}
+
+TEST_CASE("a hold for a policy that was not a number shows an old release", "[explain]") {
+    const std::string ad =
+        "HoldReason = \"The job attribute PeriodicHold expression '1 / 0' evaluated to UNDEFINED\"\n";
+    CHECK(!explainText(ad).jobs.at(0).release.has(htcondor::Behaviour::NonNumberIsIgnored));
+    const std::vector<std::string> notes =
+        explainText(ad, {.pool = {.releases = {htcondor::Release()}}}).jobs.at(0).findings.at(0).notes;
+    CHECK(std::ranges::none_of(notes, [](const std::string& note) { return note.starts_with("HTCondor 25"); }));
+    CHECK_CONTAINS(notes.back(), "a release before 9.1.3");
 }
 
 }  // namespace holdcheck::commands
