@@ -30,9 +30,9 @@ backtester::Scenario readScenario(BacktestPolicy& policy, PoolInputs& inputs, co
     backtester::Scenario scenario{loader.config(), std::nullopt, release, policy.route};
     if (!policy.submit.empty()) scenario.submitted = loader.job();
     inputs.say(loader.notes());
-    if (!scenario.config.isSet(kMemoryLimitKnob, readers::Daemon::Starter)) {
+    if (!policy::setsMemoryLimit(scenario.config)) {
+        scenario.config = policy::withoutMemoryLimit(scenario.config, optionsOfPolicy(policy, inputs, release));
         policy.macros.emplace_back(kMemoryLimitKnob, "none");
-        scenario.config = scenario.config.reread(optionsOfPolicy(policy, inputs, release));
     }
     return scenario;
 }

@@ -10,11 +10,12 @@
 #include "commands/assumed.h"
 #include "commands/pool_request.h"
 #include "commands/variations.h"
+#include "policy/memory_limit.h"
 
 namespace holdcheck::commands {
 
 /// A backtest sets it to `none` unless the configuration sets it.
-inline constexpr std::string_view kMemoryLimitKnob = "CGROUP_MEMORY_LIMIT_POLICY";
+using policy::kMemoryLimitKnob;
 
 struct BacktestRequest {
     PoolRequest pool;

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <set>
 
+#include "backtester/record_findings.h"
 #include "policy/policy_loader.h"
-#include "prover/history.h"
+#include "prover/settings.h"
 #include "readers/file_kind.h"
 
 namespace holdcheck::commands {
@@ -66,19 +67,22 @@ std::vector<ProofSubject> subjectsOf(const DiffResult::Compared& compared, PoolI
     } else {
         files.config.push_back(compared.path);
     }
-    policy::PolicyLoader loader(files, pool.options(compared.release));
-    std::vector<ProofSubject> subjects;
-    if (compared.isSubmitFile) {
-        std::set<std::size_t> procs;
-        while (procs.size() <= kMostJobsCompared) procs.insert(procs.size());
-        for (auto& [proc, job] : loader.jobs(procs))
-            subjects.emplace_back(loader.config(), pool.options(compared.release), std::move(job));
-        if (subjects.empty()) throw InputError("the file queues no job", base::fileLocation(compared.path));
-    } else {
-        subjects.emplace_back(loader.config(), pool.options(compared.release));
-    }
-    pool.say(loader.notes());
-    return subjects;
+    prover::LoadedSubjects loaded = prover::loadSubjects(files, pool.options(compared.release), kMostJobsCompared + 1);
+    pool.say(loaded.notes);
+    return std::move(loaded.subjects);
+}
+
+/// Gives what the records lack, and the counts therefore rest on.
+base::Assumptions countRealJobs(const DiffRequest& request, PoolInputs& pool, const ProofSubject& old,
+                                const ProofSubject& changed, DiffResult& result) {
+    prover::HistoryCounter counter(old, changed, result.comparison.differences, request.pool.accepted);
+    backtester::RecordFindings findings;
+    pool.say(readers::readTraces(pool.files(), {request.historyFile}, policy::traceOptionsFor(counter.policy()),
+                                 [&](const readers::Trace& trace) {
+                                     for (const policy::RecordLacks& lacks : counter.add(trace)) findings.add(lacks);
+                                 }));
+    result.history = counter.count();
+    return findings.assumptions();
 }
 
 prover::Comparison compareEachJob(const std::array<std::vector<ProofSubject>, 2>& subjects, prover::Solver& solver) {
@@ -119,11 +123,15 @@ DiffResult diff(const DiffRequest& request) {
         prover::Solver solver(request.timeout);
         result.comparison = compareEachJob(subjects, solver);
     }
+    const auto submitFileOf = [&](std::size_t side) {
+        return result.compared[side].isSubmitFile ? pool.files().read(result.compared[side].path) : nullptr;
+    };
+    result.uncompared =
+        uncomparedSettings(subjects[0].front(), subjects[1].front(), {submitFileOf(0), submitFileOf(1)});
     if (!request.historyFile.empty()) {
-        prover::HistoryCounter counter(subjects[0].front(), subjects[1].front(), result.comparison.differences);
-        pool.say(readers::readTraces(pool.files(), {request.historyFile}, policy::traceOptionsFor(counter.policy()),
-                                     [&](const readers::Trace& trace) { counter.add(trace); }));
-        result.history = {counter.jobs(), counter.jobsChanged()};
+        const base::Assumptions lacks = countRealJobs(request, pool, subjects[0].front(), subjects[1].front(), result);
+        // A proof does not rest on the history.
+        if (!result.comparison.differences.empty()) result.comparison.assumptions.add(lacks);
     }
     result.assumed = Assumed(result.comparison.differences.empty());
     result.assumed.add(result.comparison.assumptions, request.pool.accepted);

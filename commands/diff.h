@@ -3,10 +3,12 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "commands/assumed.h"
 #include "commands/pool_request.h"
 #include "prover/diff.h"
+#include "prover/history.h"
 
 namespace holdcheck::commands {
 
@@ -28,15 +30,12 @@ struct DiffResult {
         htcondor::Release release;
         bool isSubmitFile = false;
     };
-    struct HistoryCount {
-        std::size_t jobs = 0;
-        std::size_t changed = 0;
-    };
 
     Verdict verdict = Verdict::Same;
     std::array<Compared, 2> compared;  ///< Old and new.
     prover::Comparison comparison;
-    std::optional<HistoryCount> history;
+    std::vector<std::string> uncompared;  ///< Knobs and commands that changed, and have no part in the verdict.
+    std::optional<prover::HistoryCount> history;
     Assumed assumed = Assumed();  ///< An open one keeps the verdict from being Same.
 };
 

@@ -44,6 +44,7 @@ constexpr UnappliedSetting kUnappliedKnobs[] = {
     {"SHADOW_LAZY_QUEUE_UPDATE", "true", "usage reaches the queue sooner"},
     {"DAGMAN_PUT_FAILED_JOBS_ON_HOLD", "false", "a DAG's node that is out of retries is submitted once more, on hold"},
     {"DAGMAN_MAX_JOB_HOLDS", "100", "DAGMan removes the jobs of a node once that many are held"},
+    {"STRICT_CLASSAD_EVALUATION", "false", "`CurrentTime` and `MY` are undefined, and a name needs its `TARGET.`"},
     {"EXTENDED_SUBMIT_COMMANDS", "", "more submit commands set attributes"},
     {"JOB_ROUTER_ENTRIES_FILE", "", "the router has more routes"},
     {"JOB_ROUTER_ENTRIES_CMD", "", "the router has more routes"},

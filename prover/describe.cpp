@@ -23,7 +23,8 @@ std::vector<const ExampleAttribute*> currentAttributes(const ProofJob& example) 
     return current;
 }
 
-std::string remarkOn(const ExampleAttribute& attribute, std::int64_t now) {
+std::string remarkOn(const ExampleAttribute& attribute, const ProofJob& example) {
+    const std::int64_t now = example.now;
     const evaluator::Value& value = attribute.values[1];
     if (print(attribute.values[0]) != print(value))
         return fmt::format("{} on the old release", print(attribute.values[0]));
@@ -31,7 +32,13 @@ std::string remarkOn(const ExampleAttribute& attribute, std::int64_t now) {
     if (attribute.isPastDate)
         return value.integer() == now ? "just now" : base::formatDuration(now - value.integer()) + " ago";
     const htcondor::AttributeInfo* info = htcondor::findAttribute(attribute.name);
-    return info != nullptr && isSize(*info) ? std::string(nameOf(info->unit)) : "";
+    if (info == nullptr || !isSize(*info)) return "";
+    for (const ExampleAttribute& first : example.attributes) {
+        if (isRequest(*info) && first.holder == Holder::Submission && base::sameName(first.name, attribute.name) &&
+            print(first.values[1]) != print(value))
+            return fmt::format("{}, submitted as {}", nameOf(info->unit), print(first.values[1]));
+    }
+    return std::string(nameOf(info->unit));
 }
 
 }  // namespace
@@ -48,7 +55,7 @@ std::vector<ShownAttribute> shownAttributes(const ProofJob& example) {
                                    each->values[1].number() == static_cast<int>(statusAt(example.stage));
         if (isOfMachine ? each->values[1].isUndefined() : isSaidByStage) continue;
         shown.push_back({isOfMachine ? "machine's " + each->name : each->name, print(each->values[1]),
-                         remarkOn(*each, example.now), each->values[0].isUndefined() && each->values[1].isUndefined()});
+                         remarkOn(*each, example), each->values[0].isUndefined() && each->values[1].isUndefined()});
     }
     return shown;
 }
@@ -65,8 +72,9 @@ std::string describe(const ProofJob& example) {
         }
     }
     if (!absent.empty()) parts.push_back("no " + base::listed(absent, "or"));
-    return fmt::format("a job that is {}{}{}", phraseFor(example.stage), parts.empty() ? "" : ", with ",
-                       base::listed(parts));
+    return fmt::format("a job that is {}{}{}{}", phraseFor(example.stage), parts.empty() ? "" : ", with ",
+                       base::listed(parts),
+                       example.doubts.empty() ? "" : "; possibly unreachable, since " + base::listed(example.doubts));
 }
 
 std::vector<std::pair<std::string, std::string>> printedAd(const ProofJob& example, bool ofMachine) {
@@ -84,7 +92,8 @@ std::vector<std::string> describe(const Idealised& idealised) {
         sentences.emplace_back(
             "the proof takes reals to be exact, so rounding may still decide a job that lies right on a threshold");
     if (idealised.overflow)
-        sentences.emplace_back("the proof takes no integer to pass 64 bits, which extreme values could make one do");
+        sentences.emplace_back(
+            "the proof takes no attribute to pass 2^52, and no integer to pass 64 bits, as extreme values could");
     return sentences;
 }
 

@@ -15,19 +15,6 @@ namespace {
 
 using policy::PolicyExpression;
 
-/// Beside the rules and requests, what in a job changes how it is limited, stopped or retried.
-bool steersJob(std::string_view name) {
-    const auto starts = [&](std::string_view prefix) { return base::startsWithName(name, prefix); };
-    const auto is = [&](std::string_view each) { return base::sameName(name, each); };
-    return std::ranges::any_of(std::array{"Request", "RetryRequest", "MaxRequest", "NextRequest", "Transform",
-                                          "MaxTransfer", "SuccessCheckpointExit", "Deferral", "JobMachineAttrs"},
-                               starts) ||
-           std::ranges::any_of(std::array{"JobStatus", "JobUniverse", "JobMaxVacateTime", "KillSigTimeout",
-                                          "MaxJobRetirementTime", "WantGracefulRemoval", "JobLeaseDuration",
-                                          "WantDocker", "NextJobStartDelay", "ShouldTransferFiles"},
-                               is);
-}
-
 std::string textOfJob(const readers::Job& job) {
     std::string text;
     for (const readers::JobAttribute& attribute : job.attributes)
@@ -45,7 +32,9 @@ public:
         ask(*submissionQuestion());
         for (const std::string& name : attributesToCompare()) ask(*attributeQuestion(name));
         for (const PolicyExpression* knob : knobsToCompare()) ask(*knobQuestion(*knob));
-        if (old_.queueKey() != changed_.queueKey() &&
+        constexpr auto kChained = htcondor::Behaviour::TransformsSeeChainedAd;
+        if ((old_.queueKey() != changed_.queueKey() ||
+             old_.release().has(kChained) != changed_.release().has(kChained)) &&
             (transformsUnnamedAttributes(old_) || transformsUnnamedAttributes(changed_)))
             comparison_.undecided.emplace_back(
                 "the attributes that a transform picks by a pattern or a macro: such a step has no formula");
@@ -127,6 +116,11 @@ void checkThatReasonsAreUnread(const ProofSubject& old, const ProofSubject& chan
     if (!changed.mentions("HoldReason") && !changed.mentions("LastHoldReason")) return;
     if (std::ranges::none_of(comparison.wordings, isOfHold) && holdDescriptionsOf(old) == holdDescriptionsOf(changed))
         return;
+    for (const Difference& wording : comparison.wordings) {
+        if (!comparison.differences.empty() || old.release() != changed.release() || !isOfHold(wording)) continue;
+        if (std::optional<Difference> later = differenceAfter(wording, old, changed))
+            comparison.differences.push_back(std::move(*later));
+    }
     comparison.assumptions.add(
         {.kind = "reason-read-by-rule",
          .detail =
@@ -149,18 +143,33 @@ void checkThatRoutesAreEqual(const ProofSubject& old, const ProofSubject& change
          .detail = base::Diagnostic("the job router's routes differ, and routed jobs are not compared")});
 }
 
-/// A setting that is not applied cannot make two policies differ that both have it.
-bool isLeftOutOfBoth(const base::Assumption& assumption, const ProofSubject& old, const ProofSubject& changed) {
-    const auto settingIn = [&](const ProofSubject& subject) {
-        const readers::JobAttribute* attribute = subject.job().find(assumption.subject);
+/// The text of a knob or an attribute of the job, and of all those that it names.
+std::string textBehind(const std::string& name, const ProofSubject& subject) {
+    std::string all;
+    base::NameMap<bool> seen{{name, true}};
+    for (std::vector waiting{name}; !waiting.empty();) {
+        const std::string next = std::move(waiting.back());
+        waiting.pop_back();
+        const readers::JobAttribute* attribute = subject.job().find(next);
         std::string text = attribute != nullptr ? grammar::print(attribute->expression->root) : "";
         using enum readers::Daemon;
         for (const readers::Daemon daemon : {Schedd, Shadow, Startd, Starter})
-            text += '\n' + subject.config().lookup(assumption.subject, daemon).value_or(base::MappedText()).text();
-        return text;
-    };
+            text += '\n' + subject.config().lookup(next, daemon).value_or(base::MappedText()).text();
+        base::NameMap<bool> words;
+        addWordsOf(text, words);
+        for (const auto& [word, isThere] : words) {
+            if (seen.emplace(word, true).second) waiting.push_back(word);
+        }
+        all += text;
+    }
+    return all;
+}
+
+/// A setting that is not applied cannot make two policies differ that both have it, unless it changes what they mean.
+bool isLeftOutOfBoth(const base::Assumption& assumption, const ProofSubject& old, const ProofSubject& changed) {
     return (assumption.kind == "unapplied-knob" || assumption.kind == "unapplied-command") &&
-           old.release() == changed.release() && settingIn(old) == settingIn(changed);
+           !base::sameName(assumption.subject, "STRICT_CLASSAD_EVALUATION") && old.release() == changed.release() &&
+           textBehind(assumption.subject, old) == textBehind(assumption.subject, changed);
 }
 
 bool isOfOneKind(const Difference& left, const Difference& right) {
@@ -223,8 +232,7 @@ std::string policyKeyOf(const ProofSubject& subject) {
             read.emplace(use.name, true);
     }
     std::erase_if(relevant.attributes, [&](const readers::JobAttribute& each) {
-        return !policy::kindOfJobAttribute(each.name) && !steersJob(each.name) && !subject.mentions(each.name) &&
-               !read.contains(each.name);
+        return !subject.isPartOfPolicy(each.name) && !read.contains(each.name);
     });
     return textOfJob(relevant);
 }

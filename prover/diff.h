@@ -31,7 +31,7 @@ struct Difference {
         Action,   ///< What is done to the job, its code or its subcode.
         Value,    ///< A request, another attribute of the queued job, or an amount of the machine.
         Setting,  ///< A timer or a limit of the pool.
-        Run,      ///< Two releases take the job through its life differently.
+        Run,      ///< The two take a job through its life differently, and no single check shows it.
         Wording,  ///< Only the reason that is given.
     };
 

@@ -1,14 +1,25 @@
 #include "prover/history.h"
 
+#include <algorithm>
+
 #include "evaluator/interpreter.h"
+#include "policy/memory_limit.h"
 #include "prover/runs.h"
 
 namespace holdcheck::prover {
 namespace {
 
-simulator::Simulator simulatorFor(const ProofSubject& subject) {
+/// If only one side sets the limit, the other's default is part of the change.
+bool keepsMemoryLimit(const ProofSubject& one, const ProofSubject& other) {
+    return policy::setsMemoryLimit(one.config()) || policy::setsMemoryLimit(other.config());
+}
+
+simulator::Simulator simulatorFor(const ProofSubject& subject, const ProofSubject& other) {
+    const readers::Config config = keepsMemoryLimit(subject, other)
+                                       ? subject.config()
+                                       : policy::withoutMemoryLimit(subject.config(), subject.readOptions());
     return simulator::Simulator(
-        policy::Policy(subject.job(), subject.config(), subject.pool(), subject.release(), subject.recordedPolicy()));
+        policy::Policy(subject.job(), config, subject.pool(), subject.release(), subject.recordedPolicy()));
 }
 
 /// Whether a record can show it: a setting, or an amount of the machine, changes runs in ways that name no cause.
@@ -20,17 +31,37 @@ bool isCountable(const Difference& difference) {
 }  // namespace
 
 HistoryCounter::HistoryCounter(const ProofSubject& old, const ProofSubject& changed,
-                               std::vector<Difference>& differences)
-    : simulators_{simulatorFor(old), simulatorFor(changed)}, differences_(differences) {
+                               std::vector<Difference>& differences, std::vector<std::string> accepted)
+    : simulators_{simulatorFor(old, changed), simulatorFor(changed, old)},
+      needs_{policy::RecordNeeds(simulators_[0].policy()), policy::RecordNeeds(simulators_[1].policy())},
+      differences_(differences),
+      accepted_(std::move(accepted)) {
+    count_.liftsMemoryLimit =
+        !keepsMemoryLimit(old, changed) && (old.policy().pool().limitsMemory || changed.policy().pool().limitsMemory);
     for (Difference& difference : differences_) {
         if (isCountable(difference)) difference.realJobs = 0;
     }
 }
 
-void HistoryCounter::add(const readers::Trace& trace) {
+std::array<policy::RecordLacks, 2> HistoryCounter::add(const readers::Trace& trace) {
     constexpr int kRestartsFollowed = 50;
     const simulator::Conditions conditions{.mostRestarts = kRestartsFollowed, .outcomeOnly = true};
     const std::array runs{simulators_[0].run(trace, conditions), simulators_[1].run(trace, conditions)};
+    std::array lacks{needs_[0].lacksOf(simulators_[0].policy(), trace),
+                     needs_[1].lacksOf(simulators_[1].policy(), trace)};
+    const auto isOpen = [&](const std::string& name) {
+        return !policy::missingAttribute(name).isAcceptedBy(accepted_);
+    };
+    ++count_.jobs;
+    if (std::ranges::any_of(lacks[0].unknown, isOpen) || std::ranges::any_of(lacks[1].unknown, isOpen)) {
+        ++count_.uncertain;
+    } else {
+        countDifferences(runs);
+    }
+    return lacks;
+}
+
+void HistoryCounter::countDifferences(const std::array<simulator::Run, 2>& runs) {
     std::optional<Divergence> divergence = divergenceOf(runs[0], runs[1]);
     const auto refusalIn = [&](std::size_t side) {
         const std::string knob = refusingKnobOf(simulators_[side].policy());
@@ -53,8 +84,7 @@ void HistoryCounter::add(const readers::Trace& trace) {
         if (&difference == behind || getsOtherValue) ++*difference.realJobs;
         isChanged = isChanged || getsOtherValue;
     }
-    ++jobs_;
-    if (isChanged) ++jobsChanged_;
+    if (isChanged) ++count_.changed;
 }
 
 }  // namespace holdcheck::prover

@@ -28,6 +28,7 @@ public:
 
     Answer ask(Side& side) const override {
         Answer answer = preempt_->ask(side);
+        answer.values.front().action = Action::Vacate;
         const Fact preempts = answer.does(Action::Preempt);
         answer.action = choose(preempts, Number(static_cast<std::int64_t>(Action::Vacate)), answer.action);
         answer.overrule(preempts && wantHold_->ask(side).does(Action::WantHold), "WANT_HOLD", Action::Hold);
@@ -65,6 +66,10 @@ public:
         }
         if (result_.verdict == Verdict::Proved && !meetsRule_)
             return {Verdict::Empty, fmt::format("the policy has no rule `{}` that is evaluated", property_.rule)};
+        if (result_.verdict == Verdict::Proved && !isOfValue() && !property_.rule.empty() && !ruleCanAct_)
+            return {Verdict::Empty,
+                    fmt::format("on {} no job is {} by `{}`, whatever that rule says", subject_.release().text(),
+                                outcomeNames().at(static_cast<std::size_t>(property_.outcome)), property_.rule)};
         if (result_.verdict == Verdict::Proved && !meetsJob_)
             return {Verdict::Empty, isOfValue() ? "no rule is evaluated for a job that `where` is true of"
                                                 : "`where` is true of no job"};
@@ -112,6 +117,9 @@ private:
         for (const Answer::RuleValue& each : answer.values) {
             if (!isRuleMeant(each.rule)) continue;
             isEvaluated = isEvaluated || each.isEvaluated;
+            ruleCanAct_ =
+                ruleCanAct_ ||
+                (!isOfValue() && (each.action == action() || (each.holdsIfNoNumber && action() == Action::Hold)));
             const Fact has = property_.outcome == Outcome::Error ? each.value.isError : each.value.isUndefined;
             breaks = breaks || (each.isEvaluated && (property_.isAlways ? !has : has));
         }
@@ -122,6 +130,9 @@ private:
             const Fact happens = answer.does(action()) &&
                                  (Fact(property_.rule.empty()) || equal(answer.rule, numberForRule(property_.rule)));
             breaks = property_.isAlways ? !happens : happens;
+            // `WANT_HOLD` and a transform are not among the values.
+            ruleCanAct_ =
+                ruleCanAct_ || property_.rule.empty() || !solver_.solve(world.theory.formula(), happens).isImpossible;
         }
         meetsJob_ =
             meetsJob_ ||
@@ -182,6 +193,7 @@ private:
     PropertyResult result_;
     bool meetsJob_ = false;
     bool meetsRule_ = false;
+    bool ruleCanAct_ = false;  ///< The outcome is one that such a rule brings about.
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/limits.h"
+#include "policy/memory_limit.h"
 #include "prover/differences.h"
 #include "simulator/workloads.h"
 
@@ -58,12 +59,6 @@ Treatment treatmentIn(const Event& event) {
     return treatment;
 }
 
-readers::Config withoutMemoryLimit(const ProofSubject& subject) {
-    readers::ReadOptions options = subject.readOptions();
-    options.defines.emplace_back("CGROUP_MEMORY_LIMIT_POLICY", "none");
-    return subject.config().reread(options);
-}
-
 std::optional<std::array<simulator::Run, 2>> runsOf(const Showing& showing,
                                                     const std::vector<ExampleAttribute>& settings,
                                                     const std::array<const ProofSubject*, 2>& subjects) {
@@ -73,7 +68,9 @@ std::optional<std::array<simulator::Run, 2>> runsOf(const Showing& showing,
             const ProofSubject& subject = *subjects[side];
             readers::Job job = subject.job();
             for (const ExampleAttribute& each : settings) job.set({each.name, expressionFor(each.values[1])});
-            const readers::Config config = showing.liftsMemoryLimit ? withoutMemoryLimit(subject) : subject.config();
+            const readers::Config config = showing.liftsMemoryLimit
+                                               ? policy::withoutMemoryLimit(subject.config(), subject.readOptions())
+                                               : subject.config();
             simulator::Simulator simulator(
                 policy::Policy(job, config, subject.pool(), subject.release(), subject.recordedPolicy()));
             runs[side] = simulator.run(simulator::makeWorkload(showing.workload, simulator.policy()),
@@ -148,6 +145,35 @@ bool isAlikeButForSubcode(const Treatment& left, const Treatment& right) {
     return left.action == right.action && base::sameName(left.rule, right.rule);
 }
 
+/// Where no rule of one side acts, HTCondor itself may, as the machine's memory limit does.
+void addOwnDoings(Divergence& divergence, const std::array<simulator::Run, 2>& runs) {
+    for (const std::size_t side : {0, 1}) {
+        if (divergence.treatments[side].action != Action::None) continue;
+        for (const Event& event : runs[side].events) {
+            if (divergence.times[side] && event.time >= *divergence.times[side]) break;
+            const auto isItsTwin = [&](const Event& other) {
+                return other.rule == nullptr && other.kind == event.kind &&
+                       std::abs(other.time - event.time) <= kTimerSlack;
+            };
+            if (event.rule != nullptr || treatmentIn(event).action == Action::None ||
+                std::ranges::any_of(runs[1 - side].events, isItsTwin))
+                continue;
+            divergence.treatments[side] = treatmentIn(event);
+            divergence.times[side] = event.time;
+            break;
+        }
+    }
+}
+
+Difference differenceOfRuns(const Divergence& divergence, Showing showing) {
+    const auto& [before, after] = divergence.treatments;
+    return {.kind = Difference::Kind::Run,
+            .policy = after.rule.empty() ? before.rule : after.rule,
+            .treatments = divergence.treatments,
+            .showing = std::move(showing),
+            .times = divergence.times};
+}
+
 }  // namespace
 
 std::optional<Divergence> divergenceOf(const simulator::Run& old, const simulator::Run& changed, Seconds tolerance) {
@@ -208,6 +234,19 @@ std::optional<Showing> showingOf(const Difference& difference, const ProofSubjec
     return std::nullopt;
 }
 
+std::optional<Difference> differenceAfter(const Difference& wording, const ProofSubject& old,
+                                          const ProofSubject& changed) {
+    const std::vector<ExampleAttribute> settings = settingsFor(*wording.example, false);
+    for (Showing& showing : showingsLike(*wording.example, changed)) {
+        const auto runs = runsOf(showing, settings, {&old, &changed});
+        const std::optional<Divergence> divergence = runs ? divergenceOf((*runs)[0], (*runs)[1]) : std::nullopt;
+        if (!divergence || divergence->treatments[0].actsLike(divergence->treatments[1])) continue;
+        for (const ExampleAttribute& each : settings) showing.settings.emplace_back(each.name, print(each.values[1]));
+        return differenceOfRuns(*divergence, std::move(showing));
+    }
+    return std::nullopt;
+}
+
 void compareReleases(const ProofSubject& old, const ProofSubject& changed, Comparison& comparison) {
     for (const simulator::WorkloadInfo& workload : simulator::allWorkloads()) {
         const Showing showing{std::string(workload.name)};
@@ -220,18 +259,15 @@ void compareReleases(const ProofSubject& old, const ProofSubject& changed, Compa
         for (const std::size_t side : {0, 1})
             std::ranges::copy_if((*runs)[side].events, std::back_inserter(ofPolicy[side].events),
                                  [](const Event& event) { return event.rule != nullptr; });
-        const std::optional<Divergence> byRule = divergenceOf(ofPolicy[0], ofPolicy[1], kTimerSlack);
+        std::optional<Divergence> byRule = divergenceOf(ofPolicy[0], ofPolicy[1], kTimerSlack);
         if (!byRule) continue;
         std::vector<const Difference*> known;
         known.reserve(comparison.differences.size());
         for (const Difference& each : comparison.differences) known.push_back(&each);
         if (differenceBehind(*byRule, known) != nullptr) continue;
-        const auto& [before, after] = byRule->treatments;
-        comparison.differences.push_back({.kind = Difference::Kind::Run,
-                                          .policy = after.rule.empty() ? before.rule : after.rule,
-                                          .treatments = byRule->treatments,
-                                          .showing = showing,
-                                          .times = byRule->times});
+        addOwnDoings(*byRule, *runs);
+        if (differenceBehind(*byRule, known) == nullptr)
+            comparison.differences.push_back(differenceOfRuns(*byRule, showing));
     }
     for (const auto& [behaviour, words, numbers] : kBookkeeping) {
         const auto isMentioned = [&](std::string_view word) { return changed.mentions(word); };

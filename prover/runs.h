@@ -23,6 +23,10 @@ const Difference* differenceBehind(const Divergence& divergence, const std::vect
 /// A workload like the difference's example, if the simulator shows the difference on one.
 std::optional<Showing> showingOf(const Difference& difference, const ProofSubject& old, const ProofSubject& changed);
 
+/// How the runs of a job like the example part later on, as they may if a rule reads the words that changed.
+std::optional<Difference> differenceAfter(const Difference& wording, const ProofSubject& old,
+                                          const ProofSubject& changed);
+
 /// Adds what no single check shows: how two releases take the standard workloads through their lives.
 void compareReleases(const ProofSubject& old, const ProofSubject& changed, Comparison& comparison);
 

@@ -62,10 +62,17 @@ std::optional<ProofJob> confirmedExample(JobWorld& world, Fact goal, const Assig
     // Rounding can move an example off a threshold, but mends no wrong guess at a function.
     const bool isReal = confirms(world.space.exampleFor(found));
     if (!isReal && world.theory.hasOpaqueCalls()) return std::nullopt;
-    ProofJob quick = world.space.exampleFor(rounded(world, found, kept, [](const Assignment&) { return true; }));
+    const auto withDoubts = [&](const Assignment& assignment) {
+        ProofJob example = world.space.exampleFor(assignment);
+        for (const Wish& wish : wishes) {
+            if (!wish.doubt.empty() && !assignment.holds(wish.fact)) example.doubts.push_back(wish.doubt);
+        }
+        return example;
+    };
+    ProofJob quick = withDoubts(rounded(world, found, kept, [](const Assignment&) { return true; }));
     if (confirms(quick)) return quick;
     if (!isReal) return std::nullopt;
-    return world.space.exampleFor(rounded(world, found, kept, [&](Assignment tried) {
+    return withDoubts(rounded(world, found, kept, [&](Assignment tried) {
         tried.recompute();
         return confirms(world.space.exampleFor(tried));
     }));

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
+#include "htcondor/knob_defaults.h"
 #include "readers/macros/constants.h"
+#include "readers/submit/submit_reader.h"
 
 namespace holdcheck::prover {
 namespace {
@@ -83,6 +86,87 @@ const std::vector<PoolSetting>& poolSettings() {
     return settings;
 }
 
+/// What the files of one side set.
+struct WrittenSettings {
+    std::map<std::string, std::string> names;  ///< As written, by their lower case.
+    base::NameMap<std::string> values;
+    base::NameMap<bool> helpers;  ///< Macros that another setting uses, where a change then shows.
+
+    void addAll(readers::MacroExpander& expander) {
+        for (const readers::Definition* definition : expander.table().inForce()) {
+            if (definition->origin == readers::Definition::Origin::QueueItem) continue;
+            base::MappedText value = definition->value;
+            try {
+                value = expander.lookup(definition->name).value_or(base::MappedText());
+            } catch (const base::InputError&) {
+                value = definition->value;  // Nothing that is compared reads it, so its text must do.
+            }
+            for (const base::MappedText::Expansion& each : value.expansions()) {
+                if (!base::sameName(each.macro, definition->name)) helpers.emplace(each.macro, true);
+            }
+            names.emplace(base::lower(definition->name), definition->name);
+            if (!value.empty()) values[definition->name] += value.text() + '\n';
+        }
+    }
+
+    std::string valueOf(const std::string& name) const {
+        const auto found = values.find(name);
+        return found != values.end() ? found->second : "";
+    }
+    bool onlyHelps(const std::string& name) const { return helpers.contains(name) || !values.contains(name); }
+};
+
+WrittenSettings knobsWritten(const ProofSubject& subject) {
+    WrittenSettings written;
+    readers::Problems problems(false);
+    readers::MacroExpander expander = subject.config().expander(Daemon::None, problems);
+    written.addAll(expander);
+    return written;
+}
+
+WrittenSettings commandsWritten(const ProofSubject& subject, const base::SourcePtr& file) {
+    constexpr int kMostQueueLines = 200;
+    using Next = readers::SubmitReader::Next;
+    WrittenSettings written;
+    readers::Problems problems(false);
+    readers::SubmitReader reader(subject.config(), subject.readOptions(), problems);
+    int lines = 0;
+    reader.read({file, base::Span::of(0, file->text().size())}, [&](const readers::Job& /*job*/) {
+        written.addAll(reader.expander());
+        return ++lines < kMostQueueLines ? Next::QueueLine : Next::Stop;
+    });
+    return written;
+}
+
+bool startsWithAny(std::string_view name, std::initializer_list<std::string_view> prefixes) {
+    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return base::startsWithName(name, prefix); });
+}
+
+bool isKnobCompared(std::string_view name, const ProofSubject& subject) {
+    const std::string_view knob = readers::splitDaemonPrefix(name).first;
+    return policy::splitPolicyKnob(knob) ||
+           startsWithAny(knob, {"JOB_TRANSFORM_", "SUBMIT_REQUIREMENT_", "SYSTEM_MAX_RELEASES", "JOB_DEFAULT_REQUEST",
+                                "CLASSAD_USER_MAP"}) ||
+           base::endsWithName(knob, "CLASSAD_USER_MAP_NAMES") ||
+           std::ranges::any_of(poolSettings(),
+                               [&](const PoolSetting& each) { return base::sameName(each.knob, knob); }) ||
+           std::ranges::any_of(subject.pool(), [&](const policy::PolicyExpression& each) {
+               return each.origin == policy::Origin::Machine && base::sameName(each.attribute, knob);
+           });
+}
+
+bool isCommandCompared(std::string_view name, const ProofSubject& subject) {
+    if (base::startsWithName(name, "MY.")) return subject.isPartOfPolicy(name.substr(3));
+    const htcondor::SubmitCommand* command = htcondor::findSubmitCommand(name);
+    // Several commands make up the rules for retries, and an attribute names only one of them.
+    return startsWithAny(name, {"request_", "retry_", "max_retries", "success_exit_code"}) ||
+           (command != nullptr && subject.isPartOfPolicy(command->attribute)) ||
+           std::ranges::any_of(subject.job().attributes, [&](const readers::JobAttribute& each) {
+               return each.statement && base::sameName(each.statement.text(), name) &&
+                      subject.isPartOfPolicy(each.name);
+           });
+}
+
 }  // namespace
 
 std::vector<Difference> differentSettings(const ProofSubject& old, const ProofSubject& changed) {
@@ -108,6 +192,26 @@ std::vector<Difference> differentSettings(const ProofSubject& old, const ProofSu
             differences.push_back(std::move(made));
     }
     return differences;
+}
+
+std::vector<std::string> uncomparedSettings(const ProofSubject& old, const ProofSubject& changed,
+                                            const std::array<base::SourcePtr, 2>& submitFiles) {
+    const bool isOfJobs = submitFiles[0] != nullptr;
+    const WrittenSettings before = isOfJobs ? commandsWritten(old, submitFiles[0]) : knobsWritten(old);
+    const WrittenSettings after = isOfJobs ? commandsWritten(changed, submitFiles[1]) : knobsWritten(changed);
+    std::map<std::string, std::string> names = after.names;
+    names.insert(before.names.begin(), before.names.end());
+    const auto isCompared = isOfJobs ? isCommandCompared : isKnobCompared;
+    std::vector<std::string> uncompared;
+    for (const auto& [key, name] : names) {
+        const bool isHtcondors = isOfJobs ? htcondor::findSubmitCommand(name) != nullptr
+                                          : htcondor::findKnobDefault(name, changed.release()) != nullptr;
+        if (before.valueOf(name) == after.valueOf(name) || isCompared(name, old) || isCompared(name, changed) ||
+            (!isHtcondors && before.onlyHelps(name) && after.onlyHelps(name)))
+            continue;
+        uncompared.push_back(name);
+    }
+    return uncompared;
 }
 
 }  // namespace holdcheck::prover

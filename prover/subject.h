@@ -2,8 +2,10 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "policy/policy.h"
+#include "policy/policy_loader.h"
 
 namespace holdcheck::prover {
 
@@ -28,6 +30,7 @@ public:
     }
     /// What a proof about it rests on.
     base::Assumptions assumptions() const;
+    void assume(base::Assumption assumption) { policy_.assume(std::move(assumption)); }
 
     /// The transforms that the schedd applies, in order.
     std::vector<const policy::Transform*> transforms() const;
@@ -37,6 +40,8 @@ public:
     bool poolMentions(std::string_view name) const { return poolWords_.contains(name); }
     /// The same for the job's own policy as well.
     bool mentions(std::string_view name) const { return poolMentions(name) || jobWords_.contains(name); }
+    /// Whether this attribute of the job is a rule, steers the job or is read by a rule.
+    bool isPartOfPolicy(std::string_view name) const;
 
 private:
     readers::Config config_;
@@ -49,6 +54,21 @@ private:
     base::NameMap<bool> poolWords_;
     base::NameMap<bool> jobWords_;
 };
+
+struct LoadedSubjects {
+    std::vector<ProofSubject> subjects;   ///< One for a configuration; for a submit file, one for each job.
+    std::vector<base::Diagnostic> notes;  ///< What the readers doubted.
+};
+
+/// The way from files to subjects, which keeps what was skipped or made up among their assumptions. Of `files`, the
+/// attributes and the route are not used. Throws InputError.
+LoadedSubjects loadSubjects(policy::PolicyFiles files, const readers::ReadOptions& options, std::size_t mostJobs);
+
+/// Beside the rules and requests, whether this attribute changes how a job is limited, stopped or retried.
+bool steersJob(std::string_view name);
+
+/// Adds each run of letters, digits and underscores.
+void addWordsOf(std::string_view text, base::NameMap<bool>& words);
 
 /// The submit requirement or transform that refuses the policy's job; empty if the job is queued.
 std::string refusingKnobOf(const policy::Policy& policy);

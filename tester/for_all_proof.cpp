@@ -37,9 +37,9 @@ TestVerdict proveTest(const TestCase& test, TestInputs& inputs) {
     const ForAll& forAll = *test.forAll;
     // This refuses a policy that does not parse, as it does for any test.
     inputs.simulatorFor(test);
-    policy::PolicyLoader loader = inputs.loaderFor(test);
-    const prover::ProofSubject subject(loader.config(), inputs.optionsFor(test),
-                                       test.submit ? std::optional(loader.job()) : std::nullopt);
+    if (test.route) throw base::InputError("a `for-all` test cannot follow a route", test.route->place);
+    const prover::LoadedSubjects loaded = prover::loadSubjects(TestInputs::filesFor(test), inputs.optionsFor(test), 1);
+    const prover::ProofSubject& subject = loaded.subjects.front();
     prover::Solver solver;
     const PropertyResult result = prove(propertyOf(forAll, test.release), subject, solver);
     if (result.verdict == PropertyResult::Verdict::Empty)

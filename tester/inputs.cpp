@@ -145,18 +145,22 @@ readers::ReadOptions TestInputs::optionsFor(const TestCase& test) const {
     return options;
 }
 
-policy::PolicyLoader TestInputs::loaderFor(const TestCase& test) const {
+policy::PolicyFiles TestInputs::filesFor(const TestCase& test) {
     policy::PolicyFiles files{.configOption = "config:", .traceOption = "trace:", .keepsRefusedJob = true};
+    if (test.submit) files.submit = test.submit->text;
     if (test.route) files.route = test.route->text;
     if (test.node) files.node = test.node->text;
     std::ranges::transform(test.config, std::back_inserter(files.config), &Written::text);
     for (const auto& [name, attribute] : test.job)
         files.attributes.push_back(
             {attribute->name.text, grammar::parseOrThrow(attribute->expression, test.release), attribute->name.place});
-    return blamingSetting(test.submit.value_or(Written()), [&](const std::string& submit) {
-        files.submit = submit;
-        return policy::PolicyLoader(files, optionsFor(test));
-    });
+    return files;
+}
+
+policy::PolicyLoader TestInputs::loaderFor(const TestCase& test) const {
+    const policy::PolicyFiles files = filesFor(test);
+    return blamingSetting(test.submit.value_or(Written()),
+                          [&](const std::string& /*submit*/) { return policy::PolicyLoader(files, optionsFor(test)); });
 }
 
 TestInputs::ReadPolicy TestInputs::readPolicy(const TestCase& test, int retry) {

@@ -38,7 +38,7 @@ public:
     /// The result must not outlive `test`. Throws InputError.
     PreparedTest prepare(const TestCase& test);
     std::shared_ptr<simulator::Simulator> simulatorFor(const TestCase& test) { return policyOf(test, 0).simulator; }
-    policy::PolicyLoader loaderFor(const TestCase& test) const;
+    static policy::PolicyFiles filesFor(const TestCase& test);
     readers::ReadOptions optionsFor(const TestCase& test) const;
 
     const readers::ReadOptions& options() const { return options_; }
@@ -54,6 +54,7 @@ private:
         std::shared_ptr<const readers::DagNode> node;
     };
 
+    policy::PolicyLoader loaderFor(const TestCase& test) const;
     ReadPolicy policyOf(const TestCase& test, int retry);
     ReadPolicy readPolicy(const TestCase& test, int retry);
     std::shared_ptr<const readers::Trace> traceFor(const TestCase& test, const policy::Policy& policy);

@@ -46,6 +46,7 @@ Json differenceJson(const commands::DiffRequest& request, const commands::DiffRe
     json["now"] = difference.example ? difference.example->now : evaluator::kDefaultDate;
     json["ad"] = exampleAdJson(difference, false);
     json["machine"] = exampleAdJson(difference, true);
+    json["doubts"] = difference.example ? difference.example->doubts : std::vector<std::string>();
     json["proc"] = difference.proc.value_or(0);
     json["jobs"] = orNull(difference.realJobs);
     return json;
@@ -66,19 +67,21 @@ std::string renderDiffJson(const commands::DiffRequest& request, const commands:
     const auto comparedJson = [](const commands::DiffResult::Compared& each) {
         return Json{{"path", each.path}, {"htcondor", each.release.text()}};
     };
-    return renderJson(
-        {{"verdict", nameOf(result.verdict)},
-         {"direction", comparison.differences.empty() ? Json() : Json(nameOf(comparison.direction()))},
-         {"old", comparedJson(result.compared[0])},
-         {"new", comparedJson(result.compared[1])},
-         {"differences", listOf(comparison.differences)},
-         {"more", comparison.hasMore},
-         {"wording", listOf(comparison.wordings)},
-         {"undecided", comparison.undecided},
-         {"ignored", std::move(ignored)},
-         {"history",
-          result.history ? Json{{"jobs", result.history->jobs}, {"changed", result.history->changed}} : Json()},
-         {"assumptions", toJson(result.assumed)}});
+    return renderJson({{"verdict", nameOf(result.verdict)},
+                       {"direction", comparison.differences.empty() ? Json() : Json(nameOf(comparison.direction()))},
+                       {"old", comparedJson(result.compared[0])},
+                       {"new", comparedJson(result.compared[1])},
+                       {"differences", listOf(comparison.differences)},
+                       {"more", comparison.hasMore},
+                       {"wording", listOf(comparison.wordings)},
+                       {"undecided", comparison.undecided},
+                       {"uncompared", result.uncompared},
+                       {"ignored", std::move(ignored)},
+                       {"history", result.history ? Json{{"jobs", result.history->jobs},
+                                                         {"changed", result.history->changed},
+                                                         {"uncertain", result.history->uncertain}}
+                                                  : Json()},
+                       {"assumptions", toJson(result.assumed)}});
 }
 
 }  // namespace holdcheck::cli

@@ -46,6 +46,19 @@ std::string renderDifference(const DiffRequest& request, const DiffResult& resul
                        renderDifferenceBody(request, result, difference, style));
 }
 
+/// Each in backticks, and with nothing in it that could end them in Markdown.
+std::string listedNames(const std::vector<std::string>& names) {
+    constexpr std::size_t kMostNames = 20;
+    std::vector<std::string> shown;
+    for (std::size_t i = 0; i < std::min(names.size(), kMostNames); ++i) {
+        std::string name = printable(shortened(names[i], 60));
+        std::erase(name, '`');
+        shown.push_back(fmt::format("`{}`", name));
+    }
+    if (names.size() > shown.size()) shown.push_back(fmt::format("{} more", names.size() - shown.size()));
+    return base::listed(shown);
+}
+
 }  // namespace
 
 std::string sideName(const DiffResult& result, std::size_t side) {
@@ -59,8 +72,8 @@ std::string diffHeadline(const DiffResult& result) {
     if (result.verdict == DiffResult::Verdict::Unknown)
         return "no difference was found, but it is not proved that there is none";
     if (result.verdict == DiffResult::Verdict::Same)
-        return comparison.wordings.empty() ? "every job is treated alike"
-                                           : "every job is treated alike, and only the wording changes";
+        return fmt::format("every job is treated alike{}{}", result.uncompared.empty() ? "" : " by what is compared",
+                           comparison.wordings.empty() ? "" : ", and only the wording changes");
     const std::string subject =
         sideName(result, 1) == "new" ? "the new policy" : fmt::format("on {} the policy", sideName(result, 1));
     const std::string count = fmt::format("{}{} of difference", comparison.hasMore ? "at least " : "",
@@ -110,6 +123,9 @@ std::string renderDifferenceBody(const DiffRequest& request, const DiffResult& r
                                  const Style& style) {
     std::string text;
     if (difference.example) text = renderExampleJob(*difference.example, style);
+    if (difference.example && !difference.example->doubts.empty())
+        text +=
+            wrapped(printable("Possibly unreachable, since " + base::listed(difference.example->doubts)), 2) + ".\n";
     if (difference.kind == Difference::Kind::Run)
         text = fmt::format("A job that runs as the workload `{}` does.\n", difference.showing->workload);
     for (const std::size_t side : {0, 1}) {
@@ -129,6 +145,8 @@ std::vector<std::string> diffNotes(const DiffResult& result) {
     const prover::Comparison& comparison = result.comparison;
     std::vector<std::string> notes;
     if (result.verdict == DiffResult::Verdict::Same) notes = describe(comparison.idealised);
+    if (result.verdict == DiffResult::Verdict::Same && !result.uncompared.empty())
+        notes.push_back("changed, and not compared: " + listedNames(result.uncompared));
     const auto liftsLimit = [](const Difference& each) { return each.showing && each.showing->liftsMemoryLimit; };
     if (std::ranges::any_of(comparison.differences, liftsLimit))
         notes.emplace_back(
@@ -139,6 +157,12 @@ std::vector<std::string> diffNotes(const DiffResult& result) {
                         "interpolated",
                         base::withThousands(static_cast<std::int64_t>(result.history->changed)),
                         base::counted(static_cast<long long>(result.history->jobs), "job")));
+        if (result.history->uncertain > 0)
+            notes.push_back(fmt::format("the count leaves out {} whose record lacks what the policy reads",
+                                        base::counted(static_cast<long long>(result.history->uncertain), "job")));
+        if (result.history->liftsMemoryLimit)
+            notes.emplace_back(
+                "the history is replayed without the machine's memory limit, whose holds it has already");
     }
     return notes;
 }

@@ -18,3 +18,9 @@ tests:
   - name: another hold is left alone
     trace: [{time: 1m, event: hold, HoldReasonCode: 12}]
     expect: {released: never}
+
+  - name: no number of attempts stops the releases
+    htcondor: 25
+    for-all:
+      where: JobStatus == 5 && HoldReasonCode == 3 && NumJobStarts == 1 && JobRunCount > 50
+      always: released

@@ -11,3 +11,9 @@ tests:
       - {time: 1h}
     expect:
       held: {run-time: ..6m}
+
+  - name: every running job is held from 4 MiB on, far below its request
+    htcondor: 25
+    for-all:
+      where: JobStatus == 2 && DiskUsage > 4096 && DiskUsage < RequestDisk
+      always: held

@@ -17,3 +17,9 @@ tests:
     cases:
       - {name: failure, workload: crashes, expect: {held: {code: 3}}}
       - {name: success, workload: short, expect: {held: never}}
+
+  - name: no job without an exit code is held
+    htcondor: 25
+    for-all:
+      where: ExitBySignal && isUndefined(ExitCode)
+      never: held

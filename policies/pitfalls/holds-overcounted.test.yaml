@@ -19,3 +19,8 @@ tests:
       - {time: 1m, event: hold, HoldReasonCode: 12}
       - {attempt: 2, time: 1m}
     expect: {released: true, completed: true}
+
+  - name: an old release lets no job go, however it came to be held
+    htcondor: 9.0
+    for-all:
+      never: released

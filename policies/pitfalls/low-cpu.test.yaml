@@ -21,3 +21,10 @@ tests:
     expect:
       held: {run-time: 10m..11m, code: 3, times: 3}
       hazard: nan
+
+  - name: the rule is an error for every busy job in its warm-up
+    htcondor: 25
+    for-all:
+      where: JobStatus == 2 && time() - JobCurrentStartDate <= 600 && RemoteUserCpu > 0
+      rule: periodic_hold
+      always: error

@@ -15,3 +15,9 @@ tests:
       - {time: 10m, event: evict}
       - {attempt: 2, time: 10m}
     expect: {held: {code: 3}, premature: true}
+
+  - name: 9.0 holds every running job that has not yet reported its memory
+    htcondor: 9.0
+    for-all:
+      where: JobStatus == 2 && isUndefined(MemoryUsage)
+      always: held

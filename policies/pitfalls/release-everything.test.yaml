@@ -14,3 +14,9 @@ tests:
       - {attempt: 2, time: 1m}
     expect:
       released: {held-for: 10m..11m}
+
+  - name: a job is released however often it has failed
+    htcondor: 25
+    for-all:
+      where: JobStatus == 5 && HoldReasonCode == 3 && JobRunCount > 100 && time() - EnteredCurrentStatus > 600
+      always: released

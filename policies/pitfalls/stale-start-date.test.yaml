@@ -11,3 +11,9 @@ tests:
     expect:
       held: {at: 24h..24h2m}
       premature: leftover-value
+
+  - name: every idle job is held a day after its last start
+    htcondor: 25
+    for-all:
+      where: JobStatus == 1 && time() - JobCurrentStartDate > 86400
+      always: held

@@ -7,3 +7,9 @@ tests:
     workload: busy:duration=13h,wait=5m
     expect:
       held: {run-time: 12h..12h1m}
+
+  - name: no attempt lasts more than half a day
+    htcondor: 25
+    for-all:
+      where: JobStatus == 2 && time() - JobCurrentStartDate > 43200 && RemoteWallClockTime > 43200
+      always: held

@@ -46,6 +46,7 @@ struct ProofJob {
     Stage stage = Stage::Running;
     std::int64_t now = evaluator::kDefaultDate;
     std::vector<ExampleAttribute> attributes;
+    std::vector<std::string> doubts;  ///< Why no real job may reach this state, as clauses.
 
     /// Its number for the new policy, if it has one.
     std::optional<double> numberOf(std::string_view name) const;

@@ -1,5 +1,7 @@
 #include "prover/jobs/job_space.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "evaluator/aggregate.h"
@@ -19,7 +21,7 @@ using simulator::Universe;
 constexpr double kEarliestDate = 1e9;
 constexpr double kLatestDate = 4e9;
 constexpr double kLongestInQueue = 20.0 * 365 * base::kDay;
-constexpr double kLargestPlainNumber = 1e12;
+constexpr double kLargestPlainNumber = Formula::kLargestVariable;
 /// The time at which the model of phases is asked; a date that ends here is one that never lies ahead.
 constexpr std::int64_t kAskedAt = 1'800'000'000;
 constexpr TypeSet kPlainValues = evaluator::kNumbers | Type::String | Type::List | Type::Undefined;
@@ -164,6 +166,16 @@ Contents JobSpace::anyOf(Holder holder, std::string_view name, TypeSet types) {
     return contentsOf(known != nullptr ? *known : addUnknown(holder, name, types | Type::Undefined), 0);
 }
 
+Contents JobSpace::laterRequest(std::string_view name) {
+    if (Input* const known = find(Holder::Job, name)) return contentsOf(*known, 0);
+    Input& input = addJobAttribute(Holder::Job, *htcondor::findAttribute(name), name);
+    const Fact stays = theory_.formula().newFact();
+    wishes_.push_back({stays, Weight::Likely});
+    for (Symbolic& value : input.values) value = choose(stays, Symbolic::undefined(), value);
+    input.isLaterRequest = true;
+    return contentsOf(input, 0);
+}
+
 Symbolic JobSpace::anyValue(std::string_view name, TypeSet types) {
     Symbolic value = theory_.variable(types, -kLargestPlainNumber, kLargestPlainNumber);
     wishForPlainValue(theory_, name, value, wishes_, dials_);
@@ -286,6 +298,14 @@ JobSpace::Input& JobSpace::addMachineAttribute(std::string_view name) {
     return inputs_.emplace_back(std::move(input));
 }
 
+Fact JobSpace::isGridJob() const {
+    Fact is;
+    for (std::size_t i = 0; i < phases_.size(); ++i) {
+        if (phases_[i].breed.universe == Universe::Grid) is = is || equal(phase_, static_cast<std::int64_t>(i));
+    }
+    return is;
+}
+
 void JobSpace::keepInOrder(const Input& added) {
     for (const Input& other : inputs_) {
         if (other.holder == Holder::Machine) continue;
@@ -295,8 +315,12 @@ void JobSpace::keepInOrder(const Input& added) {
             const Symbolic& higher = second->values[1];
             if (!order || lower.isNumber().isFalse() || higher.isNumber().isFalse()) continue;
             const Fact holds = implies(lower.isNumber() && higher.isNumber(), !less(higher.asReal(), lower.asReal()));
-            if (*order == Weight::Certain) theory_.formula().require(holds);
+            // A grid job's figures are copied from elsewhere, some and not others.
+            if (*order == Weight::Certain) theory_.formula().require(holds || (isGridJob() && !first->isPastDate));
             wishes_.push_back({holds, *order});
+            if (*order <= Weight::Likely)
+                wishes_.back().doubt = fmt::format("`{}` is {} `{}`", first->name,
+                                                   first->isPastDate ? "later than" : "above", second->name);
         }
     }
 }
@@ -335,6 +359,13 @@ std::vector<Wish> JobSpace::wishes() {
         if (input == nullptr) input = find(Holder::Submission, name);
         return input != nullptr ? input->values[1] : Symbolic::undefined();
     };
+    for (const Input& later : inputs_) {
+        const Input* const first = later.isLaterRequest ? find(Holder::Submission, later.name) : nullptr;
+        if (first == nullptr) continue;
+        const Fact isRaised = less(first->values[1].asReal(), later.values[1].asReal());
+        all.push_back({implies(later.values[1].isNumber(), isRaised), Weight::Likely,
+                       fmt::format("`{}` has fallen since submission", later.name)});
+    }
     wishForOneHistory(valueOf, now_, isFirstAttempt, all);
     std::erase_if(all, [](const Wish& wish) { return wish.fact.isConstant(); });
     std::ranges::stable_sort(all, {}, &Wish::weight);
@@ -353,6 +384,7 @@ std::vector<Symbolic> JobSpace::values() const {
 ProofJob JobSpace::exampleFor(const Assignment& assignment) const {
     ProofJob example{stage_, static_cast<std::int64_t>(assignment.valueOf(now_))};
     for (const Input& input : inputs_) {
+        if (input.isLaterRequest && assignment.holds(input.values[1].isUndefined)) continue;
         evaluator::Aggregate ad;
         for (const auto& [name, field] : input.fields) {
             const Value value = theory_.valueOf(field, assignment).value_or(Value());

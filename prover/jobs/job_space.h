@@ -32,6 +32,8 @@ public:
     Contents attribute(Holder holder, std::string_view name, std::size_t side);
     /// The same for an attribute that may be anything of these types, or absent.
     Contents anyOf(Holder holder, std::string_view name, evaluator::TypeSet types);
+    /// What a request has become since submission; absent if it has stayed, as it most likely has.
+    Contents laterRequest(std::string_view name);
     /// `MemoryUsage` then no longer follows from `ResidentSetSize`.
     void untieMemoryUsage() { tiesMemoryUsage_ = false; }
     /// A job that is being submitted may then be on hold, or ask for none of something.
@@ -51,6 +53,7 @@ private:
         std::array<Symbolic, 2> values;
         bool isPastDate = false;
         std::vector<std::pair<std::string, Symbolic>> fields;
+        bool isLaterRequest = false;
     };
 
     Input* find(Holder holder, std::string_view name);
@@ -62,6 +65,7 @@ private:
     Symbolic anyValue(std::string_view name, evaluator::TypeSet types);
     Symbolic anyWithin(const evaluator::Bounds& bounds, const htcondor::AttributeInfo& info, bool mayBeTied);
     Symbolic pastDate(const evaluator::Bounds& bounds, std::string_view name);
+    Fact isGridJob() const;
     void keepInOrder(const Input& added);
     void tieToPhase(const Input& added);
 

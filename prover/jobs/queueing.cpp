@@ -16,6 +16,10 @@ using StepKind = TransformStep::Kind;
 
 bool copiesAttribute(const TransformStep& step) { return step.kind == StepKind::Copy || step.kind == StepKind::Rename; }
 
+bool isNameOfAttribute(std::string_view name) {
+    return !name.empty() && !base::isDigit(name.front()) && std::ranges::all_of(name, base::isNameCharacter);
+}
+
 bool writesUnnamed(const TransformStep& step) { return step.isPattern || (copiesAttribute(step) && step.dependsOnJob); }
 
 std::vector<std::string> attributesWrittenBy(const TransformStep& step) {
@@ -45,11 +49,12 @@ bool holesAreOperands(const grammar::Node& node, const base::NameMap<Contents>& 
 
 class Queueing {
 public:
-    Queueing(Theory& theory, const Surroundings& surroundings, const htcondor::Release& release, SymbolicAd& job)
-        : theory_(theory), surroundings_(surroundings), release_(release), job_(job) {}
+    Queueing(Theory& theory, const Surroundings& surroundings, const ProofSubject& subject, SymbolicAd& job)
+        : theory_(theory), surroundings_(surroundings), subject_(subject), release_(subject.release()), job_(job) {}
 
     /// Gives where it fails.
     Fact apply(const policy::Transform& transform) {
+        isOwnTarget_ = transform.isClassAd;
         const Fact applies =
             transform.requirements ? valueNow({.expression = transform.requirements}).isTrue() : Fact(true);
         Fact fails;
@@ -59,17 +64,77 @@ public:
             if (step.kind == StepKind::Invalid && !step.isConditional) return applies;
             if (step.kind == StepKind::Macro || (!step.isConditional && applyExactly(step, applies))) continue;
             if (mayFail) fails = fails || (applies && unknownFact(transform.name));
-            for (const std::string& name : attributesWrittenBy(step))
-                job_.set(name, blurred(theory_, key(), name, likelyResult(step, name, applies)));
-            if (writesUnnamed(step))
-                job_.blur([&theory = theory_, key = key()](std::string_view name, const Contents& old) {
-                    return blurred(theory, key, name, old);
-                });
+            applyRoughly(step, applies);
         }
         return fails;
     }
 
+    /// Brings back what `RENAME` only hid from the later steps.
+    void finish() {
+        for (const LeftBehind& each : leftBehind_)
+            job_.set(each.name, choose(each.where && !isEdited(each.name), each.contents, job_.at(each.name)));
+        if (leavesUnnamedBehind_) blurAll("left behind " + key());
+    }
+
 private:
+    struct LeftBehind {
+        std::string name;
+        Fact where;
+        Contents contents;
+    };
+
+    bool seesChainedAd() const { return release_.has(htcondor::Behaviour::TransformsSeeChainedAd); }
+
+    Fact isEdited(const std::string& name) {
+        const Fact unnamed = editsUnnamed_ ? unknownFact("to leave " + base::lower(name)) : Fact(false);
+        return edited_[name] || unnamed;
+    }
+
+    /// Whether the job has the attribute apart from its cluster, as only a later job of a cluster can.
+    Fact isJobsOwn(const std::string& name) {
+        if (!subject_.hasOneJob()) return unknownFact(theory_, "own " + base::lower(name));
+        const readers::JobAttribute* attribute = subject_.job().find(name);
+        return attribute != nullptr && attribute->isOwn;
+    }
+
+    void write(const std::string& name, Fact where, Contents contents) {
+        job_.set(name, choose(where, std::move(contents), job_.at(name)));
+        edited_[name] = edited_[name] || where;
+    }
+
+    /// As policy::Transformer::remove() does it.
+    void remove(const TransformStep& step, Fact where) {
+        const Fact isUntouched = !isEdited(step.name);
+        if (seesChainedAd()) {
+            write(step.name, where, {{.applies = isUntouched && !isJobsOwn(step.name)}});
+            return;
+        }
+        const Fact onlyHides = where && isUntouched && Fact(step.kind == StepKind::Rename);
+        if (!onlyHides.isFalse()) leftBehind_.push_back({step.name, onlyHides, job_.at(step.name)});
+        job_.set(step.name, choose(where, Contents(), job_.at(step.name)));
+        edited_[step.name] = edited_[step.name] || (where && !onlyHides);
+    }
+
+    void blurAll(const std::string& key) {
+        job_.blur([&theory = theory_, key](std::string_view name, const Contents& old) {
+            return blurred(theory, key, name, old);
+        });
+    }
+
+    void applyRoughly(const TransformStep& step, Fact applies) {
+        const bool mayLeaveBehind = step.kind == StepKind::Rename && !seesChainedAd();
+        if (mayLeaveBehind && !writesUnnamed(step))
+            leftBehind_.push_back({step.name, unknownFact("to rename " + base::lower(step.name)), job_.at(step.name)});
+        for (const std::string& name : attributesWrittenBy(step)) {
+            job_.set(name, blurred(theory_, key(), name, likelyResult(step, name, applies)));
+            edited_[name] = edited_[name] || unknownFact("to leave " + base::lower(name));
+        }
+        if (!writesUnnamed(step)) return;
+        blurAll(key());
+        editsUnnamed_ = true;
+        leavesUnnamedBehind_ = leavesUnnamedBehind_ || mayLeaveBehind;
+    }
+
     std::string key() const {
         return fmt::format("{}\n{}\n{}", release_.text(), surroundings_.adsKey, surroundings_.mapsKey());
     }
@@ -102,7 +167,7 @@ private:
     Symbolic valueNow(const Content& content) {
         Surroundings now = surroundings_;
         now.adsKey += fmt::format("step {}", evaluations_++);
-        return Translator(theory_, now, job_).translate(content);
+        return Translator(theory_, now, job_, isOwnTarget_ ? &job_ : nullptr).translate(content);
     }
 
     /// The step's expression, if it takes only attributes from the job, as `($(MY.PeriodicHold:false)) || x` does.
@@ -138,12 +203,12 @@ private:
 
     bool applyExactly(const TransformStep& step, Fact applies) {
         if (writesUnnamed(step) || step.kind == StepKind::Condition) return false;
-        const auto write = [&](const std::string& name, Fact where, Contents contents) {
-            job_.set(name, choose(applies && where, std::move(contents), job_.at(name)));
-        };
-        if (copiesAttribute(step)) write(step.target, isPresent(job_.at(step.name)), job_.at(step.name));
-        if (step.kind == StepKind::Delete || (step.kind == StepKind::Rename && !base::sameName(step.name, step.target)))
-            write(step.name, true, {});
+        if (step.kind == StepKind::Delete || (copiesAttribute(step) && isNameOfAttribute(step.target))) {
+            const Contents moved = job_.at(step.name);
+            const Fact where = applies && isPresent(moved);
+            if (step.kind != StepKind::Copy) remove(step, where);
+            if (step.kind != StepKind::Delete) write(step.target, where, moved);
+        }
         if (!step.setsAttribute()) return step.kind != StepKind::EvalMacro || (step.expression && !step.dependsOnJob);
 
         std::optional<Content> content =
@@ -153,14 +218,21 @@ private:
         if (!content->expression) return true;
         Fact where = std::exchange(content->applies, true);
         if (step.kind == StepKind::Default) where = where && !isPresent(job_.at(step.name));
-        write(step.name, where, {step.kind == StepKind::EvalSet ? Content{.value = valueNow(*content)} : *content});
+        write(step.name, applies && where,
+              {step.kind == StepKind::EvalSet ? Content{.value = valueNow(*content)} : *content});
         return true;
     }
 
     Theory& theory_;
     const Surroundings& surroundings_;
+    const ProofSubject& subject_;
     const htcondor::Release& release_;
     SymbolicAd& job_;
+    base::NameMap<Fact> edited_;
+    std::vector<LeftBehind> leftBehind_;
+    bool editsUnnamed_ = false;
+    bool leavesUnnamedBehind_ = false;
+    bool isOwnTarget_ = false;  ///< In the ClassAd syntax, `TARGET` is the job too.
     std::size_t evaluations_ = 0;
 };
 
@@ -168,12 +240,13 @@ private:
 
 std::vector<FailingTransform> applyTransforms(Theory& theory, const Surroundings& surroundings,
                                               const ProofSubject& subject, SymbolicAd& job) {
-    Queueing queueing(theory, surroundings, subject.release(), job);
+    Queueing queueing(theory, surroundings, subject, job);
     std::vector<FailingTransform> failing;
     for (const policy::Transform* transform : subject.transforms()) {
         const Fact fails = queueing.apply(*transform);
         if (!fails.isFalse()) failing.push_back({transform->knob, fails});
     }
+    queueing.finish();
     return failing;
 }
 

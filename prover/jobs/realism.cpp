@@ -17,7 +17,7 @@ struct Ordered {
     Weight weight;
 };
 
-constexpr std::array<Ordered, 12> kOrders{{
+constexpr std::array<Ordered, 15> kOrders{{
     {"JobStartDate", "JobCurrentStartDate", Weight::Certain},
     {"JobStartDate", "JobLastStartDate", Weight::Certain},
     {"JobLastStartDate", "JobCurrentStartDate", Weight::Certain},
@@ -25,10 +25,14 @@ constexpr std::array<Ordered, 12> kOrders{{
     {"ShadowBday", "JobCurrentStartDate", Weight::Likely},
     {"JobCurrentStartDate", "EnteredCurrentStatus", Weight::Likely},
     {"JobStartDate", "JobCurrentStartExecutingDate", Weight::Likely},
-    {"NumJobStarts", "JobRunCount", Weight::Likely},
-    {"NumJobStarts", "NumShadowStarts", Weight::Likely},
-    {"JobRunCount", "NumShadowStarts", Weight::Likely},
-    {"NumShadowStarts", "JobRunCount", Weight::Likely},
+    // The schedd writes one number to both of these, before the shadow can count its one start.
+    {"JobRunCount", "NumShadowStarts", Weight::Certain},
+    {"NumShadowStarts", "JobRunCount", Weight::Certain},
+    {"NumJobStarts", "JobRunCount", Weight::Certain},
+    {"NumJobStarts", "NumShadowStarts", Weight::Certain},
+    {"NumJobCompletions", "NumJobStarts", Weight::Likely},
+    {"ResidentSetSize_RAW", "ResidentSetSize", Weight::Likely},
+    {"ImageSize_RAW", "ImageSize", Weight::Likely},
     {"JobCurrentStartDate", "JobCurrentStartExecutingDate", Weight::Modest},
 }};
 
@@ -131,6 +135,13 @@ void wishForOneHistory(const std::function<Symbolic(std::string_view)>& valueOf,
         const Symbolic count = valueOf(name);
         wishes.push_back({implies(isFirstAttempt && count.isInteger, atMost(count.integer, 1)), Weight::Likely});
     }
+    const Symbolic exact = valueOf("ResidentSetSize_RAW");
+    const Symbolic usage = valueOf("MemoryUsage");
+    wishes.push_back({implies(exact.isInteger && usage.isInteger, atMost(exact.integer, usage.integer * 1024)),
+                      Weight::Likely, "`ResidentSetSize_RAW` is above `MemoryUsage`"});
+    // An attribute that no rule reads is given as undefined, too.
+    wishes.push_back({implies(exact.isInteger, usage.isInteger || usage.isUndefined.isTrue()), Weight::Likely,
+                      "there is `ResidentSetSize_RAW` but no `MemoryUsage`"});
     const Symbolic cores = valueOf("RequestCpus");
     for (const std::string_view name : {"JobCurrentStartDate", "JobCurrentStartExecutingDate"}) {
         const Symbolic start = valueOf(name);

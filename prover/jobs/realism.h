@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -21,6 +22,7 @@ enum class Weight {
 struct Wish {
     Fact fact;
     Weight weight = Weight::Typical;
+    std::string doubt;  ///< What to say of an example without it; empty if real jobs are known to be so.
 };
 
 /// A variable of an example, and round values to try for it, the best first.

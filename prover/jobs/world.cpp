@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "evaluator/references.h"
+#include "prover/language/operators.h"
 #include "readers/macros/constants.h"
 
 namespace holdcheck::prover {
@@ -34,6 +36,24 @@ bool mayComputeRequest(const ProofSubject& subject, std::string_view name) {
                    readsAttributes(step.expression);
         });
     });
+}
+
+/// Whether anything looks at a job as it is submitted.
+bool readsSubmission(const ProofSubject& subject) {
+    return !subject.transforms().empty() ||
+           std::ranges::count(subject.pool(), policy::Role::SubmitRequirement, &policy::PolicyExpression::role) > 0;
+}
+
+/// The knobs that the configuration puts in the schedd's own ad, by their lower case.
+std::map<std::string, std::string> attributesOfSchedd(const ProofSubject& subject) {
+    std::map<std::string, std::string> attributes;
+    const auto textOf = [&](std::string_view knob) {
+        return subject.config().lookup(knob, Daemon::Schedd).value_or(base::MappedText()).text();
+    };
+    const std::string names =
+        textOf("SCHEDD_ATTRS") + ' ' + textOf("SCHEDD_EXPRS") + ' ' + textOf("SYSTEM_SCHEDD_ATTRS");
+    for (const std::string_view name : base::splitWords(names)) attributes.emplace(base::lower(name), textOf(name));
+    return attributes;
 }
 
 /// HTCondor keeps so little of a grid job that it counts only where a submit file asks for one, or a pool names them.
@@ -115,11 +135,21 @@ bool Side::isRequestInFlux(std::string_view name) const {
     });
 }
 
+/// Among all jobs are those that retry with more. Only what has seen the first request can tell them from the others.
+bool Side::mayChangeRequest(std::string_view name) const {
+    return stage_ != Stage::Submission && !subject_.hasOneJob() &&
+           (base::sameName(name, "RequestMemory") || base::sameName(name, "RequestDisk")) &&
+           (readsSubmission(subject_) || readsSubmission(other_));
+}
+
 Contents Side::atStage(std::string_view name) {
     if (evaluator::specialMeaning(name) != evaluator::Special::None) return {};
     if (stage_ != Stage::Submission && (isKeptByHtcondor(name) || isRequestInFlux(name)))
         return space_.attribute(Holder::Job, name, index_);
-    return queued_.at(name);
+    if (!mayChangeRequest(name)) return queued_.at(name);
+    Contents later = space_.laterRequest(name);
+    const Fact isChanged = isPresent(later);
+    return choose(isChanged, std::move(later), queued_.at(name));
 }
 
 Contents Side::ofMachine(std::string_view name) {
@@ -134,9 +164,16 @@ Contents Side::ofMachine(std::string_view name) {
 }
 
 std::vector<std::pair<const policy::PolicyExpression*, Symbolic>> Side::submitRequirements(policy::Part part) {
-    SymbolicAd schedd([](std::string_view) { return Contents(); });
+    // The real evaluator has no such ad, so its values are only known to be the same for the same settings.
+    const std::map<std::string, std::string> attributes = attributesOfSchedd(subject_);
+    std::string key = "schedd";
+    for (const auto& [name, text] : attributes) key += fmt::format("\n{}={}", name, text);
+    SymbolicAd schedd([&](std::string_view name) {
+        if (!attributes.contains(base::lower(name))) return Contents();
+        return Contents{{.value = theory_.call({base::lower(name) + " of " + key, kAnyType}, {})}};
+    });
     Surroundings made = surroundings(Daemon::Schedd, space_.submissionDate());
-    made.adsKey += "schedd";
+    made.adsKey += key;
     Translator translator(theory_, std::move(made), schedd, &queued_);
     std::vector<std::pair<const policy::PolicyExpression*, Symbolic>> requirements;
     for (const policy::PolicyExpression& each : subject_.pool()) {

@@ -37,6 +37,7 @@ private:
     Contents atStage(std::string_view name);
     Contents ofMachine(std::string_view name);
     bool isRequestInFlux(std::string_view name) const;
+    bool mayChangeRequest(std::string_view name) const;
 
     Theory& theory_;
     JobSpace& space_;

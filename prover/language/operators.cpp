@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "evaluator/operators.h"
 
 namespace holdcheck::prover {
@@ -176,6 +178,12 @@ Symbolic applyBinary(Theory& theory, Op op, const Symbolic& left, const Symbolic
     if (evaluator::isElvis(op)) return choose(left.isUndefined, right, left);
     if (left.known && right.known && !(evaluator::isIdentity(op) && (left.isOther && right.isOther).isTrue()))
         return theory.constant(Value(evaluator::applyBinary(op, left.known->view(), right.known->view())));
+    // No attribute is taken to reach such a figure.
+    for (const Symbolic* operand : {&left, &right}) {
+        if (operand->known && operand->known->isNumber() &&
+            std::abs(operand->known->number()) >= Formula::kLargestVariable)
+            theory.idealise(&Idealised::overflow, op, {operand->integer, operand->real.numerator});
+    }
     if (evaluator::isLogical(op)) return logical(op, left, right);
     if (evaluator::isIdentity(op)) return identity(theory, op, left, right);
     return choose(

@@ -13,6 +13,7 @@ using Strings = std::vector<std::string>;
 
 constexpr std::size_t kMostOfOnePattern = 24;
 constexpr std::size_t kLongestSample = 200;
+constexpr std::size_t kMostAffixes = 16;
 constexpr std::size_t kDeepestGroup = 20;
 
 /// Guesses at what a pattern matches. The real matcher judges them, so it need not know all of PCRE2.
@@ -132,6 +133,14 @@ Strings sampleStrings(const Strings& literals, std::size_t most) {
         if (literal.find_first_of("^$|\\[*?") != std::string::npos) continue;
         for (const std::string_view item : base::splitWords(literal)) add(std::string(item));
         add(literal);
+    }
+    // What `strcat` would make one literal of, with another. The arguments of calls come first.
+    for (std::size_t i = 0; i < std::min(literals.size(), kMostAffixes); ++i) {
+        const std::string& affix = literals[i];
+        for (const std::string& text : Strings(samples)) {
+            if (text.starts_with(affix) && text != affix) add(text.substr(affix.size()));
+            if (text.ends_with(affix) && text != affix) add(text.substr(0, text.size() - affix.size()));
+        }
     }
     for (const std::string& text : std::vector(samples)) {
         if (text.empty()) continue;

@@ -48,7 +48,8 @@ public:
             const Fact applies = content.applies && whereApplies(*rule);
             if (applies.isFalse()) continue;
             const Symbolic value = translator_.translate(content);
-            answer.values.push_back({rule->name, applies, value});
+            answer.values.push_back(
+                {rule->name, applies, value, actionOf(rule->role), holdsOnNonNumber(*rule, check_)});
             // HTCondor acts when this rule is false, by letting the job go as it would without one.
             if (rule->role == Role::LeaveInQueue) {
                 const Fact keeps = applies && value.isNumber() && !numberFires(*rule, value);

@@ -16,6 +16,8 @@ struct Answer {
         std::string rule;
         Fact isEvaluated;
         Symbolic value;
+        Action action = Action::None;  ///< What it does when it fires.
+        bool holdsIfNoNumber = false;
     };
 
     Number rule;  ///< As numberForRule() gives it; 0 for none.

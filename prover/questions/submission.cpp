@@ -33,7 +33,7 @@ public:
             }
         }
         for (const auto& [requirement, value] : requirements)
-            answer.values.push_back({requirement->attribute, true, value});
+            answer.values.push_back({requirement->attribute, true, value, Action::Refuse});
         for (const auto& each : std::views::reverse(side.failingTransforms()))
             answer.overrule(each.fails, each.knob, Action::Refuse);
         return answer;

@@ -47,7 +47,53 @@ TEST_CASE("diff counts the real jobs that a difference touches") {
     const auto json =
         nlohmann::json::parse(workspace.run("holdcheck diff old.conf new.conf --history history --format json").out);
     CHECK(json["differences"].at(0)["jobs"] == 2);
-    CHECK(json["history"] == nlohmann::json{{"jobs", 3}, {"changed", 2}});
+    CHECK(json["history"] == nlohmann::json{{"jobs", 3}, {"changed", 2}, {"uncertain", 0}});
+}
+
+TEST_CASE("diff replays a history without the memory limit, and says what its records lack") {
+    const Workspace workspace;
+    for (const char* factor : {"2.0", "1.2"})
+        workspace.write(
+            fmt::format("{}.conf", factor),
+            fmt::format("SYSTEM_PERIODIC_HOLD = JobStatus == 2 && MemoryUsage > {} * RequestMemory\n", factor));
+    const std::string job =
+        "ProcId = 0\nJobStatus = 4\nQDate = 1700000000\nNumJobStarts = 1\nRemoteWallClockTime = 36000.0\n"
+        "ResidentSetSize = 1800000\n";
+    workspace.write("history", "ClusterId = 1\nRequestMemory = 1000\n" + job + "\nClusterId = 2\n" + job);
+    const auto json =
+        nlohmann::json::parse(workspace.run("holdcheck diff 2.0.conf 1.2.conf --history history --format json").out);
+    CHECK(json["history"] == nlohmann::json{{"jobs", 2}, {"changed", 1}, {"uncertain", 1}});
+    CHECK(json["assumptions"].at(0)["name"] == "missing-attribute:RequestMemory");
+}
+
+TEST_CASE("diff and for-all prove nothing of a submit file that was not read as HTCondor would") {
+    const Workspace workspace;
+    workspace.write("a.test.yaml", "version: 1\nsubmit: a.sub\ntests:\n  - {name: t, for-all: {never: removed}}\n");
+    for (const auto& [line, kind] : {std::pair("include command : ./policy.sh", "skipped-input"),
+                                     {"request_memory = $RANDOM_CHOICE(100,200)", "skipped-input"},
+                                     {"periodic_remove = $(Cluster) > 100", "cluster-number"}}) {
+        workspace.write("a.sub", fmt::format("executable = x\n{}\nqueue\n", line));
+        const Finished compared = workspace.run("holdcheck diff a.sub a.sub");
+        CHECK(compared.status == 2);
+        CHECK_CONTAINS(compared.out, kind);
+        CHECK(workspace.run("holdcheck test").status == 1);
+    }
+}
+
+TEST_CASE("diff lists what changed and was not compared") {
+    const DiffWorkspace workspace;
+    workspace.write("new.conf",
+                    "MAX_SHADOW_EXCEPTIONS = 1\nLIMIT = 7200\n"
+                    "SYSTEM_PERIODIC_HOLD = JobStatus == 2 && time() - JobCurrentStartDate > $(LIMIT)\n");
+    CHECK(workspace.run("holdcheck diff old.conf new.conf").out ==
+          "same: every job is treated alike by what is compared\n\n"
+          "note: changed, and not compared: `MAX_SHADOW_EXCEPTIONS`\n");
+    workspace.write("a.sub", "executable = x\noutput = $(Cluster).out\nrequest_memory = 2G\nqueue\n");
+    workspace.write("b.sub",
+                    "executable = x\noutput = $(Cluster).out\nm = 2048\nrequest_memory = $(m)\nkill_sig = 9\nqueue\n");
+    const auto json = nlohmann::json::parse(workspace.run("holdcheck diff a.sub b.sub --format json").out);
+    CHECK(json["verdict"] == "same");
+    CHECK(json["uncompared"] == nlohmann::json::array({"kill_sig"}));
 }
 
 TEST_CASE("diff keeps users' text out of Markdown's syntax") {

@@ -41,12 +41,20 @@ TEST_CASE("a for-all test covers the machine's holds") {
     CHECK_CONTAINS(proveOfPool(idleCpu, "PREEMPT = DiskUsage > Disk\nWANT_HOLD = true\n").out, "`WANT_HOLD` acts");
 }
 
+TEST_CASE("a for-all test covers the job that retries with more memory") {
+    const std::string frozen =
+        "JOB_TRANSFORM_NAMES = T\nJOB_TRANSFORM_T = EVALSET Limit 2 * RequestMemory\n"
+        "SYSTEM_PERIODIC_HOLD = JobStatus == 2 && MemoryUsage > Limit\n";
+    CHECK_CONTAINS(proveOfPool("{where: MemoryUsage <= RequestMemory, never: held}", frozen).out, "submitted as");
+}
+
 TEST_CASE("a for-all test that cannot fail, or cannot be decided, is an error") {
     for (const auto& [property, complaint] : std::vector<std::pair<std::string, std::string>>{
              {"{where: JobStatus == 9, never: held}", "`where` is true of no job"},
              {"{rule: periodic_hld, never: held}", "no rule `periodic_hld`"},
              {"{where: 'regexp(\"^ops$\", AcctGroup) && size(AcctGroup) == 3', never: removed}",
               "neither proved nor broken"},
+             {"{rule: SYSTEM_PERIODIC_REMOVE, never: held}", "no job is held by `SYSTEM_PERIODIC_REMOVE`"},
              {"{never: hold}", "held, released"},
              {"{where: true}", "one of `never` and `always`"},
              {"{never: held}\n    workload: busy", "takes no `workload`"}}) {

@@ -66,6 +66,7 @@ TEST_CASE("diff: rewritings that keep the meaning are proved the same") {
              {"stricmp(Owner, \"bob\") == 0", "Owner == \"Bob\""},
              {"strcmp(Owner, \"bob\") != 0", "Owner =!= \"bob\""},
              {"stringListMember(string(JobPrio), \"12,-3,07,x\")", "JobPrio == 12 || JobPrio == -3"},
+             {"NumJobStarts > 3 && JobRunCount > 3", "NumJobStarts > 3"},
              {"NumHoldsByReason.JobPolicy < 3", "NumHoldsByReason.JobPolicy <= 2"}}) {
         INFO(old);
         CHECK(verdictOf(compareHolds(old, changed)) == "same");
@@ -90,6 +91,9 @@ TEST_CASE("diff: each quirk of the language yields a job") {
              {"regexp(\"^cms[0-9]+$\", Owner)", "regexp(\"^cms[0-9]*$\", Owner)", "Owner = \"cms\""},
              {"split(AccountingGroup, \".\")[0] == \"cms\"", "false", "AccountingGroup = "},
              {"int(formatTime(time(), \"%H\")) > 20", "int(formatTime(time(), \"%H\")) > 18", "running"},
+             {"strcat(Owner, \"@x\") == \"bob@x\"", "false", "Owner = \"bob\""},
+             {"InputBytes > 1099511627776", "InputBytes > 2199023255552", "InputBytes = 1"},
+             {"ResidentSetSize_RAW > 2048 * MemoryUsage", "false", "possibly unreachable, since `ResidentSetSize_RAW`"},
              {"NumHoldsByReason.JobPolicy > 2", "false", "JobPolicy = 3"},
              {"AcctGroup =!= \"ops\"", "AcctGroup != \"ops\" && AcctGroup =!= \"OPS\"", "AcctGroup"}}) {
         INFO(old);
@@ -110,6 +114,7 @@ TEST_CASE("diff: a proof says what it takes for granted") {
         compareHolds("MemoryUsage > 1.1 * RequestMemory", "10 * MemoryUsage > 11 * RequestMemory").idealised;
     CHECK((ofReals.rounding && !ofReals.overflow));
     CHECK(compareHolds("RequestMemory * 9007199254740993 > 0", "RequestMemory > 0").idealised.overflow);
+    CHECK(compareHolds("InputBytes > 9007199254740992", "false").idealised.overflow);
     CHECK_FALSE(
         compareHolds("MemoryUsage > 1.1 * RequestMemory", "(MemoryUsage > (1.1*RequestMemory))").idealised.rounding);
 }
@@ -244,6 +249,28 @@ TEST_CASE("diff: a user map is compared by what it maps") {
     const Comparison comparison = comparePools(pool("3"), pool("2"));
     REQUIRE(verdictOf(comparison) == "different");
     CHECK_CONTAINS(describe(*comparison.differences[0].example), "AcctGroup = \"bio\"");
+}
+
+TEST_CASE("diff: a reason that a rule reads is followed through a run") {
+    const std::string rules =
+        "SYSTEM_PERIODIC_HOLD = JobStatus == 2 && MemoryUsage > 100\n"
+        "SYSTEM_PERIODIC_RELEASE = regexp(\"memory\", HoldReason)\nSYSTEM_PERIODIC_HOLD_REASON = ";
+    CHECK(kindsIn(comparePools(rules + "\"memory\"\n", rules + "\"RAM\"\n").differences) ==
+          Kinds{"SYSTEM_PERIODIC_RELEASE: release -> no action"});
+}
+
+TEST_CASE("diff: an upgrade says what HTCondor itself does in a rule's place") {
+    const std::string pool = "use POLICY : HOLD_IF_MEMORY_EXCEEDED\n";
+    const Comparison upgrade = compare(poolSubject(pool, "9.0"), poolSubject(pool, "25"), sharedSolver());
+    CHECK(kindsIn(upgrade.differences) == Kinds{"PREEMPT: hold, code 21, subcode 102 -> hold, code 34, subcode 102"});
+}
+
+TEST_CASE("diff: a knob that is not applied is passed over only if it means the same on both sides") {
+    const std::string rank = "RANK = Liked\nSTARTD_ATTRS = Liked\nLiked = ";
+    CHECK(comparePools(rank + "1\n", rank + "1\n").assumptions.empty());
+    CHECK_FALSE(comparePools(rank + "1\n", rank + "Owner == \"bob\"\n").assumptions.empty());
+    const std::string strict = "STRICT_CLASSAD_EVALUATION = true\n";
+    CHECK_FALSE(comparePools(strict, strict).assumptions.empty());
 }
 
 }  // namespace

@@ -7,9 +7,11 @@
 namespace holdcheck::prover {
 namespace {
 
-Comparison compareTransforms(const std::string& old, const std::string& changed, const std::string& rest = "") {
+Comparison compareTransforms(const std::string& old, const std::string& changed, const std::string& rest = "",
+                             const std::string& release = "25.7.2") {
     const auto pool = [&](const std::string& steps) {
-        return poolSubject(fmt::format("JOB_TRANSFORM_NAMES = T\nJOB_TRANSFORM_T @=end\n{}\n@end\n{}", steps, rest));
+        return poolSubject(fmt::format("JOB_TRANSFORM_NAMES = T\nJOB_TRANSFORM_T @=end\n{}\n@end\n{}", steps, rest),
+                           release);
     };
     return compare(pool(old), pool(changed), sharedSolver());
 }
@@ -17,7 +19,12 @@ Comparison compareTransforms(const std::string& old, const std::string& changed,
 TEST_CASE("queueing: transforms are compared by what they make of a job") {
     for (const auto& [old, changed, verdict] : std::vector<std::array<std::string, 3>>{
              {"DEFAULT Limit 60", "REQUIREMENTS isUndefined(Limit)\nSET Limit 60", "same"},
-             {"RENAME A B", "COPY A B\nDELETE A", "same"},
+             {"RENAME A B", "COPY A B\nDELETE A", "different"},
+             {"RENAME A B", "COPY A B", "same"},
+             {"SET A 1\nRENAME A B", "SET B 1\nDELETE A", "same"},
+             {"RENAME A B\nDEFAULT A 1", "COPY A B\nSET A 1", "same"},
+             {"EVALSET Limit RequestMemory * 2", "SET Limit RequestMemory * 2", "different"},
+             {"EVALSET Limit RequestCpus * 2", "SET Limit RequestCpus * 2", "same"},
              {"DEFAULT Limit 60", "SET Limit 60", "different"},
              {"REQUIREMENTS RequestCpus > 4\nSET Big true", "REQUIREMENTS RequestCpus >= 4\nSET Big true", "different"},
              {"EVALSET Used ImageSize", "SET Used ImageSize", "different"},
@@ -66,6 +73,46 @@ TEST_CASE("queueing: rules are compared for jobs as the schedd queues them") {
     CHECK_CONTAINS(describe(*looser.differences[0].example), "RequestCpus = 10");
     CHECK(against("SUBMIT_REQUIREMENT_Cpus_IS_WARNING = true\n").differences.at(0).treatments[1].action ==
           Action::Warn);
+}
+
+TEST_CASE("queueing: what is renamed or deleted depends on the release") {
+    CHECK(verdictOf(compareTransforms("RENAME A B", "COPY A B\nDELETE A", "", "25.13.2")) == "same");
+    CHECK(verdictOf(compareTransforms("DELETE A\nDEFAULT A 1", "SET A 1")) == "same");
+    CHECK(verdictOf(compareTransforms("DELETE A\nDEFAULT A 1", "SET A 1", "", "25.13.2")) == "different");
+    for (const auto& [step, verdict] : {std::pair("RENAME A B", "different"), {"DELETE /^A/", "unknown"}}) {
+        const std::string pool = fmt::format("JOB_TRANSFORM_NAMES = T\nJOB_TRANSFORM_T = {}\n", step);
+        CHECK(verdictOf(compare(poolSubject(pool), poolSubject(pool, "25.13.2"), sharedSolver())) == verdict);
+    }
+}
+
+TEST_CASE("queueing: in the ClassAd syntax, the job is its own target") {
+    const auto pool = [](int cores) {
+        return poolSubject(fmt::format(
+            "JOB_TRANSFORM_NAMES = T\nJOB_TRANSFORM_T = [Requirements = TARGET.RequestCpus > {}; set_Big = true]\n",
+            cores));
+    };
+    CHECK(verdictOf(compare(pool(2), pool(4), sharedSolver())) == "different");
+}
+
+TEST_CASE("queueing: a request may be raised after submission, and stays unless it must") {
+    const Comparison frozen = compareTransforms("EVALSET Limit RequestMemory", "SET Limit RequestMemory");
+    CHECK_CONTAINS(describe(*frozen.differences.at(0).example), "(MiB, submitted as 2048)");
+    CHECK(frozen.differences[0].example->doubts.empty());
+    const Comparison doubled = compareTransforms("SET Limit RequestMemory", "SET Limit 2 * RequestMemory");
+    CHECK(describe(*doubled.differences.at(0).example).find("submitted as") == std::string::npos);
+}
+
+TEST_CASE("queueing: what a requirement reads of the schedd is the same only for the same settings") {
+    for (const char* limit : {"MY.Most", "Most"}) {
+        const auto pool = [&](int most) {
+            return poolSubject(
+                fmt::format("Most = {}\nSCHEDD_ATTRS = Most\nSUBMIT_REQUIREMENT_NAMES = A\n"
+                            "SUBMIT_REQUIREMENT_A = RequestCpus <= {}\n",
+                            most, limit));
+        };
+        CHECK(verdictOf(compare(pool(4), pool(4), sharedSolver())) == "same");
+        CHECK(verdictOf(compare(pool(4), pool(8), sharedSolver())) == "unknown");
+    }
 }
 
 }  // namespace
