@@ -318,7 +318,7 @@ private:
     }
 
     void add(const std::string& name, const std::string& value) {
-        names_[name] = true;
+        names_[name] = value != "undefined";
         paste_.text += fmt::format("{} = {}\n", name, value);
     }
 
@@ -333,8 +333,7 @@ private:
                 implied.emplace_back(part == 0 ? "ClusterId" : "ProcId", std::to_string(*number));
         }
         // A release or a remove takes the reason away, so only a held job has one.
-        if (names_.contains("HoldReason") && paste_.text.rfind("HoldReason = undefined\n") == std::string::npos)
-            implied.emplace_back("JobStatus", "5");
+        if (names_.contains("HoldReason") && names_["HoldReason"]) implied.emplace_back("JobStatus", "5");
         for (const auto& [name, value] : implied) {
             if (!names_.contains(name)) add(name, value);
         }
@@ -354,7 +353,7 @@ private:
     std::optional<PastedQuery> query_;
     std::optional<PastedQuery> queryOfAd_;
     PastedFields block_;         ///< Lines that stand together.
-    base::NameMap<bool> names_;  ///< Of the ad that is being written.
+    base::NameMap<bool> names_;  ///< Of the ad that is being written, and whether each has a value.
     Paste paste_;
 };
 

@@ -189,6 +189,10 @@ TEST_CASE("explain reads a paste as it reads the clean ad", "[explain]") {
     CHECK(rows.jobs[1].job == "4.1");
     CHECK(rows.jobs[0].stop->reason == "No such file");
 
+    const ExplainResult mixed = explainText("$ condor_q -af:j HoldReason\n4.0 undefined\n4.1 By hand\n");
+    CHECK(!mixed.jobs.at(0).status);
+    CHECK(mixed.jobs.at(1).status == htcondor::JobStatus::Held);
+
     const ExplainResult lost = explainText("JobStatus = 1\nRequestMemory = lots, I think\n");
     CHECK(lost.isDamaged);
     CHECK(lost.passedOver.at(0).place.line() == 2);
