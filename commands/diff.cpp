@@ -128,6 +128,7 @@ DiffResult diff(const DiffRequest& request) {
     };
     result.uncompared =
         uncomparedSettings(subjects[0].front(), subjects[1].front(), {submitFileOf(0), submitFileOf(1)});
+    if (subjects[0].size() != subjects[1].size()) result.uncompared.emplace_back("queue");
     if (!request.historyFile.empty()) {
         const base::Assumptions lacks = countRealJobs(request, pool, subjects[0].front(), subjects[1].front(), result);
         // A proof does not rest on the history.

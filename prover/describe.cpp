@@ -93,7 +93,8 @@ std::vector<std::string> describe(const Idealised& idealised) {
             "the proof takes reals to be exact, so rounding may still decide a job that lies right on a threshold");
     if (idealised.overflow)
         sentences.emplace_back(
-            "the proof takes no attribute to pass 2^52, and no integer to pass 64 bits, as extreme values could");
+            "the proof takes attributes to stay within very wide bounds, and no integer to pass 64 bits, as extreme "
+            "values could");
     return sentences;
 }
 

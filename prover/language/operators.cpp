@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "evaluator/operators.h"
@@ -148,6 +149,16 @@ Symbolic strictResult(Theory& theory, Op op, const Symbolic& left, const Symboli
     return result;
 }
 
+/// Whether `figure` is a constant that `other` cannot reach only because attributes are taken to have some bound.
+bool isBeyondBounds(const Symbolic& figure, const Symbolic& other) {
+    constexpr double kLeastMadeUpBound = 1 << 20;
+    if (!figure.known || !figure.known->isNumber() || other.known) return false;
+    double bound = 0;
+    for (const Number& number : {other.integer, other.real.numerator})
+        bound = std::max({bound, number.high(), -number.low()});
+    return bound >= kLeastMadeUpBound && std::abs(figure.known->number()) >= bound;
+}
+
 }  // namespace
 
 Number checkedForOverflow(Theory& theory, Number number) {
@@ -178,11 +189,9 @@ Symbolic applyBinary(Theory& theory, Op op, const Symbolic& left, const Symbolic
     if (evaluator::isElvis(op)) return choose(left.isUndefined, right, left);
     if (left.known && right.known && !(evaluator::isIdentity(op) && (left.isOther && right.isOther).isTrue()))
         return theory.constant(Value(evaluator::applyBinary(op, left.known->view(), right.known->view())));
-    // No attribute is taken to reach such a figure.
-    for (const Symbolic* operand : {&left, &right}) {
-        if (operand->known && operand->known->isNumber() &&
-            std::abs(operand->known->number()) >= Formula::kLargestVariable)
-            theory.idealise(&Idealised::overflow, op, {operand->integer, operand->real.numerator});
+    for (const auto& [figure, other] : {std::pair(&left, &right), {&right, &left}}) {
+        if (evaluator::isComparison(op) && isBeyondBounds(*figure, *other))
+            theory.idealise(&Idealised::overflow, op, {figure->integer, figure->real.numerator});
     }
     if (evaluator::isLogical(op)) return logical(op, left, right);
     if (evaluator::isIdentity(op)) return identity(theory, op, left, right);

@@ -89,11 +89,11 @@ TEST_CASE("diff lists what changed and was not compared") {
           "same: every job is treated alike by what is compared\n\n"
           "note: changed, and not compared: `MAX_SHADOW_EXCEPTIONS`\n");
     workspace.write("a.sub", "executable = x\noutput = $(Cluster).out\nrequest_memory = 2G\nqueue\n");
-    workspace.write("b.sub",
-                    "executable = x\noutput = $(Cluster).out\nm = 2048\nrequest_memory = $(m)\nkill_sig = 9\nqueue\n");
+    workspace.write(
+        "b.sub", "executable = x\noutput = $(Cluster).out\nm = 2048\nrequest_memory = $(m)\nkill_sig = 9\nqueue 2\n");
     const auto json = nlohmann::json::parse(workspace.run("holdcheck diff a.sub b.sub --format json").out);
     CHECK(json["verdict"] == "same");
-    CHECK(json["uncompared"] == nlohmann::json::array({"kill_sig"}));
+    CHECK(json["uncompared"] == nlohmann::json::array({"kill_sig", "queue"}));
 }
 
 TEST_CASE("diff keeps users' text out of Markdown's syntax") {

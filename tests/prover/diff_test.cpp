@@ -114,6 +114,7 @@ TEST_CASE("diff: a proof says what it takes for granted") {
         compareHolds("MemoryUsage > 1.1 * RequestMemory", "10 * MemoryUsage > 11 * RequestMemory").idealised;
     CHECK((ofReals.rounding && !ofReals.overflow));
     CHECK(compareHolds("RequestMemory * 9007199254740993 > 0", "RequestMemory > 0").idealised.overflow);
+    CHECK(compareHolds("DiskUsage > 2000000000000", "DiskUsage > 3000000000000").idealised.overflow);
     CHECK(compareHolds("InputBytes > 9007199254740992", "false").idealised.overflow);
     CHECK_FALSE(
         compareHolds("MemoryUsage > 1.1 * RequestMemory", "(MemoryUsage > (1.1*RequestMemory))").idealised.rounding);
