@@ -170,7 +170,7 @@ JobOutcome Replayer::replayAttemptShapes(readers::Trace& trace) {
     const int averaged = trace.gaps.averagedAttempts;
     if (averaged == 0 || !hasRules()) return outcome;
     const auto reads = [&](std::initializer_list<Attr> attrs) {
-        return std::ranges::any_of(attrs, [&](Attr attr) { return policy().reads(policy::slotOf(attr)); });
+        return std::ranges::any_of(attrs, [&](Attr attr) { return live_->isRead[policy::slotOf(attr)] != 0; });
     };
     // The real job did go on to its last attempt, so an exit that its own policy takes as final is not the one it had.
     const auto wasImpossible = [&] {
@@ -220,7 +220,12 @@ JobOutcome Replayer::replayOtherUsage(const readers::Trace& trace, TraceShaper& 
         shaper.apply(shape);
         return outcomeOf(simulator_.run(trace, {.outcomeOnly = true, .live = live_, .withinLastBounds = true}));
     };
-    JobOutcome outcome = replayAs({});
+    // A job that only a late start of its work would harm is mostly safe from even use upwards, and bounds show that.
+    const auto* const most = read.peaks ? nullptr : &mostUsage_;
+    shaper.apply({});
+    const simulator::Run even =
+        simulator_.run(trace, {.outcomeOnly = true, .live = live_, .mostUsage = most, .withinLastBounds = true});
+    JobOutcome outcome = outcomeOf(even);
     const std::size_t usualCourse = outcome.course;
     bool areAlike = true;
     const auto add = [&](const JobOutcome& other) {
@@ -231,7 +236,7 @@ JobOutcome Replayer::replayOtherUsage(const readers::Trace& trace, TraceShaper& 
     };
     if (!read.cpu || !read.peaks) {
         add(outcomeOf(least));
-        if (read.cpu) add(replayAs({Cpu::Early, false}));
+        if (read.cpu && even.dependsOnUsage) add(replayAs({Cpu::Early, false}));
         return outcome;
     }
     add(replayAs({Cpu::Late, false}));

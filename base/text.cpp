@@ -124,16 +124,13 @@ std::size_t NameHash::operator()(std::string_view name) const {
         hash = (hash ^ (bytes | 0x2020202020202020U)) * 0x9E3779B97F4A7C15U;
         hash ^= hash >> 32;
     };
-    std::uint64_t bytes = 0;
-    if (name.size() < sizeof bytes) {
+    if (name.size() < 8) {
+        std::uint64_t bytes = 0;
         for (const char c : name) bytes = bytes << 8 | static_cast<unsigned char>(c);
         mix(bytes);
         return hash;
     }
-    for (std::size_t at = 0; at < name.size(); at += sizeof bytes) {
-        std::memcpy(&bytes, name.data() + std::min(at, name.size() - sizeof bytes), sizeof bytes);
-        mix(bytes);
-    }
+    for (std::size_t at = 0; at < name.size(); at += 8) mix(eightBytesOf(name, at));
     return hash;
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,9 +23,19 @@ constexpr bool isSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 std::string lower(std::string_view text);
 std::string upper(std::string_view text);
 int compareIgnoringCase(std::string_view left, std::string_view right);
+/// The eight bytes of `text` from `at` on, or its last eight if fewer follow.
+inline std::uint64_t eightBytesOf(std::string_view text, std::size_t at) {
+    std::uint64_t bytes = 0;
+    std::memcpy(&bytes, text.data() + std::min(at, text.size() - sizeof bytes), sizeof bytes);
+    return bytes;
+}
 inline bool sameName(std::string_view left, std::string_view right) {
+    if (left.size() != right.size()) return false;
+    if (left.size() < 8) return left == right || compareIgnoringCase(left, right) == 0;
     // Names are mostly spelt alike, and that is many times faster to see.
-    return left.size() == right.size() && (left == right || compareIgnoringCase(left, right) == 0);
+    for (std::size_t at = 0; at < left.size(); at += 8)
+        if (eightBytesOf(left, at) != eightBytesOf(right, at)) return compareIgnoringCase(left, right) == 0;
+    return true;
 }
 inline bool startsWithName(std::string_view text, std::string_view prefix) {
     return sameName(text.substr(0, prefix.size()), prefix);

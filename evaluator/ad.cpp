@@ -32,9 +32,8 @@ void Ad::Names::add(std::string_view name) {
     const Attribute* from = other.attributes_.data();
     for (Attribute& own : attributes_) {
         const Attribute& given = *from++;
-        if (!given.present && !own.present) continue;
-        if (given.value.isNumber() && !own.expression) {
-            own.present = true;
+        if (!own.expression && !given.expression && given.value.type() < Type::String) {
+            own.present = given.present;
             own.value.becomeScalar(given.value.view());
         } else {
             set(static_cast<Slot>(&own - attributes_.data()), given);

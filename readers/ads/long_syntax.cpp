@@ -66,10 +66,11 @@ const char* takePlainLines(std::string_view& text, std::vector<AdField>& fields)
     const char* lineEnd = nullptr;
     const char* at = text.data();
     while (at != end) {
+        // Sought from the line's start, so that the processor need not wait for the name.
+        const void* const lineBreak = std::memchr(at, '\n', static_cast<std::size_t>(end - at));
         const std::size_t name = lengthOfName({at, end});
         if (name == 0 || !std::string_view(at + name, end).starts_with(" = ")) break;
         const char* const value = at + name + 3;
-        const void* const lineBreak = std::memchr(value, '\n', static_cast<std::size_t>(end - value));
         lineEnd = lineBreak != nullptr ? static_cast<const char*>(lineBreak) : end;
         // Filling the field in place is several times faster than copying one in.
         AdField& field = fields.emplace_back();

@@ -225,8 +225,8 @@ std::optional<base::Diagnostic> whyUnusable(const Ad& ad) {
         if (found == nullptr) continue;
         tellsOfCourse = true;
         if (found->value.isString()) return base::Diagnostic(fmt::format("`{}` must be a number, not text", attribute));
-        if (htcondor::kindOfAttribute(attribute) == htcondor::AttributeKind::Date && found->value.isNumber() &&
-            found->value.number() > 0 && !dateIn(ad, attribute))
+        if (found->value.isNumber() && found->value.number() > 0 && !dateIn(ad, attribute) &&
+            htcondor::kindOfAttribute(attribute) == htcondor::AttributeKind::Date)
             return base::Diagnostic(fmt::format("`{}` must be in seconds since 1970", attribute));
     }
     if (tellsOfCourse) return std::nullopt;

@@ -50,14 +50,15 @@ bool UsageProof::prove() {
     const Seconds shortest = kChecksWorthSkipping * world_.pool().shadowInterval;
     if (world_.has(htcondor::Behaviour::UpdateRestartsTimer))
         job_.startTimer(Timer::ShadowCheck, world_.pool().shadowInterval);
-    for (Seconds length = kNever;;) {
+    for (Seconds length = firstTurn_;;) {
         length = std::min(length, last - job_.now);
         if (skipper_.isQuietUntil(job_.now + length, &most_)) {
             skipper_.skipTo(job_.now + length);
             if (job_.now == last) return true;
-            length *= 4;
+            length *= 2;
         } else if (const Seconds turn = skipper_.turnsAfter(); turn >= shortest && turn < length) {
             length = turn;
+            if (job_.now == first) firstTurn_ = turn;
         } else if (length /= 4; length < shortest) {
             attemptStart_ = job_.attempt.executeStart;
             quietUntil_ = skipper_.progress().quietUntil;

@@ -31,6 +31,8 @@ private:
     Journal& journal_;
     Skipper& skipper_;
     TrueUsage most_;
+    /// When a rule's test of the time last turned, such as at the end of a warm-up. It is mostly the same for all jobs.
+    Seconds firstTurn_ = kNever;
 
     // How far the rules are quiet, whatever the usage, in the attempt at which the last proof gave up.
     std::optional<Seconds> attemptStart_;
