@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "commands/overlay_files.h"
+#include "readers/embedded/host.h"
 #include "server/protocol.h"
 
 namespace holdcheck::server {
@@ -22,6 +23,13 @@ std::string madeUpPathOf(const std::string& uri) {
 }
 
 }  // namespace
+
+void Documents::open(const std::string& uri, std::string_view language, std::string text, long long version) {
+    // Editors take many a pool's configuration for an INI file.
+    const std::optional<readers::Host> host = readers::hostCalled(language == "shellscript" ? "sh" : language);
+    open_[uri].isProgram = host && host != readers::Host::Ini;
+    put(uri, std::move(text), version);
+}
 
 void Documents::put(const std::string& uri, std::string text, long long version) {
     const std::optional<std::string> path = pathOfUri(uri);
@@ -82,11 +90,12 @@ void Documents::check(const std::string& uri) {
     commands::LintRequest request = request_;
     request.pool = poolFor(document);
     request.paths = {document.source->name()};
+    request.detects = document.isProgram;
     try {
         commands::LintResult result = commands::lint(request);
         document.findings = std::move(result.report.findings);
         for (base::Diagnostic& assumption : result.assumed.diagnostics())
-            document.findings.push_back({std::move(assumption)});
+            if (assumption.severity != base::Severity::Note) document.findings.push_back({std::move(assumption)});
     } catch (const base::InputError& error) {
         // The cause may lie in a file that is not open, and the document must not look as if it had passed.
         base::Diagnostic failure("this file was not checked: " + error.diagnostic().message);

@@ -17,13 +17,16 @@ public:
         base::SourcePtr source;  ///< Its name is the document's path.
         long long version = 0;
         bool isOnDisk = true;                   ///< Otherwise it has no folder, and its path is made up.
+        bool isProgram = false;                 ///< The editor says so, whatever its name.
         std::vector<linter::Finding> findings;  ///< From checking it; some may lie in files that it names.
     };
 
     /// `request` says how each document is checked; its paths are not used.
     explicit Documents(commands::LintRequest request) : request_(std::move(request)) {}
 
-    /// Opens the document, or replaces its text.
+    /// `language` is the editor's name for the kind of file.
+    void open(const std::string& uri, std::string_view language, std::string text, long long version);
+    /// Replaces the document's text.
     void put(const std::string& uri, std::string text, long long version);
     void close(const std::string& uri);
     /// For when something that any document may draw on has changed.

@@ -137,8 +137,9 @@ void Server::notice(const std::string& method, const Message& parameters) {
     if (!isInitialized_ || wasShutDown_) return;
     if (method == "textDocument/didOpen") {
         published_.erase(documentUriIn(parameters));
-        documents_.put(documentUriIn(parameters), parameters.at("textDocument").at("text"),
-                       documentVersionIn(parameters));
+        const Message& document = parameters.at("textDocument");
+        documents_.open(documentUriIn(parameters), document.value("languageId", ""), document.at("text"),
+                        documentVersionIn(parameters));
     } else if (method == "textDocument/didChange") {
         change(parameters);
     } else if (method == "textDocument/didClose") {

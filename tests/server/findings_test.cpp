@@ -36,6 +36,13 @@ TEST_CASE("a buffer that was never saved is checked, and closing it clears its f
     CHECK(client.received().back()["params"]["diagnostics"].empty());
 }
 
+TEST_CASE("a buffer that the editor calls Python is not read as a submit file") {
+    TestClient client;
+    const Message script{{"uri", client.uri("SConstruct")}, {"languageId", "python"}, {"text", "import os\nrun(1)\n"}};
+    client.tell("textDocument/didOpen", {{"textDocument", script}});
+    CHECK(client.diagnostics("SConstruct").empty());
+}
+
 TEST_CASE("characters are counted as the client counts them") {
     const std::string text = "executable = x\r\nperiodic_hold = Owner == \"é😀\" && MemoryUsge > 1\r\nqueue\r\n";
     TestClient units;
