@@ -49,9 +49,8 @@ std::optional<std::int64_t> plausibleDate(const evaluator::Value& value) {
 std::optional<htcondor::Release> releaseOfAd(const evaluator::Ad& record) {
     const evaluator::Ad::Attribute* version = record.find("CondorVersion");
     if (version == nullptr || !version->value.isString()) return std::nullopt;
-    const std::vector<std::string_view> words = base::splitWords(version->value.string());
     try {
-        return words.size() < 2 ? std::nullopt : std::optional(htcondor::Release::parse(words[1]));
+        return htcondor::Release::parse(version->value.string());
     } catch (const base::InputError&) {
         return std::nullopt;
     }

@@ -85,7 +85,9 @@ Release Release::parse(std::string_view text) {
             base::Diagnostic(fmt::format("`{}` is not an HTCondor release that holdcheck knows", text))
                 .help(std::move(help)));
     };
-    const auto parts = versionParts(base::trim(text));
+    const std::vector<std::string_view> words = base::splitWords(text, " \t\r\n");
+    const bool isBanner = words.size() > 1 && words[0] == "$CondorVersion:";
+    const auto parts = versionParts(isBanner ? words[1] : base::trim(text));
     if (!parts) throw refuse("write it as `25.7.2`, or as `24` or `24.0` for the newest of a series");
     const Version version =
         parts->size() == 3 ? Version{(*parts)[0], (*parts)[1], (*parts)[2]} : newestOfSeries(*parts);

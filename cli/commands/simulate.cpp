@@ -111,7 +111,7 @@ Command simulateCommand() {
             {"--schedd-phase", "TIME", "When the schedd first looks at the job; default: half its interval"},
             {"--sample-age", "TIME", "How old the usage in an update is; default 0"},
             {"--set-up-time", "1,6", "From JobStatus 2 to executing, for each start; the last repeats; default 1"},
-            {"--sweep", "", "Vary those four, and group the outcomes"},
+            {"--sweep", "", "Vary the timing, and group the outcomes"},
             {"--until", "TIME", "Stop this long after submission"},
             {"--at", "TIME", "Show the ad and explain each policy, this long after submission"},
             {"--fail-on", "WHAT", "Exit with 1 on any of: " + choicesIn(commands::runGates()), true},

@@ -42,7 +42,9 @@ std::string commandWithoutFiles(const PolicyGroup& group) {
         };
         const bool matters = group.find(attribute.name) != nullptr ||
                              (attribute.statement && std::ranges::any_of(group.policies(), isRead));
-        if (matters) command += assignmentFlag("--set", attribute.name, grammar::print(attribute.expression->root));
+        const grammar::Node& value = attribute.expression->root;
+        const bool isUnknown = value.isHole && group.standInFor(value.name) == nullptr;
+        if (matters && !isUnknown) command += assignmentFlag("--set", attribute.name, grammar::print(value));
     }
     std::map<std::string_view, std::string> tags;
     for (const PolicyExpression& policy : *subject.pool) {

@@ -322,6 +322,7 @@ private:
         };
         for (const readers::DagFile& file : dag->submitFiles) follow(file, FileKind::Submit);
         if (!isJudged) return;
+        for (const base::Diagnostic& error : dag->errors) addProblem(source->name(), error);
         for (const base::Location& text : dag->descriptions)
             result_.targets.push_back({true, {}, text, settingsFor(base::folderOf(source->name())), {dag}});
         base::kIncludeDepth.check(++dagDepth_, base::fileLocation(source->name()));

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "htcondor/submit_commands.h"
 #include "linter/context.h"
@@ -58,6 +59,12 @@ void checkLateBinding(LintContext& context, const readers::Definition& earlier, 
                    isReused ? base::Severity::Warning : base::Severity::Note);
 }
 
+/// HTCondor passes over `x~` and `x.rpmsave` in a folder, but reads these.
+bool isInBackup(const readers::Definition& definition) {
+    return std::ranges::any_of(std::array{".bak", ".old", ".orig", ".save"},
+                               [&](const char* ending) { return definition.place.source->name().ends_with(ending); });
+}
+
 void checkRepeatedName(LintContext& context, const readers::Definition& later) {
     using Origin = readers::Definition::Origin;
     const Subject& subject = context.subject();
@@ -68,6 +75,12 @@ void checkRepeatedName(LintContext& context, const readers::Definition& later) {
     if (later.refersToItself || isPlaceholderValue(*earlier) || earlier->value.text() == later.value.text() ||
         wasQueued(subject, *earlier, later))
         return;
+    if (isInBackup(later) && !isInBackup(*earlier)) {
+        context.report(replacement(later, *earlier)
+                           .note("HTCondor reads this file too, though it is named as a backup")
+                           .help("move the file out of the folder"));
+        return;
+    }
     if (!isPolicySetting(later.name, subject.isSubmitFile)) {
         checkLateBinding(context, *earlier, later);
         return;

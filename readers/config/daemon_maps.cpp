@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/limits.h"
 #include "readers/config/config.h"
 #include "readers/macros/constants.h"
 #include "readers/macros/holes.h"
 #include "readers/macros/macro_expander.h"
+#include "readers/macros/macro_file.h"
 #include "readers/macros/named_files.h"
 #include "readers/macros/statement.h"
 
@@ -60,7 +62,7 @@ public:
             const base::Location place = expander_.definitionOf("CLASSAD_USER_MAPDATA_" + name_)->place;
             if (hasHole(data->text()))
                 maps_.unread.emplace(name_, skippedInput("part of this map is not known", place));
-            readLines(data->text(), place, true);
+            readLines(*data, place, true);
         } else {
             return;
         }
@@ -85,24 +87,38 @@ private:
             }
             base::kIncludeCount.check(++filesRead_, place);
             const base::SourcePtr source = disk->read(each);
-            readLines(source->text(), base::fileLocation(source->name()), mayInclude);
+            readLines(base::MappedText(wholeFile(source)), base::fileLocation(source->name()), mayInclude);
         }
     }
 
-    void readLines(std::string_view text, const base::Location& place, bool mayInclude) {
-        base::kFileSize.check(bytesRead_ += text.size(), place);
-        for (std::string_view line : base::splitWords(text, "\r\n")) {
+    void readLines(const base::MappedText& text, const base::Location& place, bool mayInclude) {
+        base::kFileSize.check(bytesRead_ += text.text().size(), place);
+        for (const std::string_view whole : base::splitWords(text.text(), "\r\n")) {
+            const auto warn = [&](const std::string& cause) {
+                if (hasHole(whole) || findTemplateTag(whole, 0) || std::exchange(hasWarned_, true)) return;
+                expander_.problems().add(base::Diagnostic("this line of the map matches nobody, as " + cause)
+                                             .as(base::Severity::Warning, "missing-user-map")
+                                             .label(text.locate(spanIn(text.text(), whole))));
+            };
+            std::string_view line = whole;
             const std::string method = takeMapField(line, false).text;
             const MapField key = takeMapField(line, !isOfPrefixes_ && method != "@include");
             std::string result = takeMapField(line, false).text;
             if (method == "@include" && mayInclude && !key.text.empty()) readFile(key.text, place, false);
-            if (method.starts_with('#') || method == "@include" || key.text.empty() || result.empty()) continue;
+            if (method.empty() || method.starts_with('#') || method == "@include") continue;
+            if (key.text.empty() || result.empty()) {
+                warn("it is not of the form `* KEY VALUE`");
+                continue;
+            }
+            if (method == "\xEF\xBB\xBF*") warn("it starts with a byte order mark");
             evaluator::UserMap& map = maps_.loaded.tables[fmt::format("{}.{}", name_, method)];
             const char* flags = isOfPrefixes_ ? "p" : key.ignoresCase ? "/i" : key.isPattern ? "/" : "";
             maps_.entries[name_].push_back({method, key.text, flags, result});
             if (key.isPattern) {
                 base::kMapPatterns.check(++patterns_, place);
-                map.addPattern({key.text, key.ignoresCase ? "i" : "", evaluator::Regex::Use::Once}, std::move(result));
+                evaluator::Regex pattern(key.text, key.ignoresCase ? "i" : "", evaluator::Regex::Use::Once);
+                if (!pattern.problem().empty()) warn("its pattern is not valid: " + pattern.problem());
+                map.addPattern(std::move(pattern), std::move(result));
             } else if (isOfPrefixes_) {
                 map.addPrefix(key.text, result);
             } else {
@@ -115,6 +131,7 @@ private:
     MacroExpander& expander_;
     DaemonMaps& maps_;
     bool isOfPrefixes_ = false;
+    bool hasWarned_ = false;  ///< The lines of a map are mostly wrong in one way.
     std::size_t filesRead_ = 0;
     std::size_t bytesRead_ = 0;
     std::size_t patterns_ = 0;

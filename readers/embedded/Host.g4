@@ -72,7 +72,8 @@ fragment PlainPart  : ~[ \t\r\n:] | ':' Visible | [ \t]+ (~[ \t\r\n:#] | ':' Vis
 YA_HERE    : [|>] [-+0-9]* -> type(HERE);
 YA_STRING  : YamlString -> type(STRING);
 YA_SKIP    : ([ \t\r]+ | '#' Rest | '&' Name | '!' '!'? Name [ ]) -> skip;
-YA_PLAIN   : (~[ \t\r\n:#'"[{-] | '-' Visible | '{{') PlainPart* -> type(NAME);
+// `&` starts an anchor and `!` a tag, except as the operators with which a later line of a scalar may start.
+YA_PLAIN   : (~[ \t\r\n:#'"[{&!-] | '-' Visible | '{{' | '&&' | '!' Name? [(=]) PlainPart* -> type(NAME);
 YA_NEWLINE : '\n' -> type(NEWLINE);
 YA_MARK    : . -> type(MARK);
 

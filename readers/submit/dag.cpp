@@ -1,11 +1,15 @@
 #include "readers/submit/dag.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <climits>
 #include <map>
 #include <set>
 
 #include "base/text.h"
 #include "readers/macros/expression_reader.h"
+#include "readers/macros/holes.h"
 #include "readers/macros/lines.h"
 #include "readers/macros/macro_file.h"
 
@@ -41,7 +45,8 @@ private:
                                                                : words.size();
         if (dagWord < words.size()) dag_.dags.push_back(line.fileAt(dagWord));
         if (line.keyword == "VARS") readVariables(line.text.text());
-        if (line.keyword == "RETRY" && words.size() > 2 && base::toInteger(words[2]) > 0)
+        noteErrorIn(line);
+        if (line.keyword == "RETRY" && line.retry().value_or(DagLine::Retry{}).count > 0)
             retries_.try_emplace(base::sameName(words[1], "ALL_NODES") ? "" : std::string(words[1]),
                                  line.text.locateAll());
         if (line.description) {
@@ -54,6 +59,19 @@ private:
             fileOfNode_.emplace(words[1], file.name);
             if (named_.insert(file.name).second) dag_.submitFiles.push_back(std::move(file));
         }
+    }
+
+    void noteErrorIn(const DagLine& line) {
+        constexpr std::size_t kMostErrors = 10;
+        if (dag_.errors.size() == kMostErrors) return;
+        if (auto misspelling = line.misspelling()) dag_.errors.push_back(std::move(*misspelling));
+        if (line.keyword != "RETRY" || line.retry()) return;
+        // Anything but a plain word may be for a program to fill in.
+        const auto isPlain = [](std::string_view word) {
+            return std::ranges::all_of(word, base::isNameCharacter) && !isPlaceholder(word);
+        };
+        if (std::all_of(line.words.begin() + 2, line.words.end(), isPlain))
+            dag_.errors.push_back(line.complaintAboutRetry());
     }
 
     void addRetries() {
@@ -108,6 +126,34 @@ DagFile DagLine::fileAt(std::size_t word) const {
     return file;
 }
 
+std::optional<DagLine::Retry> DagLine::retry() const {
+    const auto number = [&](std::size_t index, long long least) {
+        const std::optional<long long> value = base::toInteger(words[index]);
+        return value >= least && value <= INT_MAX ? std::optional(static_cast<int>(*value)) : std::nullopt;
+    };
+    const bool hasExit = words.size() == 5 && base::sameName(words[3], "UNLESS-EXIT") && number(4, INT_MIN);
+    const std::optional<int> count = words.size() == 3 || hasExit ? number(2, 0) : std::nullopt;
+    if (!count) return std::nullopt;
+    return Retry{*count, hasExit ? number(4, INT_MIN) : std::nullopt};
+}
+
+base::Diagnostic DagLine::complaintAboutRetry() const {
+    return problem("invalid-statement", "this is not `RETRY NODE COUNT` or `RETRY NODE COUNT UNLESS-EXIT CODE`",
+                   text.locateAll());
+}
+
+std::optional<base::Diagnostic> DagLine::misspelling() const {
+    static const std::vector<std::string_view> kKeywords{"RETRY", "VARS", "ABORT-DAG-ON"};
+    if (isNode() || keyword == "PARENT" || std::ranges::count(kKeywords, keyword) > 0 ||
+        !base::isLetter(keyword.front()))
+        return std::nullopt;
+    const std::optional<std::string> meant = base::closestName(keyword, kKeywords);
+    if (!meant) return std::nullopt;
+    return problem("invalid-statement", fmt::format("DAGMan has no command `{}`", words[0]),
+                   text.locate(spanIn(text.text(), words[0])))
+        .help(fmt::format("did you mean `{}`?", *meant));
+}
+
 void forEachDagLine(const base::SourcePtr& source, const std::function<void(const DagLine&)>& visit) {
     Problems problems(true);
     LineReader lines(wholeFile(source), Language::Submit, problems);
@@ -115,6 +161,7 @@ void forEachDagLine(const base::SourcePtr& source, const std::function<void(cons
         DagLine line{*text, {}, base::splitWords(text->text(), " \t")};
         if (line.words.size() < 2) continue;
         line.keyword = base::upper(line.words[0]);
+        std::ranges::replace(line.keyword, '_', '-');
         const bool mayDescribe = line.isNode() || (line.keyword == "SUBMIT-DESCRIPTION" && line.words.size() > 2);
         if (mayDescribe && (line.words[2] == "{" || line.words[2].starts_with("@=")))
             line.description =

@@ -15,18 +15,27 @@ namespace holdcheck::readers {
 namespace {
 
 /// The next `name = "value"` of a `VARS` line; nothing if there is none.
-std::optional<DagNode::Variable> takeVariable(std::string_view& text) {
+std::optional<DagNode::Variable> takeVariable(std::string_view& text, const htcondor::Release& release) {
+    const bool isLenient = release.has(htcondor::Behaviour::DagValuesNeedNoQuotes);
     const std::size_t equals = text.find('=');
     if (equals == std::string_view::npos) return std::nullopt;
     DagNode::Variable variable{std::string(base::trim(text.substr(0, equals)))};
     const std::string_view quoted = skipBlanks(text.substr(equals + 1));
-    if (!quoted.starts_with('"') || variable.name.empty()) return std::nullopt;
+    if (quoted.empty() || variable.name.empty() || variable.name.find_first_of(" \t\"'") != std::string::npos)
+        return std::nullopt;
+    const char quote = quoted.front();
+    if (quote != '"' && !isLenient) return std::nullopt;
+    if (quote != '"' && quote != '\'') {
+        variable.value = quoted.substr(0, quoted.find_first_of(" \t"));
+        text = skipBlanks(quoted.substr(variable.value.size()));
+        return variable.value.find_first_of("\"'") == std::string::npos ? std::optional(variable) : std::nullopt;
+    }
     for (std::size_t at = 1; at < quoted.size(); ++at) {
-        if (quoted[at] == '"') {
+        if (quoted[at] == quote) {
             text = skipBlanks(quoted.substr(at + 1));
             return variable;
         }
-        if (quoted.substr(at, 2) == "\\\"" || quoted.substr(at, 2) == "\\\\") ++at;
+        if (quoted[at] == '\\' && at + 1 < quoted.size() && (quoted[at + 1] == quote || quoted[at + 1] == '\\')) ++at;
         variable.value += quoted[at];
     }
     return std::nullopt;
@@ -90,6 +99,7 @@ private:
 
     void take(const DagLine& line) {
         const std::vector<std::string_view>& words = line.words;
+        if (auto misspelling = line.misspelling()) throw base::InputError(std::move(*misspelling));
         noteName(line);
         if (line.description) descriptions_.emplace(words[1], line.description);
         if (line.isNode() && words[1] == node_.name) {
@@ -135,7 +145,7 @@ private:
         const std::string_view all = line.text.text();
         std::string_view rest = skipBlanks(all.substr(spanIn(all, line.words[hasMode ? 2 : 1]).end));
         while (!rest.empty()) {
-            std::optional<DagNode::Variable> variable = takeVariable(rest);
+            std::optional<DagNode::Variable> variable = takeVariable(rest, options_.release);
             if (!variable)
                 throw base::InputError("`VARS` takes pairs of the form `name=\"value\"`",
                                        line.text.locate(spanIn(all, rest)));
@@ -147,17 +157,10 @@ private:
     }
 
     void takeRetry(const DagLine& line) {
-        const std::vector<std::string_view>& words = line.words;
-        const auto number = [&](std::size_t index, long long least) {
-            const std::optional<long long> value = index < words.size() ? base::toInteger(words[index]) : std::nullopt;
-            const bool hasForm = words.size() == 3 || (words.size() == 5 && base::sameName(words[3], "UNLESS-EXIT"));
-            if (!hasForm || !value || *value < least || *value > INT_MAX)
-                throw base::InputError("this is not `RETRY NODE COUNT` or `RETRY NODE COUNT UNLESS-EXIT CODE`",
-                                       line.text.locateAll());
-            return static_cast<int>(*value);
-        };
-        node_.retries = number(2, 0);
-        node_.unlessExit = words.size() == 5 ? std::optional(number(4, INT_MIN)) : std::nullopt;
+        const std::optional<DagLine::Retry> retry = line.retry();
+        if (!retry) throw base::InputError(line.complaintAboutRetry());
+        node_.retries = retry->count;
+        node_.unlessExit = retry->unlessExit;
         node_.retryLine = line.text.locateAll();
     }
 

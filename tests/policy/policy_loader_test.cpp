@@ -119,6 +119,11 @@ TEST_CASE("a DAG's node gets its variables, and each try its number") {
     CHECK_CONTAINS(complaintOf(site), "bare carriage returns");
     site.folder.write("a.dag", "JOB A node.sub DIR in\nVARS A a=1\n");
     CHECK_CONTAINS(complaintOf(site), "`VARS` takes pairs");
+    site.release = htcondor::Release::parse("$CondorVersion: 25.6.1 2026-01-29 $");
+    site.folder.write("a.dag", "JOB A node.sub DIR in\nVARS A APPEND a=1 b = 'x y' c=z\n");
+    CHECK(site.policy().submitted().find("Z")->value.string() == "A 1 x y z 0");
+    site.folder.write("a.dag", "JOB A node.sub DIR in\nRETYR A 3\n");
+    CHECK(complaintOf(site) == "DAGMan has no command `RETYR`");
 }
 
 }  // namespace
