@@ -64,7 +64,7 @@ TEST_CASE("anchors and tags of YAML are no part of a value") {
         return "job:\n  executable: a\n  periodic_remove: " + lead + "JobStatus == 5\n    && " + rest + "\n";
     };
     CHECK(seriousRulesIn("job.yaml", job("NumJobStarts > 3")).empty());
-    CHECK(seriousRulesIn("job.yaml", job("NumJobStart > 3")) == "unknown-attribute");
+    CHECK(seriousRulesIn("job.yaml", job("NumJobStart > 3")) == "unknown-attribute:4");
 }
 
 }  // namespace holdcheck::linter
