@@ -24,6 +24,8 @@ endforeach()
 target_link_libraries(simulator_tests PRIVATE holdcheck_backtester)
 if(TARGET cli_tests)
     add_dependencies(cli_tests holdcheck)
+    # The longest starts first, or it would run alone at the end.
+    set_tests_properties(cli PROPERTIES COST 100)
 endif()
 
 add_test(NAME installation COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installation.sh ${PROJECT_BINARY_DIR})

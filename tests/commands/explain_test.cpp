@@ -201,8 +201,8 @@ TEST_CASE("explain reads a paste as it reads the clean ad", "[explain]") {
 TEST_CASE("explain reads labelled columns, and a command that goes on over lines", "[explain]") {
     for (const char* paste :
          {"$ condor_q 9.0 -af JobStatus \\\n> RequestMemory \\\n  HoldReason\n5 64 No good\n",
-          "$ condor_q 9.0 -af:l JobStatus HoldReason RequestMemory\nJobStatus = 5 HoldReason = No good RequestMemory = "
-          "64\n",
+          ("$ condor_q 9.0 -af:l JobStatus HoldReason RequestMemory\n"
+           "JobStatus = 5 HoldReason = No good RequestMemory = 64\n"),
           "$ condor_q -af:jl, holdreason RequestMemory\nID = 9.0, holdreason = No good, RequestMemory = 64\n",
           "$ condor_q 9.0 -af:lr HoldReason RequestMemory\nHoldReason = \"No good\" RequestMemory = 64\n",
           "$ condor_q 9.0 -af:ln HoldReason RequestMemory\nHoldReason = No good\n RequestMemory = 64\n"}) {
