@@ -36,7 +36,7 @@ std::string textOfPolicyFile(const std::filesystem::path& path) {
     return text.str();
 }
 
-/// With a 1 before the first number that a line sets, or else with its first `!=` turned round.
+/// With a 1 before the first number that a line sets, or else with its last `!=` or `=!=` turned round.
 std::string withOneChange(std::string text) {
     for (const std::string_view line : base::splitWords(text, "\n")) {
         const std::size_t value = line.find("= ") + 2;
@@ -45,7 +45,9 @@ std::string withOneChange(std::string text) {
             continue;
         return text.insert(static_cast<std::size_t>(line.data() - text.data()) + value, "1");
     }
-    return text.replace(text.rfind("!="), 2, "==");
+    const std::size_t at = text.rfind("!=");
+    text[at] = text[at - 1] == '=' ? '?' : '=';
+    return text;
 }
 
 Figure measureLibraryDiffs() {
