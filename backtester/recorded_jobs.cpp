@@ -40,13 +40,17 @@ base::Assumption unknownOwnPolicy() {
 }  // namespace
 
 std::vector<PendingJob>& RecordedJobs::read(const HistoryChunk& chunk, BacktestReport& report) {
-    jobs_.clear();
+    spent_.clear();
+    spent_.swap(jobs_);
     RecordOrder order{chunk.number, 0};
     if (chunk.endId > 0) {
         for (std::size_t id = chunk.firstId; id < chunk.endId; ++id) readLogged(id, order, report);
         return jobs_;
     }
-    for (records_.start(chunk.ads); records_.next(); ++order.record) readAd(chunk, order, report);
+    for (records_.start(chunk.ads); records_.next(); ++order.record) {
+        if (!spent_.empty()) spent_.pop_back();
+        readAd(chunk, order, report);
+    }
     if (std::optional<Diagnostic> doubt = chunk.ads.doubtAboutEnd()) {
         report.findings.startRecord(order);
         report.findings.add({.kind = "cut-record", .subject = chunk.ads.file.name, .detail = std::move(*doubt)});

@@ -37,6 +37,8 @@ private:
     readers::JobAdReader jobAds_;
     readers::AttemptRecords::Reader attempts_;
     std::vector<PendingJob> jobs_;
+    /// The last chunk's. Freeing one just before each new one is made lets the allocator hand its blocks straight back.
+    std::vector<PendingJob> spent_;
 };
 
 }  // namespace holdcheck::backtester

@@ -64,7 +64,22 @@ std::string listed(const std::vector<std::string>& items, std::string_view conju
 
 struct NameHash {
     using is_transparent = void;
-    std::size_t operator()(std::string_view name) const;
+    [[gnu::always_inline]] std::size_t operator()(std::string_view name) const {
+        // Eight bytes at a time, each with the bit set that makes a letter lower case.
+        std::uint64_t hash = name.size();
+        const auto mix = [&](std::uint64_t bytes) {
+            hash = (hash ^ (bytes | 0x2020202020202020U)) * 0x9E3779B97F4A7C15U;
+            hash ^= hash >> 32;
+        };
+        if (name.size() < 8) {
+            std::uint64_t bytes = 0;
+            for (const char c : name) bytes = bytes << 8 | static_cast<unsigned char>(c);
+            mix(bytes);
+            return hash;
+        }
+        for (std::size_t at = 0; at < name.size(); at += 8) mix(eightBytesOf(name, at));
+        return hash;
+    }
 };
 struct NameEqual {
     using is_transparent = void;

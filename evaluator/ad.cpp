@@ -6,8 +6,8 @@
 
 namespace holdcheck::evaluator {
 
-Slot Ad::Names::find(std::string_view name) const {
-    for (std::size_t at = base::NameHash()(name);; ++at) {
+Slot Ad::Names::find(std::string_view name, std::size_t hash) const {
+    for (std::size_t at = hash;; ++at) {
         const Slot slot = table[at & (table.size() - 1)];
         if (slot == kNoSlot || base::sameName(spellings[slot], name)) return slot;
     }
@@ -29,16 +29,15 @@ void Ad::Names::add(std::string_view name) {
     if (this == &other) return *this;
     names_ = other.names_;
     attributes_.resize(other.attributes_.size());
-    const Attribute* from = other.attributes_.data();
-    for (Attribute& own : attributes_) {
-        const Attribute& given = *from++;
-        if (!own.expression && !given.expression && given.value.type() < Type::String) {
-            own.present = given.present;
-            own.value.becomeScalar(given.value.view());
-        } else {
-            set(static_cast<Slot>(&own - attributes_.data()), given);
-        }
-    }
+    for (std::size_t at = 0; at < marks_.size(); ++at) marks_[at] |= other.marks_[at];
+    forEachMarked([ours = attributes_.data(), theirs = other.attributes_.data(), this](Slot slot) {
+        Attribute& own = ours[slot];
+        const Attribute& given = theirs[slot];
+        if (own.expression || given.expression || given.value.type() >= Type::String) return set(slot, given);
+        own.present = given.present;
+        own.value.becomeScalar(given.value.view());
+    });
+    marks_ = other.marks_;
     return *this;
 }
 
@@ -57,16 +56,23 @@ Slot Ad::slot(std::string_view name) {
     return slotCount() - 1;
 }
 
-const Ad::Attribute* Ad::find(std::string_view name) const {
-    const std::optional<Slot> known = findSlot(name);
-    return known && attributes_[*known].present ? &attributes_[*known] : nullptr;
+[[gnu::flatten]] const Ad::Attribute* Ad::find(std::string_view name, std::size_t hash) const {
+    const Slot slot = names_ ? names_->find(name, hash) : kNoSlot;
+    return slot != kNoSlot && attributes_[slot].present ? &attributes_[slot] : nullptr;
+}
+
+void Ad::dropExpression(Attribute& attribute) {
+    attribute.expression.reset();
+    attribute.compiled.reset();
 }
 
 void Ad::set(Slot slot, grammar::ExpressionPtr expression) {
-    attributes_[slot] = {true, {}, std::move(expression), nullptr};
+    setScalar(slot, View::undefined());
+    attributes_[slot].expression = std::move(expression);
 }
 
 void Ad::set(Slot slot, const CompiledPtr& compiled) {
+    mark(slot);
     attributes_[slot] = {true, {}, compiled->expression(), compiled};
 }
 

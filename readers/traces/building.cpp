@@ -6,7 +6,6 @@
 #include <array>
 #include <cmath>
 
-#include "evaluator/interpreter.h"
 #include "htcondor/attributes.h"
 #include "htcondor/hold_codes.h"
 #include "htcondor/rounding.h"
@@ -100,38 +99,6 @@ bool isByHand(std::string_view reason) {
 
 bool isWantedJob(std::string_view job, std::string_view wanted) {
     return wanted.empty() || job == wanted || (job.starts_with(wanted) && job[wanted.size()] == '.');
-}
-
-std::optional<double> numberIn(const evaluator::Ad& ad, std::string_view attribute) {
-    const evaluator::Ad::Attribute* found = ad.find(attribute);
-    if (found == nullptr) return std::nullopt;
-    // Only a number is looked at, and that owns nothing.
-    const evaluator::View value =
-        found->expression ? evaluator::evaluate(found->expression, ad, {}).view() : found->value.view();
-    return value.isNumber() && value.number() >= 0 && value.number() <= 0x1p53 ? std::optional(value.number())
-                                                                               : std::nullopt;
-}
-
-std::optional<std::int64_t> dateIn(const evaluator::Ad& ad, std::string_view attribute) {
-    const double date = numberIn(ad, attribute).value_or(0);
-    return date >= 1 && date < 1e10 ? std::optional(static_cast<std::int64_t>(date)) : std::nullopt;
-}
-
-std::optional<Seconds> secondsIn(const evaluator::Ad& ad, std::string_view attribute) {
-    const std::optional<double> seconds = numberIn(ad, attribute);
-    return seconds && *seconds <= base::kLongestDuration ? std::optional(static_cast<Seconds>(*seconds)) : std::nullopt;
-}
-
-std::optional<int> codeIn(const evaluator::Ad& ad, std::string_view attribute) {
-    const evaluator::Ad::Attribute* found = ad.find(attribute);
-    if (found == nullptr || !found->value.isNumber() || !(std::abs(found->value.number()) < 0x1p31))
-        return std::nullopt;
-    return static_cast<int>(found->value.number());
-}
-
-std::string_view textIn(const evaluator::Ad& ad, std::string_view attribute) {
-    const evaluator::Ad::Attribute* found = ad.find(attribute);
-    return found != nullptr && found->value.isString() ? std::string_view(found->value.string()) : std::string_view();
 }
 
 void addSample(Series& series, Seconds time, evaluator::Value value) {

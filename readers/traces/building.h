@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "readers/traces/ad_values.h"
 #include "readers/traces/trace.h"
 
 // What the readers of every format share as they put a Trace together.
@@ -37,17 +38,6 @@ bool isWantedJob(std::string_view job, std::string_view wanted);
 inline std::uint64_t keyOfJobId(long long cluster, long long proc) {
     return static_cast<std::uint64_t>(cluster) << 32 | static_cast<std::uint32_t>(proc);
 }
-
-/// The value of an attribute if it is a number from 0 to 2^53.
-std::optional<double> numberIn(const evaluator::Ad& ad, std::string_view attribute);
-/// The same for a Unix time; 0 is none.
-std::optional<std::int64_t> dateIn(const evaluator::Ad& ad, std::string_view attribute);
-/// The same for a length of time.
-std::optional<Seconds> secondsIn(const evaluator::Ad& ad, std::string_view attribute);
-/// The same for a code, which may be negative.
-std::optional<int> codeIn(const evaluator::Ad& ad, std::string_view attribute);
-/// Empty unless the attribute is a string.
-std::string_view textIn(const evaluator::Ad& ad, std::string_view attribute);
 
 /// A sample at the time of the last replaces it.
 void addSample(Series& series, Seconds time, evaluator::Value value);

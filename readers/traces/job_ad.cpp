@@ -197,7 +197,7 @@ const std::vector<std::string>& jobAdAttributes() {
 
 std::string jobIdOf(const Ad& ad) {
     const std::optional<int> cluster = codeIn(ad, "ClusterId");
-    return cluster ? fmt::format("{}.{}", *cluster, codeIn(ad, "ProcId").value_or(0)) : "";
+    return cluster ? std::to_string(*cluster) + '.' + std::to_string(codeIn(ad, "ProcId").value_or(0)) : "";
 }
 
 bool isEpochRecord(const Ad& ad, std::string_view banner) {
@@ -261,16 +261,16 @@ const JobAdReader::Meaning& JobAdReader::learnMeaning(const Ad& ad, Slot slot) {
 
 void JobAdReader::forEachUsage(const Ad& ad, const AdMoment& moment,
                                const std::function<void(const std::string&, const Value&)>& take) {
-    for (Slot slot = 0, count = ad.slotCount(); slot < count; ++slot) {
-        const Value& value = ad.at(slot).value;
-        if (value.isUndefined() || value.isError()) continue;
+    ad.forEach([&](Slot slot, const Ad::Attribute& attribute) {
+        const Value& value = attribute.value;
+        if (value.isUndefined() || value.isError()) return;
         const Meaning& meaning = meaningOf(ad, slot);
-        if (meaning.usage.empty()) continue;
+        if (meaning.usage.empty()) return;
         // The shadow's copy has exact figures under the plain names, and stale ones beside them.
         const bool isBest = meaning.exactTwin.empty() ? !moment.endsAttempt
                                                       : moment.endsAttempt || ad.find(meaning.exactTwin) == nullptr;
         if (isBest && (!isCpuTime(meaning.usage) || numberIn(ad, meaning.name))) take(meaning.usage, value);
-    }
+    });
     if (ad.find("ResidentSetSize") != nullptr || ad.find("ResidentSetSize_RAW") != nullptr) return;
     if (const std::optional<double> megabytes = numberIn(ad, "MemoryUsage"))
         take("ResidentSetSize", Value::ofInteger(static_cast<std::int64_t>(std::min(*megabytes, 1e12)) * 1024));
@@ -290,14 +290,13 @@ Trace JobAdReader::submittedJobOf(const Ad& ad) {
     }
     Trace trace{
         .job = jobIdOf(ad), .attributes = submitted_.emptied(), .submitTime = dateIn(ad, "QDate"), .sparse = true};
-    for (Slot slot = 0, count = ad.slotCount(); slot < count; ++slot) {
-        if (!ad.at(slot).present) continue;
+    ad.forEach([&](Slot slot, const Ad::Attribute& attribute) {
         const std::optional<Slot> kept = meaningOf(ad, slot).submitted;
-        if (!kept) continue;
+        if (!kept) return;
         while (*kept >= trace.attributes.slotCount())
             trace.attributes.slot(submitted_.name(trace.attributes.slotCount()));
-        trace.attributes.set(*kept, ad.at(slot));
-    }
+        trace.attributes.set(*kept, attribute);
+    });
     trace.gaps.source = columns_         ? RecordGaps::Source::Table
                         : !isWholeAd(ad) ? RecordGaps::Source::Excerpt
                                          : RecordGaps::Source::Whole;

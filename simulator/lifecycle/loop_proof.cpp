@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "simulator/lifecycle/journal.h"
 
@@ -15,6 +16,7 @@ using policy::Attr;
 
 void LoopProof::begin() {
     turns_ = nextTry_ = 0;
+    plansUsed_ = 0;
     if (!steering_) return;
     steering_.reset();
     seen_.clear();
@@ -28,7 +30,10 @@ void LoopProof::becameIdle(Journal& journal) {
     if (++turns_ < kRestartsBeforeLooking) return;
     Run& run = journal.run();
     const Conditions& conditions = *world_.conditions;
-    if (!run.loopIsProved &&
+    // A job that is still working through its recorded attempts is not going round.
+    const bool advances =
+        std::exchange(plansUsed_, job_.plansUsed) < job_.plansUsed && job_.plansUsed < world_.program.planCount();
+    if (!run.loopIsProved && !advances &&
         job_.timesIdle >= std::max(std::ssize(conditions.startDelays), std::ssize(conditions.setUpTimes)) &&
         (job_.timer(Timer::TraceEvent) == kNever || job_.attempt.isRepeat)) {
         constexpr std::size_t kWorkOfComparingANode = 20;

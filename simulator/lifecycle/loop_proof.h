@@ -35,6 +35,7 @@ private:
     World& world_;
     JobState& job_;
     int turns_ = 0;
+    std::size_t plansUsed_ = 0;  ///< At the last look.
     std::optional<Steering> steering_;
     std::unordered_set<std::string> seen_;
     std::vector<evaluator::Value> before_;  ///< By slot, when the job was last idle.

@@ -69,12 +69,11 @@ void PolicyPruner::markNamed(const policy::Policy& policy) {
     };
     mark(namedByPool_);
     bool namesAny = poolNamesAny_ || !policy.retries().empty();
-    for (evaluator::Slot slot = 0, count = job.slotCount(); slot < count; ++slot) {
-        const evaluator::Ad::Attribute& attribute = job.at(slot);
-        if (!attribute.expression) continue;
+    job.forEach([&](evaluator::Slot, const evaluator::Ad::Attribute& attribute) {
+        if (!attribute.expression) return;
         if (attribute.compiled) mark(attribute.compiled->slots());
         namesAny |= !attribute.compiled || attribute.compiled->readsAnyAttribute();
-    }
+    });
     if (isNamed[slotOf(Attr::MemoryUsage)] != 0) mark(policy.memoryUsage()->slots());
     for (const policy::Rounding& rounding : policy.pool().roundings) {
         if (isNamed[slotOf(rounding.raw)] != 0) isNamed[slotOf(rounding.attr)] = 1;

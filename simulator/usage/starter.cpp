@@ -82,7 +82,8 @@ void Starter::report(Update update, Seconds runTime, const TrueUsage& usage, Job
     }
 }
 
-void Starter::reportCpu(Attr attr, Attr total, std::optional<double> used, JobAd& shadow) {
+[[gnu::always_inline]] inline void Starter::reportCpu(Attr attr, Attr total, std::optional<double> used,
+                                                      JobAd& shadow) {
     const double before = hasMeasured(attr) ? shadow.number(attr) : 0;
     measured_.set(slotOf(attr));
     if (!used) return shadow.erase(attr);
@@ -92,7 +93,8 @@ void Starter::reportCpu(Attr attr, Attr total, std::optional<double> used, JobAd
     if (seconds > before && reports(total)) shadow.setReal(total, shadow.number(total) + seconds - before);
 }
 
-void Starter::reportMemory(Update update, Seconds runTime, Seconds sampleTime, const TrueUsage& usage, JobAd& shadow) {
+[[gnu::flatten]] void Starter::reportMemory(Update update, Seconds runTime, Seconds sampleTime, const TrueUsage& usage,
+                                            JobAd& shadow) {
     if (usage.memory.isWithdrawn(sampleTime)) {
         shadow.erase(Attr::ResidentSetSize);
         shadow.erase(Attr::MemoryUsage);
@@ -128,7 +130,8 @@ void Starter::reportDisk(Update update, Seconds runTime, Seconds sampleTime, con
     reportPeak(Attr::DiskUsage, disk_, !policy_->release().has(Behaviour::DiskUsagePerAttempt), shadow);
 }
 
-void Starter::reportPeak(Attr attr, std::optional<std::int64_t> size, bool keepsOldPeak, JobAd& shadow) {
+[[gnu::always_inline]] inline void Starter::reportPeak(Attr attr, std::optional<std::int64_t> size, bool keepsOldPeak,
+                                                       JobAd& shadow) {
     if (!size || (keepsOldPeak && shadow.has(attr) && shadow.integer(attr) > *size)) return;
     measured_.set(slotOf(attr));
     if (!shadow.has(attr) || shadow.integer(attr) != *size) shadow.setInteger(attr, *size);

@@ -36,7 +36,7 @@ evaluator::Range<double> CpuCurve::rates(Seconds from, Seconds to) const {
     return range;
 }
 
-void SizeCurve::load(const Series* series, std::int64_t kibPerUnit) {
+[[gnu::flatten]] void SizeCurve::load(const Series* series, std::int64_t kibPerUnit) {
     series_ = series;
     kibPerUnit_ = kibPerUnit;
     peaks_.clear();
