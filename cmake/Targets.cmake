@@ -13,6 +13,14 @@ if(HOLDCHECK_SANITIZE)
     add_link_options(-fsanitize=${HOLDCHECK_SANITIZE})
 endif()
 
+# GCC clears a small struct with `rep stos`, which takes longer to start than plain stores take in all.
+include(CheckCXXCompilerFlag)
+set(HOLDCHECK_MEMSET_FLAG -mmemset-strategy=libcall:-1:noalign)
+check_cxx_compiler_flag(${HOLDCHECK_MEMSET_FLAG} HOLDCHECK_HAS_MEMSET_FLAG)
+if(HOLDCHECK_HAS_MEMSET_FLAG)
+    add_compile_options(${HOLDCHECK_MEMSET_FLAG})
+endif()
+
 function(holdcheck_configure target)
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
     # Designated initialisers that leave the other members at their defaults are house style.

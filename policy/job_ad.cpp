@@ -48,9 +48,13 @@ void JobAd::reset(const evaluator::Ad& ad) {
     isChanged_.assign(ad.slotCount(), 0);
 }
 
-void JobAd::resetUsage(const evaluator::Ad& ad) {
+void JobAd::resetUsage(const evaluator::Ad& ad, const std::vector<char>& isRead) {
     if (!ad_.sharesSlotsWith(ad)) return reset(ad);
-    for (const Attr attr : kReportedAttributes) ad_.set(slotOf(attr), ad.at(slotOf(attr)));
+    for (const Attr attr : kReportedAttributes) {
+        const bool isSource =
+            attr == Attr::RemoteUserCpu || attr == Attr::RemoteSysCpu || attr == Attr::ResidentSetSize;
+        if (isSource || isRead[slotOf(attr)] != 0) ad_.set(slotOf(attr), ad.at(slotOf(attr)));
+    }
     forgetChanges([](Slot) { return true; });
 }
 

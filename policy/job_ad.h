@@ -91,8 +91,8 @@ public:
 
     /// Becomes a copy of `ad`, with nothing changed yet.
     void reset(const evaluator::Ad& ad);
-    /// The same for what the starter reports; the rest is left as it happens to be.
-    void resetUsage(const evaluator::Ad& ad);
+    /// The same for the starter's figures that `isRead` marks, and those that they come from. The rest is left stale.
+    void resetUsage(const evaluator::Ad& ad, const std::vector<char>& isRead);
     const evaluator::Ad& ad() const { return ad_; }
     /// Writes through this do not count as changes.
     evaluator::Ad& unrecorded() { return ad_; }

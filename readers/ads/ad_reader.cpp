@@ -141,7 +141,7 @@ private:
         return true;
     }
 
-    void indexFields() {
+    [[gnu::flatten]] void indexFields() {
         const Slot count = ad_.slotCount();
         fieldOfSlot_.resize(count);
         for (const AdField& field : raw_.fields) {

@@ -188,7 +188,7 @@ bool Skipper::assumeUsageUntil(Seconds time, const TrueUsage* most) {
     const Starter& starter = *job_.starter;
     Starter later = starter;
     later.reportOnly(world_.slotsRead());
-    lookAhead_.resetUsage(shadow);
+    lookAhead_.resetUsage(shadow, world_.slotsRead());
     later.report(Update::Periodic, lastUpdate, most != nullptr ? *most : usage, lookAhead_);
     for (const evaluator::Slot slot : lookAhead_.changes()) {
         if (!world_.reads(slot)) continue;

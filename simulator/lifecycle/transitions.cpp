@@ -1,7 +1,5 @@
 #include "simulator/lifecycle/transitions.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <tuple>
@@ -28,7 +26,8 @@ bool isExitStatus(Attr attr) {
 
 void noteReason(JobAd& shadow, const std::array<Attr, 3>& places, const policy::Reason& reason) {
     if (!shadow.releaseHas(places[1])) return;
-    shadow.unrecorded().set(slotOf(places[0]), Value::ofString(reason.text));
+    thread_local const Value noWords = Value::ofString("");  // As in most runs of a backtest.
+    shadow.unrecorded().set(slotOf(places[0]), reason.text.empty() ? noWords : Value::ofString(reason.text));
     shadow.unrecorded().set(slotOf(places[1]), Value::ofInteger(reason.code));
     shadow.unrecorded().set(slotOf(places[2]), Value::ofInteger(reason.subcode));
 }
@@ -190,7 +189,7 @@ void resume(JobAd& shadow, std::int64_t now) {
 void exit(JobAd& shadow, int code, std::optional<int> signal) {
     shadow.setBoolean(Attr::ExitBySignal, signal.has_value());
     shadow.setInteger(signal ? Attr::ExitSignal : Attr::ExitCode, signal.value_or(code));
-    if (signal) shadow.set(Attr::ExitReason, Value::ofString(fmt::format("died on signal {}", *signal)));
+    if (signal) shadow.set(Attr::ExitReason, Value::ofString("died on signal " + std::to_string(*signal)));
 }
 
 void endProgram(JobAd& shadow, std::int64_t now) {

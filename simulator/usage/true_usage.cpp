@@ -36,7 +36,7 @@ evaluator::Range<double> CpuCurve::rates(Seconds from, Seconds to) const {
     return range;
 }
 
-[[gnu::flatten]] void SizeCurve::load(const Series* series, std::int64_t kibPerUnit) {
+void SizeCurve::load(const Series* series, std::int64_t kibPerUnit) {
     series_ = series;
     kibPerUnit_ = kibPerUnit;
     peaks_.clear();
@@ -89,7 +89,7 @@ void SizeCurve::sampleAt(const UpdateSchedule& updates) {
     }
 }
 
-void TrueUsage::load(const readers::Attempt& attempt) {
+[[gnu::flatten]] void TrueUsage::load(const readers::Attempt& attempt) {
     constexpr std::array<std::string_view, 6> kNames{"RemoteUserCpu", "RemoteSysCpu", "ResidentSetSize",
                                                      "MemoryUsage",   "ImageSize",    "DiskUsage"};
     std::array<const Series*, kNames.size()> named{};
