@@ -1,21 +1,48 @@
 #include "policy/machine_history.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <functional>
 
 #include "evaluator/interpreter.h"
 #include "policy/job_ad.h"
 
 namespace holdcheck::policy {
 
-std::vector<MachineHistoryEntry> machineHistoryOf(const evaluator::Ad& job, const readers::Config& config,
-                                                  const htcondor::Release& release) {
-    constexpr std::string_view kPrefix = "MachineAttr";
+namespace {
+
+constexpr std::string_view kMachineAttr = "MachineAttr";
+
+std::string nameOfMachineFigure(std::string_view attribute, int attemptsAgo) {
+    return fmt::format("{}{}{}", kMachineAttr, attribute, attemptsAgo);
+}
+
+std::vector<MachineHistoryEntry> machineFiguresNamedIn(const evaluator::Ad& job) {
     std::vector<MachineHistoryEntry> entries;
     for (evaluator::Slot slot = slotOf(Attr::Count); slot < job.slotCount(); ++slot) {
         const std::string& name = job.name(slot);
-        if (base::startsWithName(name, kPrefix) && name.size() > kPrefix.size() + 1 && base::isDigit(name.back()))
-            entries.push_back({slot, name.substr(kPrefix.size(), name.size() - kPrefix.size() - 1), name.back() - '0'});
+        if (base::startsWithName(name, kMachineAttr) && name.size() > kMachineAttr.size() + 1 &&
+            base::isDigit(name.back()))
+            entries.push_back(
+                {slot, name.substr(kMachineAttr.size(), name.size() - kMachineAttr.size() - 1), name.back() - '0'});
     }
+    return entries;
+}
+
+}  // namespace
+
+bool addNewerMachineSlots(evaluator::Ad& job) {
+    const evaluator::Slot before = job.slotCount();
+    for (const MachineHistoryEntry& entry : machineFiguresNamedIn(job)) {
+        for (int newer = 0; newer < entry.attemptsAgo; ++newer) job.slot(nameOfMachineFigure(entry.attribute, newer));
+    }
+    return job.slotCount() > before;
+}
+
+std::vector<MachineHistoryEntry> machineHistoryOf(const evaluator::Ad& job, const readers::Config& config,
+                                                  const htcondor::Release& release) {
+    std::vector<MachineHistoryEntry> entries = machineFiguresNamedIn(job);
     if (entries.empty()) return entries;
 
     const auto knob = [&](std::string_view name) {
@@ -33,6 +60,9 @@ std::vector<MachineHistoryEntry> machineHistoryOf(const evaluator::Ad& job, cons
                std::ranges::none_of(base::splitWords(recorded),
                                     [&](std::string_view name) { return base::sameName(name, entry.attribute); });
     });
+    for (MachineHistoryEntry& entry : entries)
+        entry.newer = job.findSlot(nameOfMachineFigure(entry.attribute, entry.attemptsAgo - 1)).value_or(entry.slot);
+    std::ranges::stable_sort(entries, std::greater(), &MachineHistoryEntry::attemptsAgo);
     return entries;
 }
 

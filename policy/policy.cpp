@@ -103,6 +103,7 @@ Policy::Policy(const readers::Job& job, const readers::Config& config, const Pol
     // What is assumed of this job need not hold for those that traces bring, so it is said only when one is adopted.
     base::Assumptions unsaid;
     take({}, unsaid, nullptr);
+    if (addNewerMachineSlots(prototype_)) take({}, unsaid, nullptr);
     machineHistory_ = machineHistoryOf(submitted_, config, release);
     firstPrototype_ = prototype_;
     original_ = submitted_;

@@ -239,7 +239,7 @@ private:
                 base::endsWithName(name, kProvisioned) &&
                 job_.find("Request" + name.substr(0, name.size() - kProvisioned.size())) != nullptr;
             const bool isRecorded = std::ranges::any_of(policy_.machineHistory(), [&](const auto& entry) {
-                return entry.slot == slot && entry.attemptsAgo == 0;
+                return entry.slot == slot && entry.attemptsAgo <= run_.count(Event::Kind::Execute);
             });
             if (!isRequested && !isRecorded) continue;
             run_.assumptions.add(

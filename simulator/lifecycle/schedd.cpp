@@ -103,7 +103,7 @@ bool Schedd::match() {
     transition::start(job_.queue, job_.universe != Universe::Scheduler, job_.date());
     if (job_.universe == Universe::Vanilla) {
         transition::match(job_.queue, match.slot, job_.date());
-        transition::recordMachine(job_.queue, world_.policy.machineHistory(), match.slot, job_.attemptsEnded);
+        transition::recordMachine(job_.queue, world_.policy.machineHistory(), match.slot);
     }
     enter(JobStatus::Running);
     return true;
@@ -179,7 +179,7 @@ void Schedd::endAttempt(bool losesWork, bool completed) {
         transition::endActivation(
             job_.queue, job_.now - attempt.shadowStart,
             attempt.executeStart ? std::optional(job_.now - attempt.programEnd.value_or(job_.now)) : std::nullopt);
-        transition::recordMachine(job_.queue, world_.policy.machineHistory(), attempt.slot, job_.attemptsEnded);
+        transition::shiftMachineHistory(job_.queue, world_.policy.machineHistory());
     }
     journal_.countCoreHours(losesWork);
     job_.startd.reset();

@@ -108,10 +108,9 @@ void match(JobAd& queue, const SlotSize& slot, std::int64_t now) {
     queue.setInteger(Attr::MachineAttrSlotWeight0, slot.cpus());
 }
 
-void recordMachine(JobAd& queue, const std::vector<policy::MachineHistoryEntry>& history, const SlotSize& slot,
-                   int attemptsEnded) {
+void recordMachine(JobAd& queue, const std::vector<policy::MachineHistoryEntry>& history, const SlotSize& slot) {
     for (const policy::MachineHistoryEntry& entry : history) {
-        if (entry.attemptsAgo > attemptsEnded) continue;
+        if (entry.attemptsAgo > 0) continue;
         const auto is = [&](std::string_view name) { return base::sameName(entry.attribute, name); };
         Value value;
         if (is("Cpus") || is("SlotWeight")) value = Value::ofInteger(slot.cpus());
@@ -119,6 +118,13 @@ void recordMachine(JobAd& queue, const std::vector<policy::MachineHistoryEntry>&
         if (is("Name")) value = Value::ofString(std::string(kExecuteHost));
         if (is("Machine")) value = Value::ofString(std::string(kExecuteHost.substr(kExecuteHost.find('@') + 1)));
         if (!value.isUndefined()) queue.set(entry.slot, {true, value});
+    }
+}
+
+void shiftMachineHistory(JobAd& queue, const std::vector<policy::MachineHistoryEntry>& history) {
+    for (const policy::MachineHistoryEntry& entry : history) {
+        const evaluator::Ad::Attribute& newer = queue.ad().at(entry.newer);
+        if (entry.attemptsAgo > 0 && newer.present) queue.set(entry.slot, newer);
     }
 }
 

@@ -22,9 +22,10 @@ void setStatus(policy::JobAd& job, htcondor::JobStatus status, std::int64_t now)
 void start(policy::JobAd& queue, bool hasDaemon, std::int64_t now);
 /// What follows for a job that runs on a machine of the pool.
 void match(policy::JobAd& queue, const SlotSize& slot, std::int64_t now);
-/// The `MachineAttr<X><N>` that exist once so many attempts have ended. Every attempt runs on the same machine.
-void recordMachine(policy::JobAd& queue, const std::vector<policy::MachineHistoryEntry>& history, const SlotSize& slot,
-                   int attemptsEnded);
+/// Sets each `MachineAttr<X>0`. Every attempt runs on the same machine.
+void recordMachine(policy::JobAd& queue, const std::vector<policy::MachineHistoryEntry>& history, const SlotSize& slot);
+/// At the end of an attempt each `MachineAttr<X><N>` moves up by one, and index 0 stays.
+void shiftMachineHistory(policy::JobAd& queue, const std::vector<policy::MachineHistoryEntry>& history);
 /// Gives the shadow its own copy.
 void startShadow(policy::JobAd& shadow, const policy::JobAd& queue, const SlotSize& slot,
                  const htcondor::Release& release);

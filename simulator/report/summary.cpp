@@ -27,6 +27,7 @@ std::string codeText(const policy::Reason& reason) {
 std::string causeText(const Event& event) {
     if (event.rule) return fmt::format("by `{}`", event.rule->name);
     if (event.reason.code == htcondor::hold_code::kOutOfResources) return "by the machine's limit";
+    if (event.reason.code == htcondor::hold_code::kMissedDeferral) return "for missing its `deferral_time`";
     return "as the trace says";
 }
 

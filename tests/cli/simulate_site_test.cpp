@@ -82,4 +82,7 @@ TEST_CASE("each retry of a DAG node is a new job") {
     const std::string limited = " --workload short -D DAGMAN_MAX_JOB_HOLDS=1 --fail-on hold";
     CHECK_CONTAINS(workspace.run("holdcheck simulate flow.dag --node a" + limited).out, "unapplied-knob");
     CHECK(workspace.run("holdcheck simulate held.sub" + limited).status == 0);
+
+    workspace.write("flow.dag", "JOB a held.sub\nRETRY a 3\nSCRIPT POST a check.sh\n");
+    CHECK_CONTAINS(workspace.run("holdcheck simulate flow.dag --workload short").out, "the node's scripts are not run");
 }

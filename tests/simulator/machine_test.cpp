@@ -184,3 +184,47 @@ TEST_CASE("a job that asks for GPUs gets them, and their use is reported late") 
     CHECK(assumedIn(Scenario{policy + "request_gpus = 1", "time\n0\n100\n"}.run()) ==
           "unmeasured-attribute:GPUsAverageUsage");
 }
+
+TEST_CASE("KILL cuts the vacate time short") {
+    Scenario scenario{"", "busy", "25.7.2", "PREEMPT = TotalJobRunTime > 600 && NumJobStarts < 1\n"};
+    scenario.conditions.stopDelay = base::kHour;
+    CHECK(scenario.run().events.at(1).time == 1206);
+    scenario.config += "KILL = time() - EnteredCurrentActivity > 60";
+    CHECK(scenario.run().events.at(1).time == 671);
+}
+
+TEST_CASE("a job whose set-up outlasts its deferral window is held") {
+    Scenario scenario{"deferral_time = QDate + 10\n", "short"};
+    scenario.conditions.setUpTimes = {60};
+    CHECK(storyOf(scenario.run()) == "hold:20@61");
+    scenario.submit += "deferral_window = 60";
+    CHECK(scenario.run().ending == Ending::Completed);
+}
+
+TEST_CASE("the figures of earlier machines are those of earlier attempts") {
+    const std::string ladder =
+        "job_machine_attrs = Machine Memory Arch\njob_machine_attrs_history_length = 3\n"
+        "request_memory = 1024 * (NumJobStarts + 1)\nrequest_cpus = NumJobStarts + 1\non_exit_remove = NumJobStarts > "
+        "3\n";
+    const auto runUntil = [&](const std::string& condition) {
+        return Scenario{ladder + "on_exit_hold = (" + condition + ") =?= true", "short"}.run();
+    };
+    CHECK(tests::firstHold(runUntil("MachineAttrMemory0 > MachineAttrMemory1")).attempt == 2);
+    CHECK(tests::firstHold(runUntil("MachineAttrMemory2 == 2048")).attempt == 4);
+    CHECK(tests::firstHold(runUntil("MachineAttrCpus2 == 1")).attempt == 3);
+    CHECK(tests::firstHold(runUntil("MachineAttrMachine0 == MachineAttrMachine2")).attempt == 3);
+    CHECK(runUntil("MachineAttrMemory3 > 0").ending == Ending::Completed);
+    CHECK_CONTAINS(assumedIn(runUntil("MachineAttrArch1 == \"X86_64\"")), "machine-attribute:MachineAttrArch1");
+}
+
+TEST_CASE("a real job's request fits a machine, however large it is") {
+    const auto runAsking = [](std::int64_t recorded, const std::string& submit) {
+        const Scenario scenario{submit, "time,ExitCode,event\n,,sparse\n60,0,\n"};
+        simulator::Simulator simulator(scenario.policy());
+        readers::Trace trace = scenario.trace(simulator.policy());
+        trace.attributes.set("RequestMemory", evaluator::Value::ofInteger(recorded));
+        return simulator.run(trace).ending;
+    };
+    CHECK(runAsking(2'000'000, "") == Ending::Completed);
+    CHECK(runAsking(2'000'000, "request_memory = 2000001") == Ending::NeverStarts);
+}

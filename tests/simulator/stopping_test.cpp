@@ -139,3 +139,29 @@ TEST_CASE("a pass of the schedd finds a job between two slots") {
     scenario.conditions.startDelays = {1};
     CHECK(scenario.run().ending == simulator::Ending::Stranded);
 }
+
+TEST_CASE("what a trace has after an exit for a checkpoint happens in the same attempt") {
+    CHECK(
+        storyOf(Scenario{"checkpoint_exit_code = 85", "attempt,time,ExitCode,event\n1,100,85,\n2,50,,evict\n3,30,0,\n"}
+                    .run()) == "execute@2 vacate:1011@152 execute@154 complete@184");
+}
+
+TEST_CASE("a running job's ad is taken up where it stands") {
+    static constexpr std::int64_t kStart = 1'767'225'600;
+    const auto resumed = [](const Scenario& scenario, const char* attribute, std::int64_t value) {
+        simulator::Simulator simulator(scenario.policy());
+        const readers::Trace trace = scenario.trace(simulator.policy());
+        evaluator::Ad ad = simulator.policy().submitted();
+        for (const auto& [name, number] : {std::pair<const char*, std::int64_t>("JobStatus", 2),
+                                           {"QDate", kStart},
+                                           {"EnteredCurrentStatus", kStart},
+                                           {"JobCurrentStartDate", kStart},
+                                           {attribute, value}})
+            ad.set(name, evaluator::Value::ofInteger(number));
+        return storyOf(simulator.resume(simulator.stateOf(ad, kStart + 100), trace));
+    };
+    CHECK(resumed({"", "busy", "25.7.2", "PREEMPT = TotalJobRunTime > 600\nWANT_HOLD = true"}, "NumJobStarts", 1) ==
+          "hold:21@605");
+    CHECK(resumed({"periodic_hold = NumJobStarts > 0"}, "TransferringInput", 1) == "execute@101 hold:3@109");
+    CHECK(resumed({"universe = local", "busy:duration=1000"}, "NumJobStarts", 1) == "complete@1000");
+}
