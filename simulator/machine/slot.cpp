@@ -8,8 +8,8 @@ using evaluator::Value;
 using policy::Attr;
 using policy::SlotAttr;
 
-[[gnu::flatten]] std::optional<SlotSize> slotFor(const evaluator::Ad& job, const evaluator::Context& context,
-                                                 const policy::MachinePolicy* rounding, const Machine* machine) {
+std::optional<SlotSize> slotFor(const evaluator::Ad& job, const evaluator::Context& context,
+                                const policy::MachinePolicy* rounding, const Machine* machine) {
     if (machine == nullptr) machine = Machines::usual().all.data();
     evaluator::Context matched = context;
     matched.target = &machine->ad;
