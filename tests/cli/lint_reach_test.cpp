@@ -21,10 +21,12 @@ TEST_CASE("a baseline hides old findings wherever they move, and only those") {
     folder.write("jobs/b.sub", "executable = b\nperiodic_remove = CommittedTime > 7200\nqueue\n");
     const tests::Finished changed = folder.run("holdcheck lint . --baseline known.json");
     CHECK(changed.status == 1);
-    CHECK_THAT(changed.out, Catch::Contains("jobs/b.sub:2") && !Catch::Contains("a.sub:") &&
-                                Catch::Contains("lists 1 finding no longer"));
+    CHECK_CONTAINS(changed.out, "jobs/b.sub:2");
+    CHECK(changed.out.find("a.sub:") == std::string::npos);
+    CHECK_CONTAINS(changed.out, "lists 1 finding no longer");
     CHECK(folder.run("holdcheck lint . --baseline known.json --prune-baseline").status == 1);
-    CHECK_THAT(folder.read("known.json"), Catch::Contains("jobs/a.sub") && !Catch::Contains("jobs/b.sub"));
+    CHECK_CONTAINS(folder.read("known.json"), "jobs/a.sub");
+    CHECK(folder.read("known.json").find("jobs/b.sub") == std::string::npos);
 
     for (const char* text :
          {R"({"version": 2, "findings": []})", "<<<<<<< HEAD", "[]", R"({"version": 1, "findings": [3]})"}) {
@@ -40,7 +42,7 @@ TEST_CASE("--detect leaves other programs' files alone") {
     folder.write("job.site", "executable = a\nperiodic_remove = CommittedTime > 14400\nqueue\n");
     const tests::Finished done = folder.run("holdcheck lint --detect --verbose nginx.conf job.site");
     CHECK(done.status == 1);
-    CHECK_THAT(done.out, Catch::StartsWith("checked job.site\npassed over nginx.conf: no policy\n"));
+    CHECK(done.out.starts_with("checked job.site\npassed over nginx.conf: no policy\n"));
 }
 
 TEST_CASE("the witness of a file named like a flag runs") {
@@ -57,12 +59,13 @@ TEST_CASE("expand and simulate take a program, once its holes are filled") {
                  "            'periodic_hold': f'JobStatus == 2 && time() - EnteredCurrentStatus > {limit}'}\n");
     const tests::Finished open = folder.run("holdcheck expand make.py");
     CHECK(open.status == 2);
-    CHECK_THAT(open.err, Catch::Contains("make.py:3:") && Catch::Contains("-D limit=VALUE"));
-    CHECK_THAT(folder.run("holdcheck expand make.py -D limit=600").out, Catch::Contains("EnteredCurrentStatus > 600"));
-    CHECK_THAT(folder.run("holdcheck simulate make.py -D limit=600 --workload busy").out, Catch::Contains("make.py:3"));
+    CHECK_CONTAINS(open.err, "make.py:3:");
+    CHECK_CONTAINS(open.err, "-D limit=VALUE");
+    CHECK_CONTAINS(folder.run("holdcheck expand make.py -D limit=600").out, "EnteredCurrentStatus > 600");
+    CHECK_CONTAINS(folder.run("holdcheck simulate make.py -D limit=600 --workload busy").out, "make.py:3");
 
     folder.write("two.yaml", "a: {periodic_hold: NumJobStarts > 1}\nb: {periodic_hold: NumJobStarts > 2}\n");
-    CHECK_THAT(folder.run("holdcheck expand two.yaml").err, Catch::Contains("more than one submit description"));
+    CHECK_CONTAINS(folder.run("holdcheck expand two.yaml").err, "more than one submit description");
 }
 
 TEST_CASE("a configuration that forces a job's policy is not taken for another tool's settings") {
@@ -70,7 +73,7 @@ TEST_CASE("a configuration that forces a job's policy is not taken for another t
     folder.write("job.sub", "executable = a\nqueue\n");
     for (const std::string name : {"site.conf", "site.cfg"}) {
         folder.write(name, "SUBMIT_ATTRS = PeriodicRemove\nPeriodicRemove = NumJobStarts > 7\n");
-        CHECK_THAT(folder.run("holdcheck expand job.sub --config " + name).out, Catch::Contains("NumJobStarts > 7"));
+        CHECK_CONTAINS(folder.run("holdcheck expand job.sub --config " + name).out, "NumJobStarts > 7");
     }
 }
 
