@@ -220,20 +220,18 @@ void Policy::takeRecordedAttributes(const evaluator::Ad& recorded) {
     };
     std::vector<Taken> taken;
     taken.reserve(recorded.slotCount());
-    for (Slot from = 0, count = recorded.slotCount(); from < count; ++from) {
-        const evaluator::Ad::Attribute& attribute = recorded.at(from);
-        if (!attribute.present) continue;
+    recorded.forEach([&](Slot from, const evaluator::Ad::Attribute& attribute) {
         std::optional<Slot>& known = slotsOfRecorded_[from];
         if (!known) known = prototype_.slot(recorded.name(from));
         const Slot slot = *known;
-        if (slot < isStated_.size() && isStated_[slot] != 0) continue;
+        if (slot < isStated_.size() && isStated_[slot] != 0) return;
         const bool isPolicy = slot < slotOf(Attr::Count) && isPolicySlot(slot);
-        if (isPolicy && recordedPolicy_ == RecordedPolicy::Ignore) continue;
+        if (isPolicy && recordedPolicy_ == RecordedPolicy::Ignore) return;
         taken.push_back({slot, &attribute,
                          attribute.expression ? &compileRecorded(attribute.expression)
                          : isPolicy           ? &compileRecorded(recordedLiteral(attribute.value))
                                               : nullptr});
-    }
+    });
     if (submitted_.sharesSlotsWith(prototype_)) {
         for (const Slot slot : recordedSlots_) submitted_.set(slot, prototype_.at(slot));
         for (const Arrival::Edit& edit : edits_) submitted_.set(edit.slot, prototype_.at(edit.slot));

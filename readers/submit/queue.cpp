@@ -127,17 +127,19 @@ private:
 
     void readRows() {
         const auto part = [&](std::string_view text) { return text_.slice(spanIn(text_.text(), base::trim(text))); };
-        const bool isLeftBlank = rest_.empty() && expander_.problems().tolerant();
+        if (rest_.empty() && expander_.problems().tolerant()) {
+            queue_.hasUnknownItems = true;
+            return;
+        }
         if (rest_.starts_with('(')) {
             const bool isClosed = rest_.ends_with(')');
             const base::MappedText first = part(rest_.substr(1, rest_.size() - (isClosed ? 2 : 1)));
             if (!first.empty()) addRow(first);
             if (!isClosed) readListedRows();
-        } else if (form_ != "from" && !isLeftBlank) {
+        } else if (form_ != "from") {
             addRow(part(rest_));
-        } else if (const auto source = isLeftBlank ? nullptr
-                                                   : files_.read(std::string(rest_), part(rest_).locateAll(),
-                                                                 NamedFiles::Need::Required)) {
+        } else if (const auto source =
+                       files_.read(std::string(rest_), part(rest_).locateAll(), NamedFiles::Need::Required)) {
             LineReader file(wholeFile(source), Language::Submit, expander_.problems());
             while (const auto row = file.nextVerbatim()) addRow(*row);
         } else {
