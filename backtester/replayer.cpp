@@ -1,6 +1,7 @@
 #include "backtester/replayer.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "htcondor/hold_codes.h"
@@ -67,10 +68,10 @@ void Replayer::addWants(readers::AdOptions& options) const {
         if (slot < policy::slotOf(policy::Attr::Count) && readers::isSubmitTimeAttribute(job.name(slot)))
             options.wanted.push_back(job.name(slot));
     }
-    options.wanted.insert(
-        options.wanted.end(),
-        {"TransformOnEvict", "TransformBody_RequestMemory", "TransformBody_RequestDisk", "RetryRequestMemory",
-         "RetryRequestDisk", "NextRequestMemory", "MaxRequestMemory", "NextRequestDisk", "MaxRequestDisk"});
+    options.wanted.insert(options.wanted.end(),
+                          {"TransformOnEvict", "TransformBody_RequestMemory", "TransformBody_RequestDisk",
+                           "RetryRequestMemory", "RetryRequestDisk", "NextRequestMemory", "MaxRequestMemory",
+                           "NextRequestDisk", "MaxRequestDisk", "JobMachineAttrs", "JobMachineAttrsHistoryLength"});
 }
 
 bool Replayer::hasRules() const {
@@ -80,10 +81,12 @@ bool Replayer::hasRules() const {
 /// Those of a job that the lifecycle does not model in full, or whose machine it has to make up.
 void Replayer::addRareAssumptions(const readers::Trace& trace, RecordFindings& findings) {
     constexpr std::int64_t kVanilla = 5;
+    constexpr std::array<std::string_view, 4> kRareKinds{"universe", "machine-size", "machine-attribute",
+                                                         "same-machine"};
     const evaluator::Value& universe = policy().submitted().at(policy::slotOf(policy::Attr::JobUniverse)).value;
-    if (policy::wholeNumber(universe) == kVanilla && !isUnmatched_) return;
+    if (policy::wholeNumber(universe) == kVanilla && !isUnmatched_ && policy().machineHistory().empty()) return;
     for (const base::Assumption& assumption : simulator_.run(trace).assumptions)
-        if (assumption.kind == "universe" || assumption.kind == "machine-size") findings.add(assumption);
+        if (std::ranges::count(kRareKinds, assumption.kind) > 0) findings.add(assumption);
 }
 
 JobOutcome Replayer::outcomeOf(const simulator::Run& run) {

@@ -59,6 +59,12 @@ grammar::ExpressionPtr expressionOfValue(const Value& value, const htcondor::Rel
     return grammar::parseOrThrow(base::MappedText::generated(text), release);
 }
 
+bool readsMachineFigure(const evaluator::Ad& job, const std::vector<char>& isRead) {
+    for (Slot slot = slotOf(Attr::Count); slot < isRead.size(); ++slot)
+        if (isRead[slot] != 0 && base::startsWithName(job.name(slot), "MachineAttr")) return true;
+    return false;
+}
+
 PolicySet poolOf(const readers::Config& config, const htcondor::Release& release) {
     readers::Problems problems(config.isTolerant());
     return PolicySet::ofPool(config, release, problems);
@@ -188,6 +194,10 @@ void Policy::take(const readers::Trace& trace, base::Assumptions& assumptions, S
         std::ranges::any_of(edits_, changesRetry))
         retries_ = RetryTransform::of(submitted_, release_);
     gatherRules();
+    // A recorded job has its own rules, and its own list of what to record of a machine.
+    if (!set_ || (machineHistory_.empty() && !readsMachineFigure(submitted_, isRead_))) return;
+    if (addNewerMachineSlots(prototype_)) return take(trace, assumptions, nullptr);
+    machineHistory_ = machineHistoryOf(submitted_, config_, release_);
 }
 
 void Policy::admit(std::int64_t date, base::Assumptions& assumptions, SubmissionListener* listener) {

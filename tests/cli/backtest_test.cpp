@@ -227,3 +227,23 @@ TEST_CASE("backtest reads each input once, and as what it is") {
 }
 
 }  // namespace holdcheck::tests
+
+TEST_CASE("backtest follows what each job records of its machines") {
+    const Workspace workspace;
+    const auto gate = [&](const std::string& own, const std::string& flags) {
+        workspace.write("history.txt",
+                        "ClusterId = 1\nProcId = 0\nOwner = \"a\"\nCmd = \"x\"\nIwd = \"/\"\nQDate = 1767225600\n"
+                        "JobStatus = 4\nJobCurrentStartDate = 1767225700\nRemoteWallClockTime = 3600.0\n"
+                        "NumJobStarts = 1\nExitCode = 0\nRequestCpus = 1\nRequestMemory = 100\nRequestDisk = 100\n" +
+                            own + "\n");
+        return workspace.run("holdcheck backtest history.txt --fail-on held " + flags);
+    };
+    const std::string records = "JobMachineAttrs = \"Memory Arch\"\n";
+    const std::string onMemory = "-D 'SYSTEM_PERIODIC_HOLD = MachineAttrMemory0 > 1'";
+    CHECK_CONTAINS(gate(records + "PeriodicHold = MachineAttrMemory0 > 1", "").out, "1 (100.0%) would be affected");
+    CHECK_CONTAINS(gate(records, onMemory).out, "1 (100.0%) would be affected");
+    CHECK(gate("", onMemory).status == 0);
+    const auto unmodelled = gate(records + "PeriodicHold = MachineAttrArch0 == \"X86_64\"", "");
+    CHECK(unmodelled.status == 1);
+    CHECK_CONTAINS(unmodelled.out, "MachineAttrArch0");
+}
