@@ -226,8 +226,6 @@ TEST_CASE("backtest reads each input once, and as what it is") {
     CHECK_CONTAINS(piped, " | holdcheck simulate old.jdl ");
 }
 
-}  // namespace holdcheck::tests
-
 TEST_CASE("backtest follows what each job records of its machines") {
     const Workspace workspace;
     const auto gate = [&](const std::string& own, const std::string& flags) {
@@ -247,3 +245,5 @@ TEST_CASE("backtest follows what each job records of its machines") {
     CHECK(unmodelled.status == 1);
     CHECK_CONTAINS(unmodelled.out, "MachineAttrArch0");
 }
+
+}  // namespace holdcheck::tests
