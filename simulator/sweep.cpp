@@ -14,10 +14,11 @@ constexpr Seconds kSlowSetUp = 6;
 /// What a busy machine takes to stop a program that does not resist.
 constexpr Seconds kSlowStop = 5;
 
-template <class Change>
-void varyConditions(std::vector<Conditions>& all, std::initializer_list<Seconds> values, const Change& change) {
+template <class Value = Seconds, class Change>
+void varyConditions(std::vector<Conditions>& all, std::type_identity_t<std::initializer_list<Value>> values,
+                    const Change& change) {
     const std::size_t count = all.size();
-    for (const Seconds value : values) {
+    for (const Value value : values) {
         for (std::size_t i = 0; i < count; ++i) {
             Conditions varied = all[i];
             change(varied, value);
@@ -28,9 +29,9 @@ void varyConditions(std::vector<Conditions>& all, std::initializer_list<Seconds>
 
 }  // namespace
 
-std::vector<Conditions> sweepConditions(const Conditions& base, const policy::Pool& pool) {
+std::vector<Conditions> sweepConditions(const Conditions& base, const policy::Policy& policy) {
     std::vector<Conditions> all{base};
-    const Seconds interval = pool.scheddInterval;
+    const Seconds interval = policy.pool().scheddInterval;
     if (base.sampleAge == 0)
         varyConditions(all, {kSnapshotInterval / 3, kSnapshotInterval - 1},
                        [](Conditions& c, Seconds age) { c.sampleAge = age; });
@@ -41,6 +42,10 @@ std::vector<Conditions> sweepConditions(const Conditions& base, const policy::Po
     if (base.setUpTimes.empty())
         varyConditions(all, {kSlowSetUp}, [](Conditions& c, Seconds time) { c.setUpTimes = {time}; });
     if (base.stopDelay == 0) varyConditions(all, {kSlowStop}, [](Conditions& c, Seconds time) { c.stopDelay = time; });
+    const bool seesEndOfInput =
+        policy.reads(slotOf(policy::Attr::TransferringInput)) || policy.reads(slotOf(policy::Attr::TransferInFinished));
+    if (seesEndOfInput && !base.faults.has(Fault::LateInputNotice))
+        varyConditions<Fault>(all, {Fault::LateInputNotice}, [](Conditions& c, Fault fault) { c.faults.add(fault); });
     if (!base.scheddPhase && interval > 0) {
         varyConditions(all, {0, interval / 4, 3 * interval / 4},
                        [](Conditions& c, Seconds phase) { c.scheddPhase = phase; });
@@ -73,7 +78,7 @@ std::string outlineOf(const Run& run) {
 std::vector<SweepOutcome> sweep(Simulator& simulator, const readers::Trace& trace, const Conditions& base) {
     std::vector<SweepOutcome> outcomes;
     std::vector<std::string> outlines;
-    for (const Conditions& conditions : sweepConditions(base, simulator.policy().pool())) {
+    for (const Conditions& conditions : sweepConditions(base, simulator.policy())) {
         Run run = simulator.run(trace, conditions);
         const std::string outline = outlineOf(run);
         const auto index = static_cast<std::size_t>(std::ranges::find(outlines, outline) - outlines.begin());

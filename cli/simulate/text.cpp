@@ -44,8 +44,7 @@ std::string renderMoment(const Run& run, const Style& style) {
 std::string renderSweep(const Simulation& simulation, const Style& style) {
     std::size_t total = 0;
     for (const simulator::SweepOutcome& outcome : simulation.outcomes) total += outcome.conditions.size();
-    std::string text = fmt::format("{} in {} of schedd phase, start delay, set-up time, stop delay and sample age\n",
-                                   base::counted(std::ssize(simulation.outcomes), "outcome"),
+    std::string text = fmt::format("{} in {} of timing\n", base::counted(std::ssize(simulation.outcomes), "outcome"),
                                    base::counted(static_cast<long long>(total), "combination"));
     for (const simulator::SweepOutcome& outcome : simulation.outcomes) {
         const std::string flags = flagsFor(outcome.conditions.front());

@@ -60,6 +60,16 @@ bool Shadow::checkBeforeExecute() {
 
 void Shadow::slotUpdate() { checkBeforeExecute(); }
 
+/// The starter's update, which brings a check, races with the end of the shadow's own side of the transfer.
+bool Shadow::finishInput() {
+    const auto passesCheck = [&] { return job_.now <= job_.attempt.shadowStart + 1 || checkBeforeExecute(); };
+    const bool isCheckFirst = world_.conditions->faults.has(Fault::LateInputNotice);
+    if (isCheckFirst && !passesCheck()) return false;
+    transition::finishInputTransfer(job_.shadow, job_.date());
+    writeToQueue();
+    return isCheckFirst || passesCheck();
+}
+
 void Shadow::execute() {
     const readers::Attempt& plan = world_.program.plan();
     if (const readers::TraceEvent* failure = failureBeforeExecute(plan)) {
@@ -67,14 +77,8 @@ void Shadow::execute() {
         job_.attempt.nextEvent = 1;
         return end_.failAsTraced(*failure);
     }
-    if (job_.universe == Universe::Vanilla) {
-        const bool wasTransferring = job_.shadow.number(Attr::TransferringInput) != 0;
-        if (wasTransferring) {
-            transition::finishInputTransfer(job_.shadow, job_.date());
-            writeToQueue();
-        }
-        if (wasTransferring && job_.now > job_.attempt.shadowStart + 1 && !checkBeforeExecute()) return;
-    }
+    const bool isTransferring = job_.universe == Universe::Vanilla && job_.shadow.number(Attr::TransferringInput) != 0;
+    if (isTransferring && !finishInput()) return;
     // The starter works the date out once, when the job arrives.
     evaluator::Context arrival = job_.context;
     arrival.now -= job_.now - job_.attempt.shadowStart;

@@ -31,6 +31,8 @@ private:
     void startTimers();
     void setLimits();
     bool checkBeforeExecute();
+    /// False if the job is stopped meanwhile.
+    bool finishInput();
 
     World& world_;
     JobState& job_;

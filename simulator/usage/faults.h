@@ -7,7 +7,15 @@
 namespace holdcheck::simulator {
 
 /// A way in which the measurement of a job really fails.
-enum class Fault { StaleFirstSample, DockerNoUsage, DockerNoSystemCpu, UntrackedSession, ShortJobZero, NoCpusUsage };
+enum class Fault {
+    StaleFirstSample,
+    DockerNoUsage,
+    DockerNoSystemCpu,
+    UntrackedSession,
+    ShortJobZero,
+    NoCpusUsage,
+    LateInputNotice
+};
 
 struct FaultInfo {
     Fault fault;

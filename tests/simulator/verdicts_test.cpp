@@ -193,3 +193,18 @@ TEST_CASE("a sweep finds both outcomes of the zero divisor") {
     CHECK(tests::firstHold(outcomes[1].example).reason.code == 3);
     CHECK(outcomes[1].conditions.front().sampleAge == 14);
 }
+
+TEST_CASE("a sweep finds a hold on either side of execute when it waits for the end of input") {
+    const auto sweepOf = [](const std::string& guard) {
+        const Scenario scenario{"periodic_hold = time() - JobCurrentStartDate > 23" + guard,
+                                "time,RemoteUserCpu,event\n-35,,input-start\n0,0,\n13,0,\n", "23.9.6"};
+        simulator::Simulator simulator(scenario.policy());
+        return sweep(simulator, scenario.trace(simulator.policy()), {});
+    };
+    const std::vector<simulator::SweepOutcome> outcomes = sweepOf(" && TransferringInput =!= true");
+    REQUIRE(outcomes.size() == 2);
+    CHECK(tests::firstHold(outcomes[0].example).beforeExecute);
+    CHECK_FALSE(tests::firstHold(outcomes[1].example).beforeExecute);
+    CHECK(flagsFor(outcomes[1].conditions.front()) == "--fault late-input-notice");
+    CHECK(sweepOf("").size() == 1);
+}
