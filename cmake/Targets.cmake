@@ -64,11 +64,13 @@ function(holdcheck_grammar target grammar user)
     get_filename_component(name ${grammar} NAME_WE)
     get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR}/${grammar} DIRECTORY)
     set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+    set(lazy ${PROJECT_SOURCE_DIR}/cmake/LazyGrammar.cmake)
     add_custom_command(
         OUTPUT ${generated}/${name}.cpp ${generated}/${name}.h
         COMMAND ${ANTLR4_TOOL} -Dlanguage=Cpp -Werror -no-listener -package holdcheck::generated -o ${generated} ${name}.g4
+        COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DFILE=${generated}/${name}.cpp -P ${lazy}
         WORKING_DIRECTORY ${folder}
-        DEPENDS ${grammar}
+        DEPENDS ${grammar} ${lazy}
         COMMENT "Generating ${name}.cpp")
     target_sources(${target} PRIVATE ${generated}/${name}.cpp ${generated}/${name}.h)
     target_include_directories(${target} SYSTEM PRIVATE ${generated})
