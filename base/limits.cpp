@@ -23,4 +23,6 @@ void Limit::refuse(const Location& location) const {
     throw LimitError(Diagnostic(complaint()).as(Severity::Error, "limit-exceeded").label(location));
 }
 
+void Limit::refuse() const { refuse({}); }
+
 }  // namespace holdcheck::base

@@ -15,10 +15,15 @@ struct Limit {
     std::string_view unit;
 
     /// Throws LimitError if `amount` is past the limit.
-    void check(std::size_t amount, const Location& location = {}) const {
+    void check(std::size_t amount, const Location& location) const {
         if (amount > value) refuse(location);
     }
-    [[noreturn]] void refuse(const Location& location = {}) const;
+    /// An overload, since a default `Location` would keep the check from being inlined.
+    void check(std::size_t amount) const {
+        if (amount > value) refuse();
+    }
+    [[noreturn]] void refuse(const Location& location) const;
+    [[noreturn]] void refuse() const;
     /// The sentence that refuse() uses.
     std::string complaint() const;
     /// Such as "16 MiB" or "20,000 jobs".

@@ -69,10 +69,10 @@ std::string_view trim(std::string_view text) {
 
 std::vector<std::string_view> splitWords(std::string_view text, std::string_view separators) {
     std::vector<std::string_view> words;
-    for (std::size_t begin = text.find_first_not_of(separators); begin != std::string_view::npos;) {
-        const std::size_t end = text.find_first_of(separators, begin);
-        words.push_back(text.substr(begin, end - begin));
-        begin = text.find_first_not_of(separators, end);
+    for (auto begin = text.begin(); begin != text.end();) {
+        const auto end = std::find_first_of(begin, text.end(), separators.begin(), separators.end());
+        if (end != begin) words.emplace_back(begin, end);
+        begin = end == text.end() ? end : end + 1;
     }
     return words;
 }

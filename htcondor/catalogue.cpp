@@ -116,13 +116,19 @@ const AttributeInfo* findAttribute(std::string_view name) {
 }
 
 const AttributeInfo* findAttributePattern(std::string_view name) {
-    for (const AttributeInfo& info : attributeCatalogue()) {
-        if (!isAttributePattern(info)) continue;
-        const std::string_view prefix = info.name.substr(0, info.name.find('<'));
-        const std::string_view suffix = info.name.substr(info.name.rfind('>') + 1);
+    static const std::vector<const AttributeInfo*> patterns = [] {
+        std::vector<const AttributeInfo*> all;
+        for (const AttributeInfo& info : attributeCatalogue()) {
+            if (isAttributePattern(info)) all.push_back(&info);
+        }
+        return all;
+    }();
+    for (const AttributeInfo* info : patterns) {
+        const std::string_view prefix = info->name.substr(0, info->name.find('<'));
+        const std::string_view suffix = info->name.substr(info->name.rfind('>') + 1);
         if (name.size() > prefix.size() + suffix.size() && base::startsWithName(name, prefix) &&
             base::endsWithName(name, suffix))
-            return &info;
+            return info;
     }
     return nullptr;
 }

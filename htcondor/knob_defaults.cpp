@@ -125,8 +125,15 @@ std::span<const KnobDefault> knobDefaults() {
 }
 
 const KnobDefault* findKnobDefault(std::string_view name, const Release& release) {
-    for (const KnobDefault& row : knobDefaults()) {
-        if (base::sameName(row.name, name) && (!row.onlyWith || release.has(*row.onlyWith))) return &row;
+    static const base::NameMap<std::vector<const KnobDefault*>> byName = [] {
+        base::NameMap<std::vector<const KnobDefault*>> all;
+        for (const KnobDefault& row : knobDefaults()) all[std::string(row.name)].push_back(&row);
+        return all;
+    }();
+    const auto rows = byName.find(name);
+    if (rows == byName.end()) return nullptr;
+    for (const KnobDefault* row : rows->second) {
+        if (!row->onlyWith || release.has(*row->onlyWith)) return row;
     }
     return nullptr;
 }

@@ -85,11 +85,16 @@ std::span<const SubmitCommand> submitCommands() {
 }
 
 const SubmitCommand* findSubmitCommand(std::string_view name) {
-    for (const SubmitCommand& command : submitCommands()) {
-        if (base::sameName(command.name, name) || (!name.empty() && base::sameName(command.attribute, name)))
-            return &command;
-    }
-    return nullptr;
+    static const base::NameMap<const SubmitCommand*> byName = [] {
+        base::NameMap<const SubmitCommand*> all;
+        for (const SubmitCommand& command : submitCommands()) {
+            all.emplace(command.name, &command);
+            if (!command.attribute.empty()) all.emplace(command.attribute, &command);
+        }
+        return all;
+    }();
+    const auto found = byName.find(name);
+    return found == byName.end() ? nullptr : found->second;
 }
 
 }  // namespace holdcheck::htcondor

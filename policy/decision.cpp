@@ -144,7 +144,7 @@ bool mayAct(const Rule& rule, const evaluator::Bounds& bounds, const Check& chec
     return !limit || (limit->isNumber() && limitHasPassed(rule.role, wholeNumber(*limit).value_or(0), check, lastTime));
 }
 
-std::optional<Firing> decide(const Rules& rules, const Check& check, EvaluationListener* listener) {
+[[gnu::flatten]] std::optional<Firing> decide(const Rules& rules, const Check& check, EvaluationListener* listener) {
     std::optional<Role> masked;
     for (const RulePtr& rule : rules) {
         if (rule->role == masked || !applies(*rule, check)) continue;

@@ -41,16 +41,7 @@ Rounding roundingOf(const readers::Config& config, std::string_view name, Attr a
     return {attr, raw, 0, static_cast<int>(std::clamp(base::toInteger(text).value_or(0), 0LL, 9LL))};
 }
 
-}  // namespace
-
-std::int64_t Rounding::apply(std::int64_t value) const {
-    if (value <= 0 || isOff()) return value;
-    const auto exact = static_cast<double>(value);
-    const double step = percent > 0 ? htcondor::roundingStep(exact, std::max(percent, 1e-6)) : std::pow(10.0, digits);
-    return static_cast<std::int64_t>(htcondor::roundedUp(exact, step));
-}
-
-Pool Pool::of(const readers::Config& config, const htcondor::Release& release) {
+Pool readPool(const readers::Config& config, const htcondor::Release& release) {
     const auto interval = [&](std::string_view knob, Daemon daemon) {
         return std::clamp<base::Seconds>(knobNumber(config, release, knob, daemon).value_or(0), 0,
                                          base::kLongestDuration);
@@ -88,6 +79,28 @@ Pool Pool::of(const readers::Config& config, const htcondor::Release& release) {
                       roundingOf(config, "ExecutableSize", Attr::ExecutableSize, Attr::ExecutableSize_RAW)};
     std::erase_if(pool.roundings, [](const Rounding& rounding) { return rounding.isOff(); });
     return pool;
+}
+
+}  // namespace
+
+std::int64_t Rounding::apply(std::int64_t value) const {
+    if (value <= 0 || isOff()) return value;
+    const auto exact = static_cast<double>(value);
+    const double step = percent > 0 ? htcondor::roundingStep(exact, std::max(percent, 1e-6)) : std::pow(10.0, digits);
+    return static_cast<std::int64_t>(htcondor::roundedUp(exact, step));
+}
+
+Pool Pool::of(const readers::Config& config, const htcondor::Release& release) {
+    struct Reading {
+        readers::Config config;
+        htcondor::Release release;
+        Pool pool;
+    };
+    // The files of a repository are mostly judged against one configuration.
+    thread_local std::optional<Reading> last;
+    if (!last || !last->config.isSameAs(config) || last->release != release)
+        last = {config, release, readPool(config, release)};
+    return last->pool;
 }
 
 }  // namespace holdcheck::policy

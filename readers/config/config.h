@@ -57,6 +57,9 @@ public:
     /// The files that were read, those that others name excepted.
     const std::vector<base::SourcePtr>& sources() const;
 
+    /// Whether the two are copies of one reading.
+    bool isSameAs(const Config& other) const { return state_ == other.state_; }
+
 private:
     struct State;
     std::shared_ptr<const State> state_;

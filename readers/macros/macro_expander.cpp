@@ -58,13 +58,22 @@ void MacroExpander::spend(std::size_t work, const base::Location& place) {
 
 // HTCondor replaces a self-reference as it reads the line. Looking back from the line comes to the same, and keeps
 // each part of a value that was built in steps apart from the others.
+const Definition* MacroExpander::findInTable(std::string_view name, std::size_t before) const {
+    const Definition* prefixed = prefix_.empty() ? nullptr : table_.find(prefix_ + std::string(name), before);
+    return prefixed != nullptr ? prefixed : table_.find(name, before);
+}
+
+const Definition* MacroExpander::definitionOf(std::string_view name) const {
+    if (const Definition* own = findInTable(name, MacroTable::kLatest)) return own;
+    // Most names are set nowhere, which is quicker to see than whether a built-in macro hides them.
+    return outer_ != nullptr && outer_->definitionOf(name) != nullptr ? find(name, nullptr).definition : nullptr;
+}
+
 MacroExpander::Found MacroExpander::find(std::string_view name, const Definition* owner) const {
     const std::size_t before = owner != nullptr && owner->isSelf(name, prefix_) ? owner->order : MacroTable::kLatest;
     if (outer_ != nullptr && before != MacroTable::kLatest && table_.find(owner->name, before + 1) != owner)
         return outer_->find(name, owner);
-    const Definition* definition = prefix_.empty() ? nullptr : table_.find(prefix_ + std::string(name), before);
-    if (definition == nullptr) definition = table_.find(name, before);
-    if (definition != nullptr) return {definition};
+    if (const Definition* definition = findInTable(name, before)) return {definition};
     if (hasHole(name) || (options_.isSupplied && options_.isSupplied(name)))
         return {nullptr, BuiltInMacro{holeFor(name)}};
     std::optional<BuiltInMacro> builtIn = builtIns_(name);

@@ -34,7 +34,7 @@ public:
     /// The macro, expanded; nothing if it is unset.
     std::optional<base::MappedText> lookup(std::string_view name);
     /// The definition that lookup() would use; null for an unset or built-in macro.
-    const Definition* definitionOf(std::string_view name) const { return find(name, nullptr).definition; }
+    const Definition* definitionOf(std::string_view name) const;
     /// What `if defined` asks: whether the macro is set to any text.
     bool isDefined(std::string_view name);
     /// The definitions that any expansion so far has drawn on.
@@ -56,6 +56,7 @@ private:
         std::optional<BuiltInMacro> builtIn;
     };
 
+    const Definition* findInTable(std::string_view name, std::size_t before) const;
     Found find(std::string_view name, const Definition* owner) const;
     bool isBlank(const Found& found, std::size_t depth = 0);
     void appendText(base::MappedText& out, const base::MappedText& text, base::Span part, const Definition* owner);

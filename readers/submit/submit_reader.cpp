@@ -41,7 +41,8 @@ void SubmitReader::read(const base::Location& text, const JobHandler& take) {
 }
 
 std::optional<BuiltInMacro> SubmitReader::builtIn(std::string_view name) const {
-    const std::string key = base::lower(name);
+    const std::string lowered = base::lower(name);
+    const std::string_view key = lowered;  // A view compares lengths first, and most names are none of these.
     if (key == "cluster" || key == "clusterid") return BuiltInMacro{std::to_string(cluster_)};
     if (key == "joblistid" && options_.release.has(htcondor::Behaviour::JobListIdMacro))
         return BuiltInMacro{std::to_string(cluster_)};

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/limits.h"
-#include "evaluator/budget.h"
 #include "simulator/assumptions.h"
 #include "simulator/lifecycle/loop_proof.h"
 #include "simulator/simulate.h"
@@ -63,8 +61,8 @@ std::optional<Firing> Journal::evaluateQuietly(const Check& check) {
 void Journal::evaluated(const RulePtr& rule, const evaluator::Outcome& outcome, const Check& check) {
     spend(1);
     if (world_.watcher != nullptr) world_.watcher->evaluated(job_.now, rule, outcome, check);
-    if (isOutcomeOnly() || rule->role == policy::Role::LeaveInQueue) return;
-    hazards_.record(rule, outcome, job_.now, [this, &check] {
+    if (isOutcomeOnly() || rule->role == policy::Role::LeaveInQueue || !hazards_.isNews(rule, outcome)) return;
+    hazards_.record(rule, job_.now, [this, &check] {
         constexpr std::size_t kWorkOfAnExplanation = 5000;
         spend(kWorkOfAnExplanation);
         return capture(check);
@@ -82,11 +80,6 @@ void Journal::statusChanged() {
     hazards_.close(job_.now, [&](const RulePtr& rule) {
         return !applies(*rule, next) || std::ranges::count(world_.rules(), rule) == 0;
     });
-}
-
-void Journal::spend(std::size_t work) {
-    work_ += work;
-    base::kSimulationWork.check(work_ + evaluator::Budget::spentOnThread() - evaluatedBefore_);
 }
 
 MomentPtr Journal::momentIfWanted(const Check& check) const {

@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "base/limits.h"
+#include "evaluator/budget.h"
 #include "simulator/lifecycle/world.h"
 #include "simulator/verdicts/hazard_log.h"
 
@@ -42,7 +44,10 @@ public:
     void countCoreHours(bool areLost);
 
     /// Throws LimitError.
-    void spend(std::size_t work);
+    void spend(std::size_t work) {
+        work_ += work;
+        base::kSimulationWork.check(work_ + evaluator::Budget::spentOnThread() - evaluatedBefore_);
+    }
 
 private:
     MomentPtr capture(const policy::Check& check) const;

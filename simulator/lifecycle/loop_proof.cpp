@@ -134,8 +134,7 @@ void LoopProof::widen(evaluator::AbstractAd& ads) const {
     }
 }
 
-void LoopProof::checking(const policy::Check& check) {
-    if (moving_.empty()) return;
+void LoopProof::boundRules(const policy::Check& check) {
     evaluator::AbstractAd ads{.ad = &check.ad, .now = {check.context.now, check.context.now}};
     ads.maps = check.context.maps;
     widen(ads);

@@ -22,11 +22,14 @@ public:
     /// Ends the run if it loops.
     void becameIdle(Journal& journal);
     /// A daemon is about to try its rules.
-    void checking(const policy::Check& check);
+    void checking(const policy::Check& check) {
+        if (!moving_.empty()) boundRules(check);
+    }
     /// Makes the ad stand for the same point of every later turn too, if that is being tried.
     void widen(evaluator::AbstractAd& ads) const;
 
 private:
+    void boundRules(const policy::Check& check);
     bool repeats();
     bool repeatsAsTotalsGrow();
     std::vector<evaluator::Slot> findMoving() const;

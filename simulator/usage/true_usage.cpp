@@ -41,10 +41,11 @@ void SizeCurve::load(const Series* series, std::int64_t kibPerUnit) {
     kibPerUnit_ = kibPerUnit;
     peaks_.clear();
     seen_.clear();
-    isSampled_ = false;
+    isSampled_ = isEverWithdrawn_ = false;
     if (series == nullptr) return;
     for (const Sample& sample : series->samples) {
         const std::optional<std::int64_t> kib = kibOf(sample);
+        isEverWithdrawn_ |= !sample.value.isNumber();
         if (kib && (peaks_.empty() || *kib > peaks_.back().kib)) peaks_.push_back({sample.time, *kib});
     }
 }
@@ -55,7 +56,7 @@ std::optional<std::int64_t> SizeCurve::kibOf(const Sample& sample) const {
 }
 
 bool SizeCurve::isWithdrawn(Seconds time) const {
-    const Sample* sample = series_ != nullptr ? simulator::sampleAt(*series_, time) : nullptr;
+    const Sample* sample = isEverWithdrawn_ ? simulator::sampleAt(*series_, time) : nullptr;
     return sample != nullptr && !sample->value.isNumber();
 }
 

@@ -76,6 +76,7 @@ private:
     std::vector<Peak> peaks_;
     std::vector<Peak> seen_;
     bool isSampled_ = false;
+    bool isEverWithdrawn_ = false;
 };
 
 /// What one attempt really uses, at any second of its run. The attempt must outlive it.

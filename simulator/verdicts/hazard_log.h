@@ -11,9 +11,10 @@ namespace holdcheck::simulator {
 class HazardLog {
 public:
     void clear();
-    /// `capture` is called only if the evaluation has to be explained.
-    void record(const policy::RulePtr& rule, const evaluator::Outcome& outcome, Seconds now,
-                const std::function<MomentPtr()>& capture);
+    /// Takes note of an evaluation. True if it differs from the last, and so has to go to record().
+    bool isNews(const policy::RulePtr& rule, const evaluator::Outcome& outcome);
+    /// `capture` is called only if the rule's last evaluation has to be explained.
+    void record(const policy::RulePtr& rule, Seconds now, const std::function<MomentPtr()>& capture);
     /// Has the next evaluation of each rule explained afresh, because its cause may have changed.
     void reconsider();
     /// Ends the stretches of the rules for which `isOver` holds.
