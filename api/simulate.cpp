@@ -52,18 +52,19 @@ std::vector<Run> runScenario(const Scenario& scenario, const Pool& pool) {
     if (scenario.traceFile.empty() == scenario.workload.empty())
         throw base::InputError("a scenario needs either `traceFile` or `workload`");
     std::vector<Finding> warnings;
-    const commands::SimulateResult result = commands::simulate({.pool = api::requestOf(pool, warnings),
-                                                                .job = {.submit = scenario.submitFile,
-                                                                        .configOption = "Pool::config",
-                                                                        .traceOption = "traceFile",
-                                                                        .route = scenario.route,
-                                                                        .node = scenario.node},
-                                                                .attributes = api::textsOf(scenario.attributes),
-                                                                .traceFile = scenario.traceFile,
-                                                                .workloads = {scenario.workload},
-                                                                .conditions = conditionsOf(scenario),
-                                                                .machines = scenario.machine,
-                                                                .limitsJobs = false});
+    const commands::SimulateResult result =
+        commands::simulate({.pool = api::requestOf(pool, warnings),
+                            .job = policy::PolicyFiles{.submit = scenario.submitFile,
+                                                       .configOption = "Pool::config",
+                                                       .traceOption = "traceFile",
+                                                       .route = scenario.route,
+                                                       .node = scenario.node},
+                            .attributes = api::textsOf(scenario.attributes),
+                            .traceFile = scenario.traceFile,
+                            .workloads = {scenario.workload},
+                            .conditions = conditionsOf(scenario),
+                            .machines = scenario.machine,
+                            .limitsJobs = false});
     std::vector<Run> runs;
     for (const std::vector<commands::Simulation>& job : result.jobs)
         std::ranges::copy(warnings, std::back_inserter(runs.emplace_back(publicRun(job.front(), pool)).findings));

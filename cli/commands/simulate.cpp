@@ -54,9 +54,9 @@ simulator::Conditions conditionsFrom(const Arguments& arguments) {
 
 commands::SimulateRequest simulateRequestOf(const Arguments& arguments, Console& console) {
     return {.pool = poolRequestOf(arguments, console),
-            .job = {.submit = arguments.value("JOB.sub"),
-                    .route = arguments.value("--route"),
-                    .node = arguments.value("--node")},
+            .job = policy::PolicyFiles{.submit = arguments.value("JOB.sub"),
+                                       .route = arguments.value("--route"),
+                                       .node = arguments.value("--node")},
             .attributes = attributeTextsOf(arguments),
             .proc = arguments.integer("--proc", 0, static_cast<long long>(base::kJobsPerFile.value) - 1),
             .traceFile = arguments.value("--trace"),

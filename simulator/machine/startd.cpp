@@ -112,7 +112,7 @@ Startd::Order Startd::evict(const policy::Check& check) {
     const Context& context = check.context;
     const bool isGentle = isTrue(machine_->wantVacateVanilla, machine_->wantVacate, context);
     Order order{Order::Kind::Evict,
-                {htcondor::hold_code::kStartdPreempt, 0, "PREEMPT expression evaluated to True"},
+                policy::Reason{htcondor::hold_code::kStartdPreempt, 0, "PREEMPT expression evaluated to True"},
                 isGentle ? vacateTime(context) : 0};
     isVacating_ = true;
     slotAd_.set(slotOf(SlotAttr::State), Value::ofString("Preempting"));

@@ -76,9 +76,8 @@ FactExpectation readFactExpectation(const std::string& fact, const YamlNode& nod
 
 StateExpectation readStateExpectation(std::optional<base::Seconds> time, const YamlEntry& entry) {
     if (entry.key->text == "status") return {time, nullptr, yaml::text(*entry.value)};
-    StateExpectation expected{time,
-                              grammar::parseOrThrow(yaml::expressionText(*entry.key), {}),
-                              {entry.value->text, entry.value->place},
+    StateExpectation expected{time, grammar::parseOrThrow(yaml::expressionText(*entry.key), {}),
+                              Written{entry.value->text, entry.value->place},
                               evaluator::Value::ofLiteral(yaml::literal(*entry.value))};
     if (!entry.value->quoted && entry.value->text.find("..") != std::string::npos)
         expected.value = yaml::interval(*entry.value, Unit::Number);

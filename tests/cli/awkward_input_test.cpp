@@ -1,6 +1,7 @@
 // Input that is legal or nearly so, and that a reader could misread in silence.
 #include <fmt/core.h>
 
+#include "cli/command.h"
 #include "tests/support/catch.h"
 #include "tests/support/hostile_inputs.h"
 #include "tests/support/workspace.h"
@@ -149,4 +150,34 @@ TEST_CASE("a log says what it cannot tell of a policy's hold") {
     const std::string report = workspace.run("holdcheck simulate job.sub --trace job.log").out;
     CHECK_CONTAINS(report, "held as it exited");
     CHECK_CONTAINS(report, "perhaps premature");
+}
+
+TEST_CASE("no command crashes on a wrong value of any flag") {
+    // Names too long to be stored inside a string, so that one that is freed twice stops the program.
+    const Workspace workspace;
+    const std::string job = "a-long-name-for-a-job.sub";
+    workspace.write(job, "executable = x\nperiodic_hold = NumJobStarts > 5\nqueue\n");
+    for (const holdcheck::cli::Command& command : holdcheck::cli::allCommands()) {
+        const auto& options = command.options;
+        const auto positionals = std::ranges::count_if(options, &holdcheck::cli::Option::isPositional);
+        std::string start = "holdcheck " + command.name;
+        for (int i = 0; i < positionals; ++i) start += " " + job;
+        for (const holdcheck::cli::Option& option : options) {
+            if (option.isPositional() || option.value.empty()) continue;
+            const std::string line = start + " " + option.name + " 'a value that nothing takes' </dev/null";
+            INFO(line);
+            CHECK(workspace.run(line).status <= 2);
+        }
+    }
+}
+
+TEST_CASE("a test that expects a list of an attribute is refused") {
+    const Workspace workspace;
+    workspace.write("job.sub", "executable = x\nperiodic_hold = NumJobStarts > 5\nqueue\n");
+    workspace.write("job.test.yaml",
+                    "version: 1\nsubmit: job.sub\ntests:\n  - name: a\n    workload: short\n    expect:\n"
+                    "      at:\n        end: {NumJobStarts: [1, 2]}\n");
+    const Finished refused = workspace.run("holdcheck test job.test.yaml");
+    CHECK(refused.status == 2);
+    CHECK_CONTAINS(refused.err + refused.out, "job.test.yaml:8");
 }
