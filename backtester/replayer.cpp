@@ -68,10 +68,7 @@ void Replayer::addWants(readers::AdOptions& options) const {
         if (slot < policy::slotOf(policy::Attr::Count) && readers::isSubmitTimeAttribute(job.name(slot)))
             options.wanted.push_back(job.name(slot));
     }
-    options.wanted.insert(options.wanted.end(),
-                          {"TransformOnEvict", "TransformBody_RequestMemory", "TransformBody_RequestDisk",
-                           "RetryRequestMemory", "RetryRequestDisk", "NextRequestMemory", "MaxRequestMemory",
-                           "NextRequestDisk", "MaxRequestDisk", "JobMachineAttrs", "JobMachineAttrsHistoryLength"});
+    options.wanted.insert(options.wanted.end(), policy::kSettingsOfRecord.begin(), policy::kSettingsOfRecord.end());
 }
 
 bool Replayer::hasRules() const {

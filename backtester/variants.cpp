@@ -41,10 +41,8 @@ Variation variationOfLiterals(const std::vector<const Node*>& nodes) {
 Variation variationAbove(const Node& node, std::size_t operand, Variation below) {
     const auto isOneOf = [&](std::initializer_list<Op> ops) { return std::ranges::find(ops, node.op) != ops.end(); };
     if (isOneOf({Op::Less, Op::LessOrEqual, Op::Greater, Op::GreaterOrEqual})) return Variation::OneStep;
-    const bool isChoice =
-        node.kind == Kind::Conditional || (node.kind == Kind::Call && base::sameName(node.name, "ifThenElse"));
     const bool keepsOrder =
-        node.kind == Kind::Parentheses || (isChoice && operand > 0) ||
+        node.kind == Kind::Parentheses || (isChoice(node) && operand > 0) ||
         isOneOf({Op::Negate, Op::Plus, Op::Add, Op::Subtract, Op::Multiply, Op::Elvis, Op::LooseElvis}) ||
         (node.op == Op::Divide && operand == 0 && below == Variation::Monotonic);
     return keepsOrder ? below : Variation::Any;

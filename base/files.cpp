@@ -11,6 +11,7 @@
 
 #include "base/limits.h"
 #include "base/output_guard.h"
+#include "base/text.h"
 
 namespace holdcheck::base {
 namespace {
@@ -142,6 +143,17 @@ std::string_view fileNameOf(std::string_view path) { return path.substr(path.rfi
 std::string folderOf(const std::string& path) {
     const std::size_t slash = path.rfind('/');
     return slash == std::string::npos ? "." : path.substr(0, std::max<std::size_t>(slash, 1));
+}
+
+std::string normalPath(const std::string& path) { return std::filesystem::path(path).lexically_normal().string(); }
+
+std::string uriOfPath(const std::string& path) {
+    std::string uri = path.starts_with('/') ? "file://" : "";
+    for (const char c : path) {
+        const bool isPlain = isNameCharacter(c) || c == '/' || c == '.' || c == '-';
+        uri += isPlain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+    }
+    return uri;
 }
 
 }  // namespace holdcheck::base

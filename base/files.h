@@ -60,4 +60,9 @@ std::string_view fileNameOf(std::string_view path);
 /// The path less its last part; `.` if it has only one.
 std::string folderOf(const std::string& path);
 
+/// Without `.`, `..` and doubled slashes, as far as the text alone tells.
+std::string normalPath(const std::string& path);
+/// As a URI writes it: with `file://` if it is absolute, and percent-encoded.
+std::string uriOfPath(const std::string& path);
+
 }  // namespace holdcheck::base

@@ -37,6 +37,14 @@ inline bool sameName(std::string_view left, std::string_view right) {
         if (eightBytesOf(left, at) != eightBytesOf(right, at)) return compareIgnoringCase(left, right) == 0;
     return true;
 }
+template <class Names = std::initializer_list<std::string_view>>
+bool isAnyOf(std::string_view name, const Names& names) {
+    return std::ranges::any_of(names, [&](std::string_view other) { return sameName(name, other); });
+}
+/// Whether an attribute can have this name without quotes.
+inline bool isName(std::string_view text) {
+    return !text.empty() && !isDigit(text.front()) && std::ranges::all_of(text, isNameCharacter);
+}
 inline bool startsWithName(std::string_view text, std::string_view prefix) {
     return sameName(text.substr(0, prefix.size()), prefix);
 }

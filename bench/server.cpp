@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "base/files.h"
 #include "bench/harness.h"
 #include "bench/policy_generator.h"
 
@@ -26,7 +27,7 @@ std::string paddedForEditing(const std::string& policy) {
 /// From a change of the text until its findings, and then hover and completion at its end, have been sent.
 Figure measureKeystroke(const std::string& what, const std::string& name, const std::string& text) {
     const Scratch scratch;
-    const std::string uri = server::uriOfPath(scratch.write(name, text));
+    const std::string uri = base::uriOfPath(scratch.write(name, text));
     std::string sent;
     server::Server session({}, [&](std::string_view bytes) { sent += bytes; });
     const auto send = [&](const Message& message) { session.receive(server::framed(message.dump())); };

@@ -56,7 +56,7 @@ std::vector<htcondor::Release> releasesOf(const Arguments& arguments) {
 std::vector<std::pair<std::string, std::string>> attributeSettingsOf(const Arguments& arguments) {
     std::vector<std::pair<std::string, std::string>> settings = arguments.assignments("--set");
     for (const auto& [name, text] : settings) {
-        if (std::ranges::all_of(name, base::isNameCharacter) && !base::isDigit(name.front())) continue;
+        if (base::isName(name)) continue;
         base::Diagnostic error(fmt::format("`--set` cannot set `{}`, which is not an attribute name", name));
         if (name.starts_with('+') || base::startsWithName(name, "MY.")) error.help("leave out the `+` or `MY.`");
         throw base::InputError(error);

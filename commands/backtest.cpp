@@ -17,7 +17,7 @@ namespace {
 
 using backtester::Measure;
 
-readers::ReadOptions optionsOfPolicy(const BacktestPolicy& policy, const PoolInputs& inputs,
+readers::ReadOptions optionsOfPolicy(const simulator::PolicySources& policy, const PoolInputs& inputs,
                                      const htcondor::Release& release) {
     readers::ReadOptions options = inputs.options(release);
     options.defines = policy.macros;
@@ -25,7 +25,8 @@ readers::ReadOptions optionsOfPolicy(const BacktestPolicy& policy, const PoolInp
 }
 
 /// A history already has the holds that its pool's memory limit made, so the limit is off unless a file turns it on.
-backtester::Scenario readScenario(BacktestPolicy& policy, PoolInputs& inputs, const htcondor::Release& release) {
+backtester::Scenario readScenario(simulator::PolicySources& policy, PoolInputs& inputs,
+                                  const htcondor::Release& release) {
     policy::PolicyLoader loader({policy.configPaths, policy.submit}, optionsOfPolicy(policy, inputs, release));
     backtester::Scenario scenario{loader.config(), std::nullopt, release, policy.route};
     if (!policy.submit.empty()) scenario.submitted = loader.job();
@@ -38,7 +39,8 @@ backtester::Scenario readScenario(BacktestPolicy& policy, PoolInputs& inputs, co
 }
 
 /// What `against` does not replace is as in the new policy, but for the macros.
-BacktestPolicy oldPolicyOf(BacktestPolicy policy, const std::vector<std::string>& against, const base::Files& files) {
+simulator::PolicySources oldPolicyOf(simulator::PolicySources policy, const std::vector<std::string>& against,
+                                     const base::Files& files) {
     std::vector<std::string> configs;
     for (const std::string& path : against) {
         if (policy::isSubmitFile(path, files))
@@ -73,7 +75,7 @@ std::string undefinedGroupingNote(const std::string& grouping) {
     return meant ? fmt::format("{}; did you mean `{}`?", note, *meant) : note;
 }
 
-std::vector<std::string> notesOnPolicy(const BacktestPolicy& given, const readers::ReadOptions& options,
+std::vector<std::string> notesOnPolicy(const simulator::PolicySources& given, const readers::ReadOptions& options,
                                        const policy::Policy& policy) {
     std::vector<std::string> notes = notesOnDeadRules({given.configPaths, given.submit}, options);
     for (const auto& [name, value] : given.macros) {
@@ -152,11 +154,11 @@ std::vector<std::string> readVariants(const BacktestRequest& request, PoolInputs
     const std::vector<htcondor::Release> releases = inputs.releases();
     const std::size_t seriesLength = request.variations.empty() ? 1 : request.variations.back().values.size();
     std::vector<std::string> texts;
-    BacktestPolicy first;
+    simulator::PolicySources first;
     for (const BacktestVariant& variant : result.variants) {
         const htcondor::Release& release = releases[texts.size() * releases.size() / result.variants.size()];
-        const BacktestPolicy given = result.policyOf(variant);
-        BacktestPolicy tried = given;
+        const simulator::PolicySources given = result.policyOf(variant);
+        simulator::PolicySources tried = given;
         plan.proposed.push_back({readScenario(tried, inputs, release), texts.size() / seriesLength,
                                  variant.macros.empty() ? std::nullopt : base::toReal(variant.macros.back().second)});
         const backtester::Replayer replayer(plan.proposed.back().scenario);
@@ -176,8 +178,8 @@ std::vector<std::string> readVariants(const BacktestRequest& request, PoolInputs
 
 }  // namespace
 
-BacktestPolicy BacktestResult::policyOf(const BacktestVariant& variant) const {
-    BacktestPolicy varied = policy;
+simulator::PolicySources BacktestResult::policyOf(const BacktestVariant& variant) const {
+    simulator::PolicySources varied = policy;
     if (!varied.release.empty()) varied.release = variant.release;
     for (const auto& macro : variant.macros) {
         std::erase_if(varied.macros, [&](const auto& given) { return base::sameName(given.first, macro.first); });
@@ -189,13 +191,9 @@ BacktestPolicy BacktestResult::policyOf(const BacktestVariant& variant) const {
 BacktestResult backtest(const BacktestRequest& request) {
     PoolInputs inputs(request.pool, request.against);
     const htcondor::Release release = inputs.release();
-    const BacktestPolicy given{request.submit,
-                               request.pool.configPaths,
-                               request.pool.macros,
-                               request.pool.releases.empty() ? "" : release.text(),
-                               request.pool.allowedPaths,
-                               request.pool.useEnvironment,
-                               request.route};
+    simulator::PolicySources given = sourcesOf(request.pool, release);
+    given.submit = request.submit;
+    given.route = request.route;
     BacktestResult result{.release = release.text(),
                           .files = distinctFiles(request.files, inputs.files()),
                           .groupings = request.groupings,

@@ -11,6 +11,7 @@
 #include "commands/pool_request.h"
 #include "commands/variations.h"
 #include "policy/memory_limit.h"
+#include "simulator/simulate_command.h"
 
 namespace holdcheck::commands {
 
@@ -31,16 +32,6 @@ struct BacktestRequest {
 };
 
 /// What gives a simulation the policy that a backtest tried.
-struct BacktestPolicy {
-    std::string submit;
-    std::vector<std::string> configPaths;
-    Assignments macros;
-    std::string release;  ///< Empty for the default.
-    std::vector<std::string> allowedPaths;
-    bool useEnvironment = false;
-    std::string route;
-};
-
 struct BacktestFile {
     std::string path;
     bool wasPiped = false;  ///< It cannot be read again.
@@ -62,8 +53,8 @@ struct BacktestResult {
     std::string release;
     std::vector<BacktestFile> files;
     std::vector<std::string> groupings;
-    BacktestPolicy policy;  ///< Of the first variant, if there are several.
-    std::optional<BacktestPolicy> oldPolicy;
+    simulator::PolicySources policy;  ///< Of the first variant, if there are several.
+    std::optional<simulator::PolicySources> oldPolicy;
     std::string fingerprint;     ///< The same for backtests of the same policies.
     bool leavesOutRule = false;  ///< A knob of the new policy does not parse.
     std::vector<std::string> policyNotes;
@@ -76,7 +67,7 @@ struct BacktestResult {
     std::vector<ThresholdMet> thresholdsMet;
 
     /// The policy of one of `variants`.
-    BacktestPolicy policyOf(const BacktestVariant& variant) const;
+    simulator::PolicySources policyOf(const BacktestVariant& variant) const;
     bool fails() const { return !thresholdsMet.empty() || assumed.blocksGate(); }
 };
 

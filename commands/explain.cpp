@@ -13,6 +13,7 @@
 #include "readers/streams/lines.h"
 #include "readers/traces/building.h"
 #include "readers/traces/formats.h"
+#include "readers/traces/job_ad.h"
 
 namespace holdcheck::commands {
 namespace {
@@ -144,7 +145,7 @@ private:
     }
 
     void take(const evaluator::Ad& record) {
-        if (!request_.job.empty() && !readers::isWantedJob(explainer::jobIdOf(record), request_.job)) return;
+        if (!request_.job.empty() && !readers::isWantedJob(readers::jobIdOf(record), request_.job)) return;
         const htcondor::Release release = likelyReleaseOf(record);
         const bool inFull = result_.count++ < request_.jobsInFull;
         const explainer::QueuedJob queued(record, poolOn(release), {request_.now, inFull, losesAttribute_});

@@ -9,7 +9,8 @@ namespace holdcheck::commands {
 namespace {
 
 linter::LintOptions lintOptionsOf(const LintRequest& request, const PoolInputs& inputs) {
-    linter::LintOptions options{.read = inputs.options({}), .configPaths = request.pool.configPaths};
+    linter::LintOptions options{
+        .read = inputs.options({}), .configPaths = request.pool.configPaths, .allowedPaths = request.pool.allowedPaths};
     for (const htcondor::Release& release : request.pool.releases) {
         if (std::ranges::find(options.releases, release) == options.releases.end()) options.releases.push_back(release);
     }

@@ -11,7 +11,7 @@
 namespace holdcheck::commands {
 namespace {
 
-std::string normalPath(const std::filesystem::path& path) { return path.lexically_normal().string(); }
+using base::normalPath;
 
 /// What the paths of a folder's entries begin with.
 std::string prefixOfFolder(const std::string& folder) {

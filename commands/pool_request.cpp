@@ -27,6 +27,14 @@ void checkRoomInReport(std::size_t jobs, const base::Location& file) {
                                .hint("to pick one", "job"));
 }
 
+simulator::PolicySources sourcesOf(const PoolRequest& request, const htcondor::Release& release) {
+    return {.configPaths = request.configPaths,
+            .macros = request.macros,
+            .release = request.releases.empty() ? "" : release.text(),
+            .allowedPaths = request.allowedPaths,
+            .useEnvironment = request.useEnvironment};
+}
+
 PoolInputs::PoolInputs(PoolRequest request, const std::vector<std::string>& paths) : request_(std::move(request)) {
     if (request_.files) return;
     const base::DiskFiles disk;

@@ -12,6 +12,7 @@
 #include "readers/streams/input.h"
 #include "readers/submit/job.h"
 #include "readers/traces/read_traces.h"
+#include "simulator/simulate_command.h"
 
 namespace holdcheck::commands {
 
@@ -40,6 +41,9 @@ struct PoolRequest {
     /// Hears remarks about the inputs as they arise, so that they are not lost if the command then fails.
     std::function<void(const base::Diagnostic&)> onNote;
 };
+
+/// What a suggested command has to repeat of the request.
+simulator::PolicySources sourcesOf(const PoolRequest& request, const htcondor::Release& release);
 
 /// A PoolRequest, ready to read files with. What is read with options() must not outlive it.
 class PoolInputs {

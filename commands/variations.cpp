@@ -7,27 +7,10 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "readers/macros/expression_reader.h"
 
 namespace holdcheck::commands {
 namespace {
-
-/// Commas inside brackets and quotes belong to a value.
-std::vector<std::string_view> splitVariedValues(std::string_view text) {
-    std::vector<std::string_view> values;
-    int depth = 0;
-    bool isQuoted = false;
-    std::size_t begin = 0;
-    for (std::size_t at = 0; at <= text.size(); ++at) {
-        const char c = at < text.size() ? text[at] : ',';
-        if (c == '"') isQuoted = !isQuoted;
-        if (!isQuoted && (c == '(' || c == '{' || c == '[')) ++depth;
-        if (!isQuoted && (c == ')' || c == '}' || c == ']')) --depth;
-        if (at < text.size() && (c != ',' || depth > 0 || isQuoted)) continue;
-        values.push_back(base::trim(text.substr(begin, at - begin)));
-        begin = at + 1;
-    }
-    return values;
-}
 
 int decimalsOfNumber(std::string_view number) {
     const std::size_t point = number.find('.');
@@ -63,7 +46,7 @@ MacroVariation MacroVariation::parse(std::string_view text) {
     MacroVariation variation{std::string(base::trim(text.substr(0, equals)))};
     const auto isOfName = [](char c) { return base::isNameCharacter(c) || c == '.'; };
     if (equals != std::string_view::npos && !variation.name.empty() && std::ranges::all_of(variation.name, isOfName))
-        for (const std::string_view value : splitVariedValues(text.substr(equals + 1)))
+        for (const std::string_view value : readers::splitAtCommas(text.substr(equals + 1)))
             if (!value.empty() && !addRangeOfValues(value, variation.values)) variation.values.emplace_back(value);
     if (variation.values.empty())
         throw base::InputError(base::Diagnostic(fmt::format("`{}` does not give a macro and its values", text))

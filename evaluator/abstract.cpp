@@ -8,6 +8,7 @@
 #include "evaluator/domain/simple_bounds.h"
 #include "evaluator/fast/frame.h"
 #include "evaluator/fast/watch.h"
+#include "evaluator/references.h"
 
 namespace holdcheck::evaluator {
 namespace {
@@ -21,12 +22,6 @@ struct AnalysisMemory {
 
 /// As deep as the stack is sure to allow.
 constexpr std::size_t kDeepestAnalysis = base::kTreeDepth.value + base::kNesting.value;
-
-bool callsScopeFunction(const grammar::Node& node) {
-    const Builtin* builtin = node.kind == grammar::Kind::Call ? findBuiltin(node.name) : nullptr;
-    return (builtin != nullptr && builtin->needs == Needs::Scope) ||
-           std::ranges::any_of(node.operands, callsScopeFunction);
-}
 
 bool isOrdinary(View value) { return value.isNumber() && !std::isnan(value.number()); }
 
@@ -208,7 +203,8 @@ private:
         const Nesting nesting{.references = memory_.references.size() + countedDepth_};
         const Watched part =
             watch(program_->expression, instruction.node->bare(), *ads_.ad, context_, nesting, budget_, onName);
-        mayStray_ = mayStray_ || part.mayHaveStrayed || (touchedUnknown && callsScopeFunction(*instruction.node));
+        mayStray_ = mayStray_ || part.mayHaveStrayed ||
+                    (touchedUnknown && callsFunctionNeeding(*instruction.node, Needs::Scope));
         if (touchedUnknown || !part.standsAlone || part.readUnnamed ||
             (part.readClock && ads_.now.low != ads_.now.high))
             return giveAnything(result);

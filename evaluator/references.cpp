@@ -34,6 +34,11 @@ Special specialMeaning(std::string_view name) {
     return sameName(name, "CurrentTime") ? Special::CurrentTime : Special::None;
 }
 
+bool isNameInMatch(std::string_view name) {
+    return base::isAnyOf(name, {"ad", "other", "lCtx", "rCtx", "LEFT", "RIGHT", "leftRankValue", "rightRankValue",
+                                "leftMatchesRight", "rightMatchesLeft", "symmetricMatch"});
+}
+
 std::optional<AttributeUse> asAttribute(const Node& node) {
     const Node& bare = node.bare();
     const bool isSelected = bare.kind == Kind::Select && bare.operands[0].kind == Kind::Name;
@@ -43,6 +48,13 @@ std::optional<AttributeUse> asAttribute(const Node& node) {
                                         : head == Special::None || head == Special::CurrentTime;
     if (!isAttribute) return std::nullopt;
     return AttributeUse{&bare, bare.name, head == Special::Target};
+}
+
+bool callsFunctionNeeding(const Node& node, Needs needs) {
+    return anyNode(node, [&](const Node& each) {
+        const Builtin* builtin = each.kind == Kind::Call ? findBuiltin(each.name) : nullptr;
+        return builtin != nullptr && builtin->needs == needs;
+    });
 }
 
 Reads readsOf(const Node& node) {

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "evaluator/functions.h"
 #include "grammar/expression.h"
 
 // What an expression reads, as far as can be told without evaluating it.
@@ -13,6 +14,9 @@ namespace holdcheck::evaluator {
 enum class Special { None, Self, Target, Parent, Root, CurrentTime };
 
 Special specialMeaning(std::string_view name);
+
+/// The names of the ad that HTCondor puts between an ad and its target.
+bool isNameInMatch(std::string_view name);
 
 /// One name in an expression. It borrows from the tree.
 struct AttributeUse {
@@ -35,6 +39,9 @@ struct Reads {
 
 /// What the tree itself reads; attributes that hold expressions are not followed.
 Reads readsOf(const grammar::Node& node);
+
+/// Whether the tree calls a function that needs this, such as `random()` for Chance.
+bool callsFunctionNeeding(const grammar::Node& node, Needs needs);
 
 inline std::vector<AttributeUse> attributesIn(const grammar::Node& node) { return readsOf(node).attributes; }
 

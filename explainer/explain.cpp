@@ -6,6 +6,7 @@
 #include <array>
 
 #include "grammar/time_text.h"
+#include "readers/traces/job_ad.h"
 
 namespace holdcheck::explainer {
 namespace {
@@ -65,7 +66,7 @@ void JobExplanation::assume(std::string kind, base::Diagnostic detail) {
 }
 
 JobExplanation explainJob(const QueuedJob& job) {
-    JobExplanation explanation{.job = jobIdOf(job.ad()),
+    JobExplanation explanation{.job = readers::jobIdOf(job.ad()),
                                .owner = job.text("Owner"),
                                .release = job.release(),
                                .now = job.now(),

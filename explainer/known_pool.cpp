@@ -47,10 +47,11 @@ KnownPool::KnownPool(readers::Config config, readers::ReadOptions options)
     : config_(std::move(config)),
       options_(std::move(options)),
       simulator_(simulatorOfRecords(config_, release())),
-      adOptions_{
-          .everything = false,
-          .wanted = {"AcctGroup", "CondorVersion", "ServerTime", "TransformOnEvict", std::string(kQuotedAttribute)},
-          .release = release()} {
+      adOptions_{.everything = false,
+                 .wanted = {"AcctGroup", "CondorVersion", "ServerTime", std::string(kQuotedAttribute)},
+                 .release = release()} {
+    adOptions_.wanted.insert(adOptions_.wanted.end(), policy::kSettingsOfRecord.begin(),
+                             policy::kSettingsOfRecord.end());
     const evaluator::Ad& submitted = policy().submitted();
     for (evaluator::Slot slot = 0; slot < submitted.slotCount(); ++slot)
         adOptions_.wanted.push_back(submitted.name(slot));

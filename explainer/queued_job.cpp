@@ -9,6 +9,7 @@
 #include "htcondor/attributes.h"
 #include "htcondor/hold_codes.h"
 #include "policy/job_rules.h"
+#include "readers/traces/ad_values.h"
 
 namespace holdcheck::explainer {
 namespace {
@@ -72,14 +73,6 @@ htcondor::Release lastToHoldNonNumber() {
         return found;
     }();
     return last;
-}
-
-std::string jobIdOf(const evaluator::Ad& record) {
-    const auto number = [&](std::string_view name) {
-        const evaluator::Ad::Attribute* attribute = record.find(name);
-        return attribute != nullptr ? policy::wholeNumber(attribute->value) : std::nullopt;
-    };
-    return number("ClusterId") ? fmt::format("{}.{}", *number("ClusterId"), number("ProcId").value_or(0)) : "";
 }
 
 QueuedJob::QueuedJob(const evaluator::Ad& record, KnownPool& pool, const Options& options)
@@ -180,10 +173,7 @@ std::string QueuedJob::text(Attr attr) const {
     return found.isString() ? found.string() : "";
 }
 
-std::string QueuedJob::text(std::string_view name) const {
-    const evaluator::Ad::Attribute* attribute = ad_.find(name);
-    return attribute != nullptr && attribute->value.isString() ? attribute->value.string() : "";
-}
+std::string QueuedJob::text(std::string_view name) const { return std::string(readers::textIn(ad_, name)); }
 
 bool QueuedJob::isMadeUp(const htcondor::AttributeInfo& info) const {
     using enum htcondor::AttributeKind;

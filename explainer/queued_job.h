@@ -16,8 +16,6 @@ std::optional<htcondor::Release> releaseOfAd(const evaluator::Ad& record);
 bool showsNonNumberHold(const evaluator::Ad& record);
 /// The newest release that holds such a job.
 htcondor::Release lastToHoldNonNumber();
-/// Such as `18.0`; empty if the ad does not say.
-std::string jobIdOf(const evaluator::Ad& record);
 
 /// An ad as `condor_q` or `condor_history` printed it, with its own policy and the pool's compiled against it.
 /// It can be used until another is made from the same pool.

@@ -161,8 +161,7 @@ std::string causeOutsidePolicy(const Stop& stop, const htcondor::Release& releas
     }
     const htcondor::HoldCodeInfo* info = htcondor::findHoldCode(*stop.code);
     if (info == nullptr) return "its code is not one of HTCondor's, so only the reason tells";
-    // The catalogue goes on to say which releases have the code.
-    std::string text(info->meaning.substr(0, std::min(info->meaning.find(';'), info->meaning.find(" (since "))));
+    std::string text(info->meaning);
     const std::string_view first = std::string_view(text).substr(0, text.find(' '));
     if (base::lower(first.substr(1)) == first.substr(1)) text.front() = base::lower(text.front());
     return text;

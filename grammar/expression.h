@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "base/mapped_text.h"
+#include "base/text.h"
 
 namespace holdcheck::grammar {
 
@@ -102,6 +104,19 @@ template <class Visitor>
 void forEachNode(const Node& node, const Visitor& visit) {
     visit(node);
     for (const Node& operand : node.operands) forEachNode(operand, visit);
+}
+
+/// Whether `test` holds for `node` or for anything below it.
+template <class Test>
+bool anyNode(const Node& node, const Test& test) {
+    return test(node) ||
+           std::ranges::any_of(node.operands, [&](const Node& operand) { return anyNode(operand, test); });
+}
+
+/// `a ? b : c` or `ifThenElse(a, b, c)`.
+inline bool isChoice(const Node& node) {
+    return node.kind == Kind::Conditional ||
+           (node.kind == Kind::Call && node.operands.size() == 3 && base::sameName(node.name, "ifThenElse"));
 }
 
 }  // namespace holdcheck::grammar

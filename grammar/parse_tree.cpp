@@ -40,6 +40,13 @@ public:
     TreeBuilder(const base::MappedText& text, const std::vector<Token>& tokens, const htcondor::Release& release)
         : text_(text), tokens_(tokens), release_(release) {}
 
+    Built literal(const Token& token) const {
+        Built built = leaf(Kind::Literal, token);
+        built.node.literal = token.literal;
+        if (token.scaled) built.node.name = text_.text().substr(token.span.begin, token.span.size());
+        return built;
+    }
+
     Built build(Tree* tree) const {
         while (tree->children.size() == 1 && !isToken(tree->children.front())) tree = tree->children.front();
         switch (static_cast<antlr4::RuleContext*>(tree)->getRuleIndex()) {
@@ -178,13 +185,6 @@ private:
         return rootName;
     }
 
-    Built literal(const Token& token) const {
-        Built built = leaf(Kind::Literal, token);
-        built.node.literal = token.literal;
-        if (token.scaled) built.node.name = text_.text().substr(token.span.begin, token.span.size());
-        return built;
-    }
-
     Built bracketed(Kind kind, const Parts& parts) const {
         Built built = leaf(kind, token(parts.front()));
         for (Tree* part : parts)
@@ -277,10 +277,13 @@ private:
 
 TreeAndRest parseTree(const base::MappedText& text, const std::vector<Token>& tokens,
                       const htcondor::Release& release) {
+    const TreeBuilder builder(text, tokens, release);
+    // Many settings are one number or string, which costs less than setting up a parser.
+    if (tokens.size() == 2 && tokens.front().kind == TokenKind::Literal)
+        return {builder.literal(tokens.front()).node, 1};
     antlr4::ListTokenSource source(antlrTokens(tokens));
     antlr4::CommonTokenStream stream(&source);
     ClassAd parser(&stream);
-    const TreeBuilder builder(text, tokens, release);
     parser.setErrorHandler(std::make_shared<StopAtFirstError>(builder, text.text(), tokens));
     Tree* const tree = parser.expression();
     try {

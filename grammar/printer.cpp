@@ -37,8 +37,7 @@ std::string escapedFor(std::string_view text, char quote, Syntax syntax) {
 
 bool isBareName(std::string_view name) {
     constexpr std::array<std::string_view, 7> kReserved{"error", "false", "is", "isnt", "parent", "true", "undefined"};
-    return !name.empty() && !base::isDigit(name[0]) && std::ranges::all_of(name, base::isNameCharacter) &&
-           std::ranges::none_of(kReserved, [&](std::string_view word) { return base::sameName(word, name); });
+    return base::isName(name) && !base::isAnyOf(name, kReserved);
 }
 
 struct LiteralText {

@@ -142,6 +142,7 @@ const std::vector<AttributeInfo>& attributeCatalogue();
 const AttributeInfo* findAttribute(std::string_view name);
 /// The pattern, such as `MachineAttr<X><N>`, that `name` fits. Null if none.
 const AttributeInfo* findAttributePattern(std::string_view name);
+const AttributeInfo* findAttributeOrPattern(std::string_view name);
 /// Other if HTCondor has no such attribute.
 AttributeKind kindOfAttribute(std::string_view name);
 /// Every name but the patterns, for spelling suggestions.

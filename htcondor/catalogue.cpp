@@ -133,6 +133,11 @@ const AttributeInfo* findAttributePattern(std::string_view name) {
     return nullptr;
 }
 
+const AttributeInfo* findAttributeOrPattern(std::string_view name) {
+    const AttributeInfo* info = findAttribute(name);
+    return info != nullptr ? info : findAttributePattern(name);
+}
+
 std::string_view meaningOfAttribute(std::string_view name) {
     static const base::NameMap<std::string_view> byName = [] {
         base::NameMap<std::string_view> all;
@@ -162,8 +167,8 @@ const std::vector<std::string_view>& attributeNames() {
 const std::vector<HoldCodeInfo>& holdCodes() {
     static const std::vector<HoldCodeInfo> codes = [] {
         std::vector<HoldCodeInfo> all;
-        for (const auto& row : tableRows(kHoldCodeTable, 4))
-            all.push_back({static_cast<int>(base::toInteger(row[0]).value()), row[1], row[2], row[3]});
+        for (const auto& row : tableRows(kHoldCodeTable, 5))
+            all.push_back({static_cast<int>(base::toInteger(row[0]).value()), row[1], row[2], row[3], row[4]});
         return all;
     }();
     return codes;

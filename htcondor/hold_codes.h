@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -44,7 +45,11 @@ struct HoldCodeInfo {
     std::string_view name;  ///< The key in `NumHoldsByReason`.
     std::string_view meaning;
     std::string_view subcode;
+    std::string_view remark;  ///< Such as the first release that has it.
 
+    std::string meaningAndRemark() const {
+        return remark.empty() ? std::string(meaning) : std::string(meaning) + " (" + std::string(remark) + ")";
+    }
     /// Such a code appears in `VacateReasonCode` only.
     bool isVacateCode() const { return code >= hold_code::kJobPolicyVacate; }
 };

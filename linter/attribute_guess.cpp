@@ -54,8 +54,7 @@ bool isSlotAttribute(std::string_view name, const Subject& subject) {
     for (const std::string_view list : {"STARTD_ATTRS", "STARTD_EXPRS"}) {
         if (const auto listed = subject.config.lookup(list, readers::Daemon::Startd)) names += " " + listed->text();
     }
-    return std::ranges::any_of(base::splitWords(names),
-                               [&](std::string_view known) { return base::sameName(known, name); });
+    return base::isAnyOf(name, base::splitWords(names));
 }
 
 }  // namespace holdcheck::linter

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "base/limits.h"
-#include "base/shell_word.h"
 #include "grammar/printer.h"
 #include "htcondor/attributes.h"
 #include "linter/context.h"
@@ -14,11 +13,10 @@
 #include "linter/nodes.h"
 #include "linter/suppressions.h"
 #include "readers/submit/submit_reader.h"
+#include "simulator/simulate_command.h"
 
 namespace holdcheck::linter {
 namespace {
-
-using base::shellWord;
 
 // Jobs of one `queue` line mostly differ in file names alone, so a few stand for all.
 constexpr std::size_t kJobsReadPerQueueLine = 100;
@@ -130,9 +128,6 @@ std::optional<Subject> remoteSubjectOf(const Subject& local) {
     return remote;
 }
 
-/// A path as an argument that no command takes for a flag.
-std::string pathArgument(const std::string& path) { return shellWord(path.starts_with('-') ? "./" + path : path); }
-
 }  // namespace
 
 /// One unit on one release.
@@ -141,6 +136,7 @@ struct Judge::Reading {
     const Rendering* rendering;  ///< Null if the target is judged as it stands.
     readers::ReadOptions options;
     std::vector<std::string> configPaths;
+    const std::vector<std::string>& allowedPaths;
     const SuppliedNames& supplied;
     readers::Problems problems{true};
     std::vector<Finding> findings;
@@ -153,14 +149,16 @@ struct Judge::Reading {
 
     std::string simulateCommand() const {
         if (unit.path.empty() || rendering != nullptr) return {};
-        std::string command = "holdcheck simulate";
-        if (unit.isSubmitFile) command += " " + pathArgument(unit.path);
-        for (const std::string& path : configPaths) command += " --config " + pathArgument(path);
-        if (!unit.isSubmitFile && std::ranges::find(configPaths, unit.path) == configPaths.end())
-            command += " --config " + pathArgument(unit.path);
-        for (const auto& [name, value] : options.defines)
-            command += " -D " + shellWord(fmt::format("{}={}", name, value));
-        return options.release == htcondor::Release() ? command : command + " --htcondor " + options.release.text();
+        simulator::PolicySources sources{
+            .submit = unit.isSubmitFile ? unit.path : "",
+            .configPaths = configPaths,
+            .macros = options.defines,
+            .release = options.release == htcondor::Release() ? "" : options.release.text(),
+            .allowedPaths = allowedPaths,
+            .useEnvironment = options.useEnvironment};
+        if (!unit.isSubmitFile && std::ranges::count(configPaths, unit.path) == 0)
+            sources.configPaths.push_back(unit.path);
+        return simulateCommandOf(sources);
     }
 
     Subject subject(const readers::Config& config, readers::MacroExpander& macros,
@@ -261,8 +259,12 @@ LintReport Judge::judge(const LintTarget& unit) {
 
 std::vector<base::Location> Judge::judgeOnce(const LintTarget& unit, const Rendering* rendering,
                                              const htcondor::Release& release, LintReport& report) {
-    Reading reading{unit, rendering, options_.read,
-                    options_.configPaths.empty() ? unit.settings->configPaths : options_.configPaths, supplied_};
+    Reading reading{unit,
+                    rendering,
+                    options_.read,
+                    options_.configPaths.empty() ? unit.settings->configPaths : options_.configPaths,
+                    options_.allowedPaths,
+                    supplied_};
     reading.options.release = release;
     reading.options.tolerant = true;
     reading.options.isSupplied = [&unit, rendering](std::string_view name) {

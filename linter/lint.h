@@ -21,6 +21,7 @@ struct LintOptions {
     std::span<const LintRule> rules = allRules();  ///< In any order.
     /// Whether files that are named must look like HTCondor's, as those in a folder must.
     bool detects = false;
+    std::vector<std::string> allowedPaths;  ///< Those that `read` allows; a witness's command repeats them.
 };
 
 /// A file or folder that a search met and did not check.

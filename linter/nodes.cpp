@@ -82,11 +82,6 @@ std::vector<const Node*> truthOperands(const Node& node) {
     return operands;
 }
 
-bool isChoice(const Node& node) {
-    return node.kind == Kind::Conditional ||
-           (node.kind == Kind::Call && node.operands.size() == 3 && isCallTo(node, "ifThenElse"));
-}
-
 std::vector<const Node*> branchesOf(const Node& node) {
     const Node& bare = node.bare();
     if (isChoice(bare)) return {&bare.operands[1], &bare.operands[2]};

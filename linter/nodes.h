@@ -37,8 +37,6 @@ bool isGuarded(std::string_view attribute, const grammar::Node& root);
 /// The nodes whose values make up the truth of `node`: those under its `&&`, `||`, `!` and parentheses.
 std::vector<const grammar::Node*> truthOperands(const grammar::Node& node);
 
-/// `c ? a : b` or `ifThenElse(c, a, b)`, with no parentheses around it.
-bool isChoice(const grammar::Node& node);
 /// The operands of which one, perhaps rounded, is the node's value: those of a choice, a default, `min` or `max`.
 std::vector<const grammar::Node*> branchesOf(const grammar::Node& node);
 

@@ -29,25 +29,6 @@ std::string LintRule::summary() const {
     return text;
 }
 
-std::vector<Example> LintRule::examples() const {
-    std::vector<Example> examples;
-    for (std::size_t open = page_.find("\n```"); open != std::string_view::npos;) {
-        const std::size_t body = page_.find('\n', open + 1) + 1;
-        const std::size_t close = page_.find("\n```", body - 1);
-        const std::vector<std::string_view> marks = base::splitWords(page_.substr(open, body - open), "` \n");
-        if (!marks.empty() && (marks[0] == "submit" || marks[0] == "config" || marks[0] == "dag")) {
-            examples.push_back({page_.substr(page_.rfind("\n## ", open)).starts_with("\n## Faulty"),
-                                marks[0] == "submit" ? "example.sub"
-                                : marks[0] == "dag"  ? "example.dag"
-                                                     : "example.conf",
-                                marks.size() > 1 ? htcondor::Release::parse(marks[1]) : htcondor::Release(),
-                                std::string(page_.substr(body, close + 1 - body))});
-        }
-        open = page_.find("\n```", close + 1);
-    }
-    return examples;
-}
-
 const std::vector<LintRule>& allRules() {
     static const std::vector<LintRule> kRules{
 #include "rule_list.inc"

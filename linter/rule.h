@@ -40,14 +40,6 @@ struct RuleCheck {
     void (*run)(LintContext&) = nullptr;  ///< Called once for each job, configuration and release.
 };
 
-/// A fenced block of a rule's page, marked `submit`, `config` or `dag` and perhaps with a release, as in `submit 8.8`.
-struct Example {
-    bool isFaulty = false;  ///< Under the heading "Faulty"; those under "Sound" must draw no error or warning at all.
-    std::string fileName;
-    htcondor::Release release;
-    std::string text;
-};
-
 class LintRule {
 public:
     /// The page starts with `# name` and a paragraph of summary.
@@ -59,7 +51,6 @@ public:
     /// On one line.
     std::string summary() const;
     base::Severity severity() const { return check_.severity; }
-    std::vector<Example> examples() const;
 
 private:
     std::string_view name_;

@@ -69,13 +69,11 @@ Calendar::Content Calendar::contentOf(const Node& node, int depth) {
 
     Content content = contentOf(node.operands.front(), depth + 1);
     if (node.op == Op::Negate) return combined(Op::Subtract, {}, content);
-    const bool isCallOfChoice = node.kind == Kind::Call && base::sameName(node.name, "ifThenElse");
-    const bool isChoice = node.kind == Kind::Conditional || isCallOfChoice;
     const bool isRounding = node.kind == Kind::Call && base::sameName(node.name, "quantize");
     for (std::size_t i = 1; i < node.operands.size(); ++i) {
         Content next = contentOf(node.operands[i], depth + 1);
         next.tellsTimesApart |= content.tellsTimesApart;
-        content = isChoice && i == 1 ? next : combined(isRounding ? Op::Divide : node.op, content, next);
+        content = isChoice(node) && i == 1 ? next : combined(isRounding ? Op::Divide : node.op, content, next);
     }
     return content;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <ranges>
 #include <utility>
 
@@ -51,6 +52,13 @@ void addSubmitDefaults(evaluator::Ad& ad, const htcondor::Release& release) {
     if (!release.has(htcondor::Behaviour::NoCompletionDateAtSubmit)) put({"CompletionDate"}, Value::ofInteger(0));
 }
 
+const evaluator::Ad& jobWithDefaults(const htcondor::Release& release) {
+    thread_local std::map<htcondor::Version, evaluator::Ad> byRelease;
+    const auto [known, isNew] = byRelease.try_emplace(release.version());
+    if (isNew) addSubmitDefaults(known->second = emptyJobAd(), release);
+    return known->second;
+}
+
 grammar::ExpressionPtr expressionOfValue(const Value& value, const htcondor::Release& release) {
     const std::string text = print(value);
     if (const std::optional<grammar::Literal> literal = grammar::readPlainLiteral(text))
@@ -82,10 +90,9 @@ Policy::Policy(const readers::Job& job, const readers::Config& config, const Pol
       recordedPolicy_(recorded),
       config_(config),
       pool_(Pool::of(config, release)),
-      prototype_(emptyJobAd()) {
+      prototype_(jobWithDefaults(release)) {
     const bool isQueued = recorded == RecordedPolicy::AsQueued;
     for (const UnparsedKnob& unparsed : pool.unparsed) warnings_.push_back(unparsed.warning());
-    addSubmitDefaults(prototype_, release);
     prototype_.set(slotOf(Attr::ClusterId), Value::ofInteger(job.cluster));
     prototype_.set(slotOf(Attr::ProcId), Value::ofInteger(job.proc));
     for (const readers::JobAttribute& attribute : job.attributes) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <unordered_map>
 #include <vector>
@@ -17,6 +18,19 @@
 #include "readers/traces/trace.h"
 
 namespace holdcheck::policy {
+
+/// What a Policy takes from a recorded job though no expression names it, so that a reader has to decode it.
+inline constexpr std::array kSettingsOfRecord{"TransformOnEvict",
+                                              "TransformBody_RequestMemory",
+                                              "TransformBody_RequestDisk",
+                                              "RetryRequestMemory",
+                                              "RetryRequestDisk",
+                                              "NextRequestMemory",
+                                              "MaxRequestMemory",
+                                              "NextRequestDisk",
+                                              "MaxRequestDisk",
+                                              "JobMachineAttrs",
+                                              "JobMachineAttrsHistoryLength"};
 
 /// What becomes of the policy that a trace recorded for its job.
 enum class RecordedPolicy {

@@ -21,12 +21,8 @@ enum class Knowledge { Irrelevant, Present, Absent, Patchy, Unknown };
 constexpr std::array<std::string_view, 8> kInEveryAd{"RequestCpus",   "RequestMemory", "RequestDisk", "Owner",
                                                      "RemoteUserCpu", "RemoteSysCpu",  "DiskUsage",   "ImageSize"};
 
-bool listsName(const auto& names, std::string_view name) {
-    return std::ranges::any_of(names, [&](std::string_view other) { return base::sameName(other, name); });
-}
-
 void addNameOnce(std::vector<std::string>& names, std::string_view name) {
-    if (!listsName(names, name)) names.emplace_back(name);
+    if (!base::isAnyOf(name, names)) names.emplace_back(name);
 }
 
 /// The series of a trace from which the starter's figure for an attribute comes; empty if it is no usage.
@@ -69,7 +65,7 @@ Knowledge knowledgeOf(const Policy& policy, const Trace& trace, std::string_view
                             : base::sameName(name, "QDate") ? trace.submitTime.has_value()
                                                             : trace.attributes.find(name) != nullptr;
     if (isInRecord || (slot && policy.isStated(*slot))) return Knowledge::Present;
-    if (listsName(std::array{"ClusterId", "ProcId"}, name) && !trace.job.empty()) return Knowledge::Present;
+    if (base::isAnyOf(name, {"ClusterId", "ProcId"}) && !trace.job.empty()) return Knowledge::Present;
 
     const readers::RecordGaps& gaps = trace.gaps;
     const auto isColumn = [&](const std::string& column) {
@@ -77,7 +73,7 @@ Knowledge knowledgeOf(const Policy& policy, const Trace& trace, std::string_view
     };
     const bool wasAskedFor =
         gaps.source == RecordSource::Whole || (gaps.columns && std::ranges::any_of(*gaps.columns, isColumn));
-    if (listsName(kInEveryAd, series.empty() ? name : series))
+    if (base::isAnyOf(series.empty() ? name : series, kInEveryAd))
         return wasAskedFor && !series.empty() && isGapOfAttempt(trace, series) ? Knowledge::Patchy : Knowledge::Unknown;
     if (wasAskedFor) return Knowledge::Irrelevant;
     const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
@@ -105,7 +101,7 @@ RecordNeeds::RecordNeeds(const Policy& policy) {
         if (!written.isInForce || written.part == Part::Reason || (!isMachines && !choosesJobs)) continue;
         for (const evaluator::AttributeUse& use : evaluator::attributesIn(written.root())) {
             // A slot is as large as the request, and has attributes of its own beside.
-            if (isMachines && listsName(std::array{"Cpus", "Memory", "Disk"}, use.name))
+            if (isMachines && base::isAnyOf(use.name, {"Cpus", "Memory", "Disk"}))
                 addNameOnce(readOutsideRules_, fmt::format("Request{}", use.name));
             else if (!isMachines || use.isTarget || htcondor::findAttribute(use.name) != nullptr)
                 addNameOnce(readOutsideRules_, use.name);

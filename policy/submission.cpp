@@ -137,15 +137,19 @@ Submission::Submission(const PolicySet& pool, const readers::Config& config, con
         scheddAd_.set("JOB", grammar::parseOrThrow(base::MappedText::generated("TARGET"), release));
 }
 
+bool onlyWarns(const PolicyExpression& requirement, const readers::Config& config, const htcondor::Release& release) {
+    const auto text = config.lookup(requirement.attribute + "_IS_WARNING", readers::Daemon::Schedd);
+    return text && readers::constantBoolean(text->text(), release).value_or(false);
+}
+
 void Submission::addRequirement(const PolicyExpression& knob, const PolicySet& pool, const readers::Config& config,
                                 const htcondor::Release& release) {
     const PolicyExpression* reason = pool.partOf(knob, Part::Reason, readers::Daemon::Schedd);
-    const auto warns = config.lookup(knob.attribute + "_IS_WARNING", readers::Daemon::Schedd);
     changesNothing_ = false;
     requirements_.push_back(
         {knob.attribute, knob.statement, evaluator::Compiled::compile(knob.expression, scheddAd_, release),
          reason != nullptr ? evaluator::Compiled::compile(reason->expression, scheddAd_, release) : nullptr,
-         warns && readers::constantBoolean(warns->text(), release).value_or(false), scheddAttributeIn(knob.root())});
+         onlyWarns(knob, config, release), scheddAttributeIn(knob.root())});
 }
 
 void Submission::addReads(const Transform& transform, evaluator::Ad& prototype) {

@@ -66,4 +66,7 @@ private:
     bool changesNothing_ = true;
 };
 
+/// Whether the schedd lets a job in for which this submit requirement is false.
+bool onlyWarns(const PolicyExpression& requirement, const readers::Config& config, const htcondor::Release& release);
+
 }  // namespace holdcheck::policy

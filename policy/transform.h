@@ -81,6 +81,8 @@ struct Transform {
     grammar::ExpressionPtr requirements;  ///< Null if it takes every job.
     std::optional<int> universe;          ///< Where a route sends the job.
     std::vector<TransformStep> steps;
+
+    bool isAppliedBySchedd() const { return kind == Kind::Schedd && state == State::InForce; }
 };
 
 /// Such as "its ad does not parse".

@@ -26,10 +26,6 @@ void takeNewSlots(Arrival& job) {
     while (job.ad.slotCount() < job.prototype.slotCount()) job.ad.slot(job.prototype.name(job.ad.slotCount()));
 }
 
-bool isAttributeName(std::string_view name) {
-    return !name.empty() && !base::isDigit(name.front()) && std::ranges::all_of(name, base::isNameCharacter);
-}
-
 /// Less all that printing an expression may change.
 std::string squeezed(std::string_view text) {
     std::string result = base::lower(text);
@@ -217,7 +213,7 @@ void Transformer::moveAttributes(const Arrival::Edit& edit, const Prepared& prep
         spend(1, step);
     }
     for (const auto& [from, name] : moves) {
-        if (step.kind != EditKind::Delete && !isAttributeName(name)) continue;
+        if (step.kind != EditKind::Delete && !base::isName(name)) continue;
         spend(kCostlyStep + name.size(), step);
         evaluator::Ad::Attribute attribute = job.ad.at(from);
         if (step.kind != EditKind::Copy) remove({from, edit.transform, &step}, job);

@@ -124,30 +124,25 @@ bool readsAttribute(const grammar::Expression& expression, std::string_view name
                                [&](const grammar::Node* node) { return base::sameName(node->name, name); });
 }
 
-bool isAmong(std::string_view name, const std::vector<std::string>& names) {
-    return std::ranges::any_of(names, [&](const std::string& each) { return base::sameName(each, name); });
-}
-
 /// Whether `test` holds for a step of a transform that the schedd applies.
 template <class Test>
 bool anyStep(const PolicySet& set, const Test& test) {
     return std::ranges::any_of(set.transforms, [&](const Transform& transform) {
-        return transform.kind == Transform::Kind::Schedd && transform.state == Transform::State::InForce &&
-               std::ranges::any_of(transform.steps, test);
+        return transform.isAppliedBySchedd() && std::ranges::any_of(transform.steps, test);
     });
 }
 
 void addUnreadCommands(const PolicySet& set, const readers::Job& job, base::Assumptions& assumptions) {
     const auto buildsOnItself = [](const TransformStep& step) {
         return (step.kind == TransformStep::Kind::Copy && kindOfJobAttribute(step.name)) ||
-               (step.setsAttribute() && isAmong(step.name, step.attributesRead()));
+               (step.setsAttribute() && base::isAnyOf(step.name, step.attributesRead()));
     };
     for (const readers::UnreadCommand& command : job.unread) {
         const std::string& name = command.attribute;
         const auto decidesBy = [&](const PolicyExpression& each) {
             return each.isInForce && each.part <= Part::Amount && readsAttribute(*each.expression, name);
         };
-        const auto isReadBy = [&](const TransformStep& step) { return isAmong(name, step.attributesRead()); };
+        const auto isReadBy = [&](const TransformStep& step) { return base::isAnyOf(name, step.attributesRead()); };
         const bool isRead = std::ranges::any_of(set, decidesBy) || anyStep(set, isReadBy);
         const bool repeats = name.starts_with("JobMaterialize") && anyStep(set, buildsOnItself);
         if (job.find(name) != nullptr || (!isRead && !repeats)) continue;

@@ -84,7 +84,7 @@ std::optional<std::array<simulator::Run, 2>> runsOf(const Showing& showing,
 }
 
 /// Workloads that come near the example, the likeliest first.
-std::vector<std::string> workloadsLike(const ProofJob& example) {
+std::vector<Showing> showingsLike(const ProofJob& example, const ProofSubject& subject) {
     const auto ageOf = [&](std::string_view date) {
         return static_cast<double>(example.now) - example.numberOf(date).value_or(static_cast<double>(example.now));
     };
@@ -92,36 +92,30 @@ std::vector<std::string> workloadsLike(const ProofJob& example) {
         std::max({ageOf("JobCurrentStartDate"), ageOf("JobCurrentStartExecutingDate"), ageOf("ShadowBday"),
                   example.stage == Stage::Running ? ageOf("EnteredCurrentStatus") : 0});
     std::string usage;
-    if (const auto memory = example.numberOf("MemoryUsage"); memory > 0) usage += fmt::format(",memory={}", *memory);
+    const auto memory = example.numberOf("MemoryUsage");
+    if (memory > 0) usage += fmt::format(",memory={}", *memory);
     if (const auto disk = example.numberOf("DiskUsage"); disk > 1024)
         usage += fmt::format(",disk={}", std::ceil(*disk / 1024));
     if (const auto cpu = example.numberOf("RemoteUserCpu"); cpu && age > 0)
         usage += fmt::format(",cores={:.3g}", (*cpu + example.numberOf("RemoteSysCpu").value_or(0)) / age);
     const auto hours = static_cast<Seconds>(std::ceil(age / base::kHour)) + 1;
     const std::string busy = fmt::format("busy:duration={}{}", base::formatDuration(hours * base::kHour), usage);
-    std::vector<std::string> workloads;
+    std::vector<Showing> showings;
     if (example.stage == Stage::Exit || example.stage == Stage::Idle) {
         if (example.numberOf("ExitBySignal") > 0)
-            workloads.push_back(fmt::format("killed:signal={}", example.numberOf("ExitSignal").value_or(9)));
+            showings.push_back({fmt::format("killed:signal={}", example.numberOf("ExitSignal").value_or(9))});
         if (const auto code = example.numberOf("ExitCode"))
-            workloads.push_back(fmt::format("crashes:exit-code={}", *code));
+            showings.push_back({fmt::format("crashes:exit-code={}", *code)});
     }
     if (const double wait = std::max(ageOf("QDate"), ageOf("EnteredCurrentStatus"));
         example.stage == Stage::Idle && wait > 0)
-        workloads.push_back("busy:wait=" + base::formatDuration(static_cast<Seconds>(wait) + base::kHour));
-    workloads.insert(workloads.end(), {busy, "memory-leak", "sleeping", "crashes"});
-    return workloads;
-}
-
-std::vector<Showing> showingsLike(const ProofJob& example, const ProofSubject& subject) {
-    const policy::Pool& pool = subject.policy().pool();
-    std::vector<Showing> showings;
-    for (const std::string& workload : workloadsLike(example)) {
-        showings.push_back({workload});
-        if (pool.memoryLimitIsAssumed && example.numberOf("MemoryUsage") &&
-            workload.find("memory") != std::string::npos)
-            showings.push_back({.workload = workload, .liftsMemoryLimit = true});
-    }
+        showings.push_back({"busy:wait=" + base::formatDuration(static_cast<Seconds>(wait) + base::kHour)});
+    const bool mayLiftLimit = subject.policy().pool().memoryLimitIsAssumed && memory;
+    showings.push_back({busy});
+    if (mayLiftLimit && memory > 0) showings.push_back({.workload = busy, .liftsMemoryLimit = true});
+    showings.push_back({"memory-leak"});
+    if (mayLiftLimit) showings.push_back({.workload = "memory-leak", .liftsMemoryLimit = true});
+    showings.insert(showings.end(), {Showing{"sleeping"}, Showing{"crashes"}});
     return showings;
 }
 

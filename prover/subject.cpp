@@ -87,8 +87,7 @@ ProofSubject::ProofSubject(readers::Config config, readers::ReadOptions options,
 std::vector<const policy::Transform*> ProofSubject::transforms() const {
     std::vector<const policy::Transform*> applied;
     for (const policy::Transform& transform : pool_.transforms) {
-        if (transform.kind == policy::Transform::Kind::Schedd && transform.state == policy::Transform::State::InForce)
-            applied.push_back(&transform);
+        if (transform.isAppliedBySchedd()) applied.push_back(&transform);
     }
     return applied;
 }

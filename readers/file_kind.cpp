@@ -25,7 +25,7 @@ bool startsLineOf(FileKind kind, std::string_view line) {
         const bool describesJob = base::sameName(word, "executable") || base::sameName(word, "universe");
         return rest.starts_with('=') ? isPolicy || describesJob : base::sameName(word, "queue");
     }
-    return languageOfPolicy(word) == Language::Config || base::startsWithName(word, "SYSTEM_ON_VACATE_") ||
+    return languageOfPolicy(word) == Language::Config ||
            (base::sameName(word, "use") && base::startsWithName(rest, "POLICY"));
 }
 
@@ -81,8 +81,7 @@ private:
             // A job's ad has `PeriodicHold` too.
             hasSubmitPolicy =
                 hasSubmitPolicy || (language == Language::Submit && name.find_first_of("_+") != std::string_view::npos);
-            hasPoolPolicy =
-                hasPoolPolicy || language == Language::Config || base::startsWithName(name, "SYSTEM_ON_VACATE_");
+            hasPoolPolicy = hasPoolPolicy || language == Language::Config;
             for (const std::string_view command : {"executable", "universe", "docker_image", "container_image"})
                 namesProgram = namesProgram || base::sameName(name, command);
             return;

@@ -7,6 +7,7 @@
 #include <set>
 #include <tuple>
 
+#include "base/files.h"
 #include "commands/overlay_files.h"
 #include "readers/embedded/host.h"
 #include "server/protocol.h"
@@ -68,7 +69,7 @@ std::optional<std::string> Documents::uriOf(const base::Source& source) const {
     for (const auto& [uri, document] : open_) {
         if (document.source->name() == (document.isOnDisk ? path : source.name())) return uri;
     }
-    return std::filesystem::is_regular_file(path, ignored) ? std::optional(uriOfPath(path)) : std::nullopt;
+    return std::filesystem::is_regular_file(path, ignored) ? std::optional(base::uriOfPath(path)) : std::nullopt;
 }
 
 commands::PoolRequest Documents::poolFor(const Document& document) const {

@@ -47,8 +47,7 @@ std::string describeName(const Enquiry& enquiry) {
         const evaluator::Builtin* function = evaluator::findBuiltin(word);
         return function == nullptr ? "" : describeFunction(*function);
     }
-    const htcondor::AttributeInfo* info = htcondor::findAttribute(word);
-    if (info == nullptr) info = htcondor::findAttributePattern(word);
+    const htcondor::AttributeInfo* info = htcondor::findAttributeOrPattern(word);
     return info == nullptr ? "" : describeAttribute(*info);
 }
 

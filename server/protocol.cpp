@@ -43,15 +43,6 @@ std::optional<std::string> pathOfUri(std::string_view uri) {
     return std::filesystem::path(*path).lexically_normal().string();
 }
 
-std::string uriOfPath(const std::string& path) {
-    std::string uri = "file://";
-    for (const char c : path) {
-        const bool isPlain = base::isNameCharacter(c) || c == '/' || c == '.' || c == '-';
-        uri += isPlain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-    }
-    return uri;
-}
-
 Message Positions::at(const base::Source& source, std::uint32_t offset) const {
     const std::size_t line = source.lineOf(offset);
     std::size_t character = 0;

@@ -14,7 +14,6 @@ using Message = nlohmann::json;
 
 /// The path of a `file:` URI on this machine; nothing for any other.
 std::optional<std::string> pathOfUri(std::string_view uri);
-std::string uriOfPath(const std::string& path);
 
 /// Converts between byte offsets and the client's positions, whose characters are UTF-16 units unless agreed otherwise.
 struct Positions {

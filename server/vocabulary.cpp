@@ -51,7 +51,7 @@ std::string describeFunction(const evaluator::Builtin& function) {
 
 std::string describeHoldCode(const htcondor::HoldCodeInfo& code) {
     std::string text = fmt::format("{} code {}: `{}`\n\n{}.", code.isVacateCode() ? "Vacate" : "Hold", code.code,
-                                   code.name, withoutTags(code.meaning));
+                                   code.name, withoutTags(code.meaningAndRemark()));
     return code.subcode.empty() ? text : fmt::format("{}\n\nSubcode: {}.", text, withoutTags(code.subcode));
 }
 

@@ -31,7 +31,7 @@ bool movesOnRealSlots(std::string_view attribute) {
         "ClockMin ClockDay MyCurrentTime LoadAvg CondorLoadAvg TotalLoadAvg TotalCondorLoadAvg KeyboardIdle "
         "ConsoleIdle "
         "CpuBusyTime CpuIsBusy TotalClaimRunTime TotalClaimSuspendTime RetirementTimeRemaining");
-    return std::ranges::any_of(names, [&](std::string_view name) { return base::sameName(name, attribute); });
+    return base::isAnyOf(attribute, names);
 }
 
 /// A real slot's ad shows these two knobs, but the startd's policy is taken from the configuration alone.

@@ -37,6 +37,7 @@ base::Assumptions assumptionsOnScripts(const readers::DagNode& node) {
 readers::Trace traceAfter(const Run& run, readers::Trace trace) {
     const auto used = std::min<std::ptrdiff_t>(run.count(Event::Kind::Execute), std::ssize(trace.attempts) - 1);
     if (used > 0) trace.attempts.erase(trace.attempts.begin(), trace.attempts.begin() + used);
+    trace.submitTime = run.submitDate + run.endTime;
     return trace;
 }
 

@@ -26,7 +26,7 @@ NodeResult nodeResultOf(const readers::DagNode& node, int retry, const Run& run)
 /// Its scripts have a say in whether it fails, and they are never run.
 base::Assumptions assumptionsOnScripts(const readers::DagNode& node);
 
-/// The trace for the try after `run`: the attempts that are left, of which the last repeats.
+/// The trace for the try after `run`: submitted as that ends, with the attempts that are left. The last repeats.
 readers::Trace traceAfter(const Run& run, readers::Trace trace);
 
 }  // namespace holdcheck::simulator

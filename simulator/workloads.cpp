@@ -21,38 +21,37 @@ using Shape = WorkloadShape;
 
 constexpr std::size_t kUsualWorkloads = 10;
 constexpr std::array<WorkloadInfo, 16> kWorkloads{{
-    {"busy", "Keeps its cores busy for 4 hours, within its requests", true, [](Shape&) {}},
-    {"sleeping", "Uses no CPU for 4 hours", false, [](Shape& s) { s.cores = 0; }},
-    {"stalls", "Busy for 2 hours, then uses no CPU for 2 more", false, [](Shape& s) { s.stalls = true; }},
-    {"memory-leak", "Memory grows steadily to twice the slot's", false, [](Shape& s) { s.leaks = true; }},
-    {"memory-spike", "Uses twice the slot's memory for one minute, half-way", false, [](Shape& s) { s.spikes = true; }},
-    {"short", "Busy for 5 seconds, so it ends before the first update", true, [](Shape& s) { s.duration = 5; }},
-    {"multi-core", "Uses four times the cores that it asked for", false, [](Shape& s) { s.cores *= 4; }},
-    {"crashes", "Exits with code 1 after 10 minutes, every time", false,
+    {"busy", "Keeps its cores busy for 4 hours, within its requests", [](Shape&) {}},
+    {"sleeping", "Uses no CPU for 4 hours", [](Shape& s) { s.cores = 0; }},
+    {"stalls", "Busy for 2 hours, then uses no CPU for 2 more", [](Shape& s) { s.stalls = true; }},
+    {"memory-leak", "Memory grows steadily to twice the slot's", [](Shape& s) { s.leaks = true; }},
+    {"memory-spike", "Uses twice the slot's memory for one minute, half-way", [](Shape& s) { s.spikes = true; }},
+    {"short", "Busy for 5 seconds, so it ends before the first update", [](Shape& s) { s.duration = 5; }},
+    {"multi-core", "Uses four times the cores that it asked for", [](Shape& s) { s.cores *= 4; }},
+    {"crashes", "Exits with code 1 after 10 minutes, every time",
      [](Shape& s) {
          s.duration = 10 * kMinute;
          s.exitCode = 1;
      }},
-    {"killed", "Dies on signal 9 after 10 minutes, every time", false,
+    {"killed", "Dies on signal 9 after 10 minutes, every time",
      [](Shape& s) {
          s.duration = 10 * kMinute;
          s.signal = 9;
      }},
-    {"long-wait", "Waits 12 hours in the queue, then runs as `busy` does", true, [](Shape& s) { s.wait = 12 * kHour; }},
-    {"idle-gpu", "Busy on its cores, but leaves its GPU idle", false,
+    {"long-wait", "Waits 12 hours in the queue, then runs as `busy` does", [](Shape& s) { s.wait = 12 * kHour; }},
+    {"idle-gpu", "Busy on its cores, but leaves its GPU idle",
      [](Shape& s) {
          s.gpus = std::max(s.gpus, 1.0);
          s.gpuShare = 0;
      }},
-    {"checkpoints", "Runs as `busy` does, and saves a checkpoint every hour", true,
+    {"checkpoints", "Runs as `busy` does, and saves a checkpoint every hour",
      [](Shape& s) { s.checkpointInterval = kHour; }},
-    {"evicted", "Loses its machine once, half-way, then runs as `busy` does", true,
-     [](Shape& s) { s.isEvicted = true; }},
-    {"missing-input", "Its input transfer fails, every time", false,
+    {"evicted", "Loses its machine once, half-way, then runs as `busy` does", [](Shape& s) { s.isEvicted = true; }},
+    {"missing-input", "Its input transfer fails, every time",
      [](Shape& s) { s.failure = htcondor::hold_code::kTransferInputError; }},
-    {"missing-output", "Runs as `busy` does, then its output transfer fails, every time", false,
+    {"missing-output", "Runs as `busy` does, then its output transfer fails, every time",
      [](Shape& s) { s.failure = htcondor::hold_code::kTransferOutputError; }},
-    {"cannot-execute", "Its program cannot be started, every time", false,
+    {"cannot-execute", "Its program cannot be started, every time",
      [](Shape& s) { s.failure = htcondor::hold_code::kFailedToExecute; }},
 }};
 

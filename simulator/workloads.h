@@ -37,7 +37,6 @@ struct WorkloadShape {
 struct WorkloadInfo {
     std::string_view name;
     std::string_view summary;
-    bool healthy;  ///< No policy has a reason to stop it.
     /// Turns a busy job that keeps within its requests into this one.
     void (*shape)(WorkloadShape&);
 };

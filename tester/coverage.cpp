@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/files.h"
 #include "evaluator/interpreter.h"
 #include "evaluator/operators.h"
 #include "grammar/printer.h"
@@ -27,11 +28,11 @@ bool onlyGuardsCondition(const Node& node) {
 
 void gatherConditions(const Node& written, bool isTested, std::vector<const Node*>& found) {
     const Node& node = written.bare();
-    const bool passesOn = isConnective(node) || isConditional(node) || onlyGuardsCondition(node);
+    const bool passesOn = isConnective(node) || isChoice(node) || onlyGuardsCondition(node);
     if (!passesOn && (isTested || evaluator::isAnyComparison(node.op)) && canVary(node)) found.push_back(&node);
     for (const Node& operand : node.operands) {
-        const bool isChoice = isConditional(node) && (isTested || &operand == &node.operands.front());
-        gatherConditions(operand, isConnective(node) || isChoice, found);
+        const bool isChosen = isChoice(node) && (isTested || &operand == &node.operands.front());
+        gatherConditions(operand, isConnective(node) || isChosen, found);
     }
 }
 
@@ -42,7 +43,7 @@ std::optional<std::pair<Coverage::Key, CoveredCondition>> placed(const grammar::
     base::Location place = expression.locate(node);
     if (!isInPolicyFile(place)) place = expression.text.locateUse(node.span);
     if (!isInPolicyFile(place)) return std::nullopt;
-    const std::string file = normalPath(place.source->name());
+    const std::string file = base::normalPath(place.source->name());
     const bool isTemplate = expression.text.locate(node.tokenSpan) == place && !node.operands.empty();
     return std::pair(Coverage::Key{file, place.span.begin, place.span.end, isTemplate ? grammar::print(node) : ""},
                      CoveredCondition{file, place});

@@ -92,7 +92,6 @@ TestedRun PreparedTest::run(const simulator::Conditions& timing, CoverageWatcher
         const base::Seconds start = tested.run.endTime;
         simulator::Conditions later = timing;
         if (later.until) *later.until -= start;
-        next.submitTime = trace->submitTime.value_or(evaluator::kDefaultDate) + start;
         simulator::Run retried = simulatorOfTry(tries)->run(next, later, watcher);
         result = simulator::nodeResultOf(*node, tries, retried);
         next = simulator::traceAfter(retried, std::move(next));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/files.h"
 #include "base/limits.h"
 #include "tester/policy_parts.h"
 #include "tester/run_test.h"
@@ -42,7 +43,7 @@ MutationResult mutate(const std::vector<TestCase>& tests, const readers::ReadOpt
     std::map<std::string, TestList> testsOfFile;
     for (const TestCase& test : tests) {
         for (const Mutant& mutant : mutantsOf(inputs.simulatorFor(test)->policy())) {
-            const std::string file = normalPath(mutant.place.source->name());
+            const std::string file = base::normalPath(mutant.place.source->name());
             mutants.try_emplace({file, mutant.place.span.begin, mutant.place.span.end, mutant.replacement}, mutant);
             TestList& readers = testsOfFile[file];
             if (readers.empty() || readers.back() != &test) readers.push_back(&test);

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "base/files.h"
 #include "tester/inputs.h"
 #include "tester/mutants.h"
 #include "tester/policy_parts.h"
@@ -12,12 +13,12 @@ namespace holdcheck::tester {
 class MutatedFiles : public base::Files {
 public:
     MutatedFiles(const base::Files& real, const Mutant& mutant)
-        : real_(real), path_(normalPath(mutant.place.source->name())), text_(mutant.place.source->text()) {
+        : real_(real), path_(base::normalPath(mutant.place.source->name())), text_(mutant.place.source->text()) {
         text_.replace(mutant.place.span.begin, mutant.place.span.size(), mutant.replacement);
     }
 
     base::SourcePtr read(const std::string& path) const override {
-        return normalPath(path) == path_ ? base::makeSource(path, text_) : real_.read(path);
+        return base::normalPath(path) == path_ ? base::makeSource(path, text_) : real_.read(path);
     }
     bool exists(const std::string& path) const override { return real_.exists(path); }
     bool isFolder(const std::string& path) const override { return real_.isFolder(path); }

@@ -37,13 +37,7 @@ void checkVerdictKind(const VerdictExpectation& expected) {
     }
 }
 
-bool isListedName(std::string_view name, const NameList& names) {
-    return std::ranges::any_of(names, [&](std::string_view other) { return base::sameName(name, other); });
-}
-
-bool isHtcondorAttribute(std::string_view name) {
-    return htcondor::findAttribute(name) != nullptr || htcondor::findAttributePattern(name) != nullptr;
-}
+bool isHtcondorAttribute(std::string_view name) { return htcondor::findAttributeOrPattern(name) != nullptr; }
 
 /// The attributes that any expression of the job or the pool names.
 NameList attributesMentionedBy(const Policy& policy) {
@@ -74,7 +68,7 @@ void checkExpectedNames(const grammar::Expression& expression, const Policy& pol
     }
     for (const evaluator::AttributeUse& use : evaluator::attributesIn(expression.root)) {
         const grammar::Node& node = *use.node;
-        if (use.isTarget || isHtcondorAttribute(node.name) || isListedName(node.name, known)) continue;
+        if (use.isTarget || isHtcondorAttribute(node.name) || base::isAnyOf(node.name, known)) continue;
         Diagnostic error(fmt::format("the job can never have an attribute `{}`", node.name));
         known.emplace_back("status");
         std::ranges::copy(htcondor::attributeNames(), std::back_inserter(known));
@@ -97,7 +91,7 @@ Diagnostic misspeltName(std::string message, std::string_view meant) {
 std::optional<Diagnostic> misspeltAttribute(const std::string& name, const Policy& policy) {
     if (htcondor::findAttribute(name) != nullptr) return std::nullopt;
     NameList known = attributesMentionedBy(policy);
-    if (isListedName(name, known)) return std::nullopt;
+    if (base::isAnyOf(name, known)) return std::nullopt;
     if (!isHtcondorAttribute(name)) std::ranges::copy(htcondor::attributeNames(), std::back_inserter(known));
     // A submit command such as `request_memory` fits the pattern of a custom resource.
     std::string letters = name;
@@ -118,10 +112,10 @@ std::optional<Diagnostic> misspeltMacro(const std::string& name, const Policy& p
                 sources.push_back(expansion.reference.source);
         }
     }
-    if (isListedName(name, used)) return std::nullopt;
+    if (base::isAnyOf(name, used)) return std::nullopt;
     const std::optional<std::string> meant = base::closestName(name, used);
     const auto mentionsIt = [&](const base::SourcePtr& source) {
-        return isListedName(name, base::splitWords(source->text(), " \t\r\n=():,"));
+        return base::isAnyOf(name, base::splitWords(source->text(), " \t\r\n=():,"));
     };
     if (!meant || std::ranges::any_of(sources, mentionsIt)) return std::nullopt;
     return misspeltName(fmt::format("the policy uses no macro `{}`", name), *meant);

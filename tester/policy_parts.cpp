@@ -19,8 +19,7 @@ std::vector<policy::PolicyExpression> policyParts(const policy::Policy& policy) 
     std::ranges::for_each(policy.set(), add);
     // The set has only what this job got, but a step that no test's job reaches is untested.
     for (const policy::Transform& transform : policy.set().transforms) {
-        if (transform.kind != policy::Transform::Kind::Schedd || transform.state != policy::Transform::State::InForce)
-            continue;
+        if (!transform.isAppliedBySchedd()) continue;
         for (const policy::TransformStep& step : transform.steps) {
             const std::optional<policy::PolicyKind> kind = policy::kindOfJobAttribute(step.name);
             if (!step.setsAttribute() || !step.expression || step.dependsOnJob ||
@@ -43,8 +42,6 @@ bool isInPolicyFile(const base::Location& place) {
     return !name.starts_with('<') && name != "-D" && !name.ends_with(".yaml") && !name.ends_with(".yml");
 }
 
-std::string normalPath(const std::string& path) { return std::filesystem::path(path).lexically_normal().string(); }
-
 std::string oneLineAt(const base::Location& place) {
     std::string text;
     for (std::string_view line : base::splitWords(place.text(), "\r\n")) {
@@ -56,10 +53,12 @@ std::string oneLineAt(const base::Location& place) {
 }
 
 bool canVary(const grammar::Node& node) {
-    return node.kind == grammar::Kind::Name || node.kind == grammar::Kind::RootName ||
-           (node.kind == grammar::Kind::Call &&
-            (node.operands.empty() || base::sameName(node.name, "eval") || base::sameName(node.name, "random"))) ||
-           std::ranges::any_of(node.operands, canVary);
+    const auto isOpen = [](const grammar::Node& each) {
+        return each.kind == grammar::Kind::Name || each.kind == grammar::Kind::RootName ||
+               (each.kind == grammar::Kind::Call && each.operands.empty());
+    };
+    return anyNode(node, isOpen) || callsFunctionNeeding(node, evaluator::Needs::Scope) ||
+           callsFunctionNeeding(node, evaluator::Needs::Chance);
 }
 
 std::map<std::string, std::string> amountsFromTransforms(const policy::Policy& policy) {
@@ -73,11 +72,6 @@ std::map<std::string, std::string> amountsFromTransforms(const policy::Policy& p
         }
     }
     return amounts;
-}
-
-bool isConditional(const grammar::Node& node) {
-    return node.kind == grammar::Kind::Conditional ||
-           (node.kind == grammar::Kind::Call && base::sameName(node.name, "ifThenElse"));
 }
 
 }  // namespace holdcheck::tester

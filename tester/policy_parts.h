@@ -14,9 +14,6 @@ std::vector<policy::PolicyExpression> policyParts(const policy::Policy& policy);
 /// Whether the text was written in a submit or config file, and not in a test or by HTCondor.
 bool isInPolicyFile(const base::Location& place);
 
-/// One name for a file, however tests reach it.
-std::string normalPath(const std::string& path);
-
 /// The text at `place` on one line, without its line continuations.
 std::string oneLineAt(const base::Location& place);
 
@@ -25,8 +22,5 @@ bool canVary(const grammar::Node& node);
 
 /// The whole numbers that the adopted job has in attributes which transforms set.
 std::map<std::string, std::string> amountsFromTransforms(const policy::Policy& policy);
-
-/// `ifThenElse()` or `? :`.
-bool isConditional(const grammar::Node& node);
 
 }  // namespace holdcheck::tester

@@ -102,7 +102,7 @@ private:
         return json;
     }
 
-    Json examples(const Tally& counted, const commands::BacktestPolicy& policy) const {
+    Json examples(const Tally& counted, const simulator::PolicySources& policy) const {
         Json list = Json::array();
         for (const backtester::ExampleJob& job : counted.examples) {
             list.push_back({{"job", job.id},

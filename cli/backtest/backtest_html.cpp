@@ -114,7 +114,7 @@ Html variantCharts(const BacktestResult& result) {
 }
 
 Html policyList(const BacktestResult& result) {
-    commands::BacktestPolicy policy = result.policy;
+    simulator::PolicySources policy = result.policy;
     if (result.variants.size() > 1)
         for (const auto& varied : result.variants.front().macros) std::erase(policy.macros, varied);
     Html list = tag("dt", result.oldPolicy ? "New policy" : "Policy") + tag("dd", describePolicy(policy));

@@ -62,17 +62,6 @@ std::string exampleCaption(std::string_view lead, backtester::Fate fate) {
                        isUncertain ? " (this replay takes one of the possible courses, which may not show it)" : "");
 }
 
-/// Each has a space in front.
-std::string policyFlags(const commands::BacktestPolicy& policy) {
-    std::string flags = policy.submit.empty() ? "" : ' ' + shellWord(policy.submit);
-    if (!policy.route.empty()) flags += " --route " + shellWord(policy.route);
-    if (!policy.release.empty()) flags += " --htcondor " + policy.release;
-    for (const std::string& path : policy.configPaths) flags += " --config " + shellWord(path);
-    for (const std::string& path : policy.allowedPaths) flags += " --allow-path " + shellWord(path);
-    for (const auto& [name, value] : policy.macros) flags += " -D " + shellWord(fmt::format("{}={}", name, value));
-    return policy.useEnvironment ? flags + " --allow-env" : flags;
-}
-
 std::string variantsHeadline(const backtester::BacktestReport& report) {
     const auto affectedIn = [](const Tally& variant) { return variant[Measure::Affected].jobs; };
     const auto [least, most] = std::ranges::minmax(report.variants, {}, affectedIn);
@@ -115,10 +104,10 @@ std::size_t measureCount(bool isCompared) {
 }
 
 std::string commandFor(const BacktestResult& result, const backtester::ExampleJob& job,
-                       const commands::BacktestPolicy& policy) {
+                       const simulator::PolicySources& policy) {
     if (job.id.empty()) return "";
     const auto& [file, wasPiped] = result.files[job.file];
-    const std::string simulate = "holdcheck simulate" + policyFlags(policy);
+    const std::string simulate = simulateCommandOf(policy);
     const std::string id = shellWord(job.id);
     if (wasPiped) return fmt::format("condor_history -long {0} | {1} --trace - --job {0}", id, simulate);
     std::string files = shellWord(file);
@@ -127,7 +116,7 @@ std::string commandFor(const BacktestResult& result, const backtester::ExampleJo
     return fmt::format("holdcheck trace {} --job {} | {} --trace -", files, id, simulate);
 }
 
-std::string describePolicy(const commands::BacktestPolicy& policy) {
+std::string describePolicy(const simulator::PolicySources& policy) {
     std::vector<std::string> parts = policy.configPaths;
     if (!policy.submit.empty()) parts.insert(parts.begin(), policy.submit);
     for (const auto& [name, value] : policy.macros)

@@ -12,7 +12,7 @@ using commands::BacktestResult;
 
 /// The `holdcheck simulate` command that opens the job under `policy`; empty if it has no id.
 std::string commandFor(const BacktestResult& result, const backtester::ExampleJob& job,
-                       const commands::BacktestPolicy& policy);
+                       const simulator::PolicySources& policy);
 
 std::string renderBacktestText(const BacktestResult& result, const Style& style);
 std::string renderBacktestJson(const BacktestResult& result);
@@ -31,7 +31,7 @@ std::string backtestHeadline(const BacktestResult& result);
 /// The same for how the new policy differs from the old.
 std::string changeHeadline(const BacktestResult& result);
 /// Its files and macros.
-std::string describePolicy(const commands::BacktestPolicy& policy);
+std::string describePolicy(const simulator::PolicySources& policy);
 std::string labelOfVariant(const BacktestResult& result, std::size_t variant);
 /// Says which variant the groups are of, if there are several.
 std::string titleOfGrouping(const BacktestResult& result, std::size_t grouping);

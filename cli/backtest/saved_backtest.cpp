@@ -47,7 +47,7 @@ Diagnostic loadDiagnostic(const Json& json) {
     return diagnostic;
 }
 
-Json savePolicy(const commands::BacktestPolicy& policy) {
+Json savePolicy(const simulator::PolicySources& policy) {
     Json macros = Json::array();
     for (const auto& [name, value] : policy.macros) macros.push_back(Json::array({name, value}));
     return {
@@ -62,7 +62,7 @@ commands::Assignments loadAssignments(const Json& json) {
     return macros;
 }
 
-commands::BacktestPolicy loadPolicy(const Json& json) {
+simulator::PolicySources loadPolicy(const Json& json) {
     return {json.at("submit"),      json.at("config"),        loadAssignments(json.at("macros")),
             json.at("htcondor"),    json.at("allowed_paths"), json.at("environment"),
             json.value("route", "")};

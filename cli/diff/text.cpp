@@ -102,20 +102,14 @@ std::string commandShowing(const DiffRequest& request, const DiffResult& result,
                            std::size_t side) {
     if (!difference.showing) return "";
     const DiffResult::Compared& compared = result.compared[side];
-    std::string command = "holdcheck simulate";
-    const auto add = [&](std::string_view flag, const std::string& value) {
-        command += fmt::format(" {} {}", flag, base::shellWord(value));
-    };
-    if (compared.isSubmitFile)
-        command += ' ' + base::shellWord(compared.path.starts_with('-') ? "./" + compared.path : compared.path);
-    for (const std::string& path : request.pool.configPaths) add("--config", path);
-    if (!compared.isSubmitFile) add("--config", compared.path);
-    if (!request.pool.releases.empty()) add("--htcondor", compared.release.text());
-    if (difference.proc) add("--proc", std::to_string(*difference.proc));
-    for (const auto& [name, value] : request.pool.macros) add("-D", fmt::format("{}={}", name, value));
-    if (difference.showing->liftsMemoryLimit) add("-D", "CGROUP_MEMORY_LIMIT_POLICY=none");
-    add("--workload", difference.showing->workload);
-    for (const auto& [name, value] : difference.showing->settings) add("--set", fmt::format("{}={}", name, value));
+    simulator::PolicySources sources = commands::sourcesOf(request.pool, compared.release);
+    (compared.isSubmitFile ? sources.submit : sources.configPaths.emplace_back()) = compared.path;
+    if (difference.showing->liftsMemoryLimit) sources.macros.emplace_back("CGROUP_MEMORY_LIMIT_POLICY", "none");
+    std::string command = simulateCommandOf(sources);
+    if (difference.proc) command += fmt::format(" --proc {}", *difference.proc);
+    command += " --workload " + base::shellWord(difference.showing->workload);
+    for (const auto& [name, value] : difference.showing->settings)
+        command += simulator::assignmentFlag("--set", name, value);
     return command;
 }
 

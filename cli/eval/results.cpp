@@ -26,27 +26,24 @@ std::string explanationText(const Step& root, const Style& style) {
 
 }  // namespace
 
-bool EvalResults::add(const evaluator::Ad& ad, std::size_t number, const evaluator::Context& context) {
-    bool readClock = false;
+void EvalResults::add(const commands::EvaluatedAd& evaluated) {
+    const auto& [ad, number, context, expressions, values] = evaluated;
     text_.clear();
-    for (const evaluator::CompiledPtr& compiled : expressions_) {
-        const evaluator::Outcome outcome = compiled->run(ad, context);
-        readClock = readClock || outcome.readClock;
+    for (std::size_t i = 0; i < expressions.size(); ++i) {
+        const evaluator::CompiledPtr& compiled = expressions[i];
         if (form_.json) {
-            addJson(*compiled, outcome.value, ad, number, context);
+            addJson(*compiled, values[i], ad, number, context);
         } else if (form_.explain) {
             if (results_ != 0) text_ += '\n';
-            if (form_.linePerAd && compiled == expressions_.front())
-                text_ += console_.style()(Ink::Bold, fmt::format("Ad {}:", number)) + "\n";
+            if (form_.linePerAd && i == 0) text_ += console_.style()(Ink::Bold, fmt::format("Ad {}:", number)) + "\n";
             text_ += explanationText(explain(compiled->expression(), ad, context), console_.style());
         } else {
-            text_ += printable(print(outcome.value));
-            text_ += form_.linePerAd && compiled != expressions_.back() ? '\t' : '\n';
+            text_ += printable(print(values[i]));
+            text_ += form_.linePerAd && i + 1 < expressions.size() ? '\t' : '\n';
         }
         ++results_;
     }
     console_.write(text_);
-    return readClock;
 }
 
 void EvalResults::addJson(const evaluator::Compiled& compiled, const evaluator::Value& value, const evaluator::Ad& ad,

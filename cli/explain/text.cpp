@@ -29,7 +29,7 @@ std::string holdCodeAnswer(const explainer::Stop& stop) {
         stop.subcode == 0 ? std::to_string(*stop.code) : fmt::format("{}, subcode {}", *stop.code, stop.subcode);
     if (info == nullptr) return number + ", which HTCondor does not define";
     const bool explainsSubcode = stop.subcode != 0 && !info->subcode.empty() && stop.policy.empty();
-    return fmt::format("{} ({}): {}{}", number, info->name, info->meaning,
+    return fmt::format("{} ({}): {}{}", number, info->name, info->meaningAndRemark(),
                        explainsSubcode ? fmt::format(". Subcode: {}", info->subcode) : "");
 }
 

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "base/files.h"
 #include "cli/render/assumptions.h"
 #include "cli/render/run_json.h"
 #include "cli/testing/text.h"
@@ -94,8 +95,8 @@ std::vector<TestReport> testReportsOf(const TestResult& result) {
                            renderTestDetail(outcome, {})});
     }
     const auto addGap = [&](const char* kind, const base::Location& place, std::string message, std::string detail) {
-        reports.push_back({tester::normalPath(place.source->name()), kind, place, TestStatus::Failed,
-                           std::move(message), std::move(detail)});
+        reports.push_back({base::normalPath(place.source->name()), kind, place, TestStatus::Failed, std::move(message),
+                           std::move(detail)});
     };
     for (const tester::CoveredCondition& condition : result.conditions) {
         if (result.coverage->fallsShort() && !condition.isCovered())

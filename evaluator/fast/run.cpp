@@ -8,27 +8,12 @@
 #include "evaluator/compiled.h"
 #include "evaluator/fast/frame.h"
 #include "evaluator/operators.h"
+#include "evaluator/references.h"
 
 namespace holdcheck::evaluator {
 namespace {
 
 using grammar::Op;
-
-/// The names of kMatchAdText, which lie between an ad and its target.
-bool isNameInMatch(std::string_view name) {
-    static constexpr std::array<std::string_view, 11> kNames{"ad",
-                                                             "other",
-                                                             "lCtx",
-                                                             "rCtx",
-                                                             "LEFT",
-                                                             "RIGHT",
-                                                             "leftRankValue",
-                                                             "rightRankValue",
-                                                             "leftMatchesRight",
-                                                             "rightMatchesLeft",
-                                                             "symmetricMatch"};
-    return std::ranges::any_of(kNames, [&](std::string_view own) { return base::sameName(own, name); });
-}
 
 View runInstruction(const Instruction& instruction, Frame& frame) { return instruction.run(instruction, frame); }
 

@@ -33,10 +33,6 @@ bool namesAttribute(const Node& node, std::string_view attribute) {
     return use && base::sameName(use->name, attribute);
 }
 
-bool isAnyOf(std::string_view name, std::initializer_list<std::string_view> names) {
-    return std::ranges::any_of(names, [&](std::string_view other) { return base::sameName(name, other); });
-}
-
 bool isClockReading(const Node& node) { return isCallTo(node, "time") || namesAttribute(node, "CurrentTime"); }
 
 bool describesJob(const AttributeInfo& info) {

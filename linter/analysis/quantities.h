@@ -13,7 +13,7 @@ namespace holdcheck::linter {
 /// Null unless the node names an attribute of the catalogue.
 const htcondor::AttributeInfo* catalogued(const grammar::Node& node);
 bool namesAttribute(const grammar::Node& node, std::string_view attribute);
-bool isAnyOf(std::string_view name, std::initializer_list<std::string_view> names);
+using base::isAnyOf;
 /// `time()` or `CurrentTime`.
 bool isClockReading(const grammar::Node& node);
 

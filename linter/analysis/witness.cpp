@@ -10,13 +10,12 @@
 #include "readers/macros/holes.h"
 #include "readers/traces/csv_writer.h"
 #include "simulator/report/summary.h"
+#include "simulator/simulate_command.h"
 
 namespace holdcheck::linter {
 namespace {
 
-std::string assignmentFlag(std::string_view flag, std::string_view name, std::string_view value) {
-    return fmt::format(" {} {}", flag, base::shellWord(fmt::format("{}={}", name, value)));
-}
+using simulator::assignmentFlag;
 
 bool mentionsHole(const readers::JobAttribute& attribute) { return attribute.expression->root.hasHole; }
 
@@ -76,9 +75,7 @@ std::string csvOfTrace(readers::Trace trace) {
 
 std::vector<std::string> shortTimeline(const simulator::Run& run) {
     constexpr std::size_t kMostLines = 10;
-    const std::string text = simulator::timelineText(run);
-    const std::vector<std::string_view> lines = base::splitWords(text, "\n");
-    std::vector<std::string> timeline(lines.begin(), lines.end());
+    std::vector<std::string> timeline = simulator::timelineLines(run);
     if (timeline.size() > kMostLines || run.ending == simulator::Ending::NeverStarts) {
         timeline.resize(std::min(timeline.size(), kMostLines - 1));
         timeline.push_back("...      " + simulator::outcomeOf(run));

@@ -27,11 +27,8 @@ bool isMacroSwitch(PolicyGroup& group, const PolicyExpression& policy, const Nod
 }
 
 bool readsNothing(const Node& node) {
-    bool reads = false;
-    grammar::forEachNode(node, [&](const Node& inner) {
-        reads = reads || inner.kind == grammar::Kind::Name || inner.kind == grammar::Kind::Call;
-    });
-    return !reads;
+    return !anyNode(
+        node, [](const Node& inner) { return inner.kind == grammar::Kind::Name || inner.kind == grammar::Kind::Call; });
 }
 
 void reportConstant(PolicyGroup& group, const PolicyExpression& policy, const Node& clause, std::string why,

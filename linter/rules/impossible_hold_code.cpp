@@ -52,7 +52,7 @@ std::string whyCodeCannotOccur(std::int64_t code, const htcondor::Release& relea
         return "code 3 comes from `periodic_hold` or `on_exit_hold`, and the job has neither";
     if (code == hold_code::kUserRequest)
         return fmt::format("HTCondor {} does not try to release a job that `condor_hold` held", release.text());
-    return fmt::format("code {} cannot reach this policy: {}", code, info->meaning);
+    return fmt::format("code {} cannot reach this policy: {}", code, info->meaningAndRemark());
 }
 
 void reportDeadCode(PolicyGroup& group, const PolicyExpression& policy, const CodeTest& test) {

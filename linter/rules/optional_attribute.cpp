@@ -4,6 +4,7 @@
 
 #include "linter/analysis/reach.h"
 #include "linter/analysis/search.h"
+#include "policy/decision.h"
 
 namespace holdcheck::linter {
 namespace {
@@ -26,7 +27,7 @@ std::optional<Value> valueMeaningNone(PolicyGroup& group, const AttributeUse& us
 }
 
 /// Whether `node` is true once the job has that value, and undefined before.
-bool turnsOnPresence(PolicyGroup& group, const Node& node, evaluator::Ad job, std::string_view name,
+bool turnsOnPresence(PolicyGroup& group, Role role, const Node& node, evaluator::Ad job, std::string_view name,
                      const Value& none) {
     const auto part = std::make_shared<const grammar::Expression>(grammar::Expression{node});
     const auto valueNow = [&] {
@@ -35,7 +36,7 @@ bool turnsOnPresence(PolicyGroup& group, const Node& node, evaluator::Ad job, st
     if (!valueNow().isUndefined()) return false;
     job.set(name, none);
     const Value value = valueNow();
-    return value.isNumber() && value.number() != 0;
+    return value.isNumber() && isTrueFor(role, value.number());
 }
 
 void reportOptional(PolicyGroup& group, const PolicyExpression& policy, const AttributeUse& use, const Value& none,
@@ -46,15 +47,15 @@ void reportOptional(PolicyGroup& group, const PolicyExpression& policy, const At
     reportCause(group, policy, *use.node, std::move(diagnostic), severity);
 }
 
+/// An undefined requirement refuses the job even if it is meant only to warn.
 void checkRequirementOnPlainJob(PolicyGroup& group, const PolicyExpression& requirement) {
     const policy::Policy* simulated = group.search().simulated();
     if (simulated == nullptr) return;
-    const bool onlyWarns = group.subject().config.isSet(requirement.attribute + "_IS_WARNING", readers::Daemon::Schedd);
     for (const AttributeUse& use : attributesIn(requirement.root())) {
         const std::optional<Value> none = valueMeaningNone(group, use);
-        if (none && turnsOnPresence(group, requirement.root(), simulated->submitted(), use.name, *none))
-            reportOptional(group, requirement, use, *none, onlyWarns ? "warns every job" : "refuses every job",
-                           onlyWarns ? Severity::Warning : Severity::Error);
+        if (none &&
+            turnsOnPresence(group, requirement.role, requirement.root(), simulated->submitted(), use.name, *none))
+            reportOptional(group, requirement, use, *none, "refuses every job", Severity::Error);
     }
 }
 
@@ -70,7 +71,7 @@ void checkExemption(PolicyGroup& group, const PolicyExpression& policy) {
         const auto isSame = [&](const AttributeUse& use) { return base::sameName(use.name, uses.front().name); };
         const auto selects = [&](const Node* other) {
             return std::ranges::any_of(attributesIn(*other), isSame) &&
-                   !turnsOnPresence(group, *other, {}, uses.front().name, *none);
+                   !turnsOnPresence(group, policy.role, *other, {}, uses.front().name, *none);
         };
         if (std::ranges::none_of(positiveClauses(policy.root()), selects))
             reportOptional(group, policy, uses.front(), *none, "passes over every job",

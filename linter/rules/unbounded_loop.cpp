@@ -204,8 +204,7 @@ void checkRetriesOfOutsideHolds(PolicyGroup& group, const PolicyExpression& rele
         diagnostic
             .label(release.locate(starts != nullptr ? *starts : release.root()),
                    starts != nullptr ? "does not grow when input transfer fails" : "no limit applies to that code")
-            .note(
-                fmt::format("code {}: {}", code, base::splitWords(htcondor::findHoldCode(code)->meaning, ";").front()))
+            .note(fmt::format("code {}: {}", code, htcondor::findHoldCode(code)->meaning))
             .help(fmt::format("end the retries with `... && {} < 5`", counterOfHolds(group)));
         reportCause(group, release, release.root(), std::move(diagnostic), severityOfLoop(group, release));
         return;

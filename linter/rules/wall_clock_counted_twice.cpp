@@ -21,14 +21,13 @@ void collectWallClockTerms(PolicyGroup& group, const Node& written, bool isAdded
     const Node& node = written.bare();
     if (!group.reach().of(node).isReachedIn(Phase::Running) && !group.reach().of(node).isReachedIn(Phase::ExitedByCode))
         return;
-    const bool isChoice = node.kind == grammar::Kind::Conditional || isCallTo(node, "ifThenElse");
     const bool passesValue =
         node.op == Op::Elvis || node.op == Op::LooseElvis || isCallTo(node, "int") || isCallTo(node, "real");
-    if (node.op == Op::Add || node.op == Op::Subtract || isChoice || passesValue) {
-        for (std::size_t i = isChoice ? 1 : 0; i < node.operands.size(); ++i) {
+    if (node.op == Op::Add || node.op == Op::Subtract || isChoice(node) || passesValue) {
+        for (std::size_t i = isChoice(node) ? 1 : 0; i < node.operands.size(); ++i) {
             const bool flips = node.op == Op::Subtract && i == 1;
             WallClockTerms branch;
-            collectWallClockTerms(group, node.operands[i], isAdded != flips, isChoice ? branch : terms);
+            collectWallClockTerms(group, node.operands[i], isAdded != flips, isChoice(node) ? branch : terms);
             // Branches exclude each other, so only what one of them has alone is added to the rest.
             if (branch.start != nullptr) terms = {terms.wallClock, branch.clock, branch.start};
             if (branch.wallClock != nullptr && branch.start == nullptr && findAttributeIn(node, isDate) == nullptr)

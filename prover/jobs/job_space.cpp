@@ -270,26 +270,23 @@ JobSpace::Input& JobSpace::addSubmittedStatus() {
 }
 
 JobSpace::Input& JobSpace::addMachineAttribute(std::string_view name) {
-    const auto isAnyOf = [&](std::initializer_list<std::string_view> names) {
-        return std::ranges::any_of(names, [&](std::string_view each) { return base::sameName(name, each); });
-    };
     Input input{std::string(name), Holder::Machine};
     Symbolic value = Symbolic::undefined();
     const AttributeInfo* ofJob = htcondor::findAttribute(name);
-    if (isAnyOf({"Cpus", "Memory", "Disk"})) {
+    if (base::isAnyOf(name, {"Cpus", "Memory", "Disk"})) {
         const AttributeInfo& info = *htcondor::findAttribute(std::string(name) + "Provisioned");
         value = anyWithin(linter::catalogueBounds(info), info, false);
-    } else if (isAnyOf({"EnteredCurrentState", "EnteredCurrentActivity", "JobStart"})) {
+    } else if (base::isAnyOf(name, {"EnteredCurrentState", "EnteredCurrentActivity", "JobStart"})) {
         value = pastDate(Bounds::ofIntegers(1, kAskedAt), name);
         input.isPastDate = true;
-    } else if (isAnyOf({"TotalJobRunTime", "TotalClaimRunTime", "KeyboardIdle", "ConsoleIdle"})) {
+    } else if (base::isAnyOf(name, {"TotalJobRunTime", "TotalClaimRunTime", "KeyboardIdle", "ConsoleIdle"})) {
         const AttributeInfo& like = *htcondor::findAttribute("CommittedTime");
         value = anyWithin(linter::catalogueBounds(like), like, false);
-    } else if (isAnyOf({"State", "Activity"})) {
+    } else if (base::isAnyOf(name, {"State", "Activity"})) {
         value = theory_.variable(Type::String, 0, 0);
-        const Value usual = Value::ofString(isAnyOf({"State"}) ? "Claimed" : "Busy");
+        const Value usual = Value::ofString(base::isAnyOf(name, {"State"}) ? "Claimed" : "Busy");
         wishes_.push_back({identical(value, theory_.constant(usual)), Weight::Typical});
-    } else if (isAnyOf({"CpusUsage"})) {
+    } else if (base::isAnyOf(name, {"CpusUsage"})) {
         value = anyWithin(join(linter::catalogueBounds(*ofJob), {.undefined = true}), *ofJob, false);
     } else if (ofJob == nullptr) {
         return addUnknown(Holder::Machine, name, kPlainValues);

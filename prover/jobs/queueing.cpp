@@ -16,19 +16,10 @@ using StepKind = TransformStep::Kind;
 
 bool copiesAttribute(const TransformStep& step) { return step.kind == StepKind::Copy || step.kind == StepKind::Rename; }
 
-bool isNameOfAttribute(std::string_view name) {
-    return !name.empty() && !base::isDigit(name.front()) && std::ranges::all_of(name, base::isNameCharacter);
-}
-
 bool writesUnnamed(const TransformStep& step) { return step.isPattern || (copiesAttribute(step) && step.dependsOnJob); }
 
 std::vector<std::string> attributesWrittenBy(const TransformStep& step) {
-    if (writesUnnamed(step)) return {};
-    std::vector<std::string> names;
-    if (step.setsAttribute() || step.kind == StepKind::Rename || step.kind == StepKind::Delete)
-        names.push_back(step.name);
-    if (copiesAttribute(step)) names.push_back(step.target);
-    return names;
+    return writesUnnamed(step) ? std::vector<std::string>() : step.attributesWritten();
 }
 
 /// How the text that `$(MY.name)` pastes is read.
@@ -203,7 +194,7 @@ private:
 
     bool applyExactly(const TransformStep& step, Fact applies) {
         if (writesUnnamed(step) || step.kind == StepKind::Condition) return false;
-        if (step.kind == StepKind::Delete || (copiesAttribute(step) && isNameOfAttribute(step.target))) {
+        if (step.kind == StepKind::Delete || (copiesAttribute(step) && base::isName(step.target))) {
             const Contents moved = job_.at(step.name);
             const Fact where = applies && isPresent(moved);
             if (step.kind != StepKind::Copy) remove(step, where);

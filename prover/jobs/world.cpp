@@ -187,7 +187,8 @@ Fact Side::isQueued() {
     Fact isTaken = true;
     for (const FailingTransform& transform : failing_) isTaken = isTaken && !transform.fails;
     for (const auto& [requirement, value] : submitRequirements(policy::Part::Condition))
-        isTaken = isTaken && (onlyWarns(*requirement, subject_) ? value.isNumber() : value.isTrue());
+        isTaken = isTaken &&
+                  (onlyWarns(*requirement, subject_.config(), subject_.release()) ? value.isNumber() : value.isTrue());
     return isTaken;
 }
 
@@ -215,11 +216,6 @@ grammar::ExpressionPtr withJobAsTarget(const grammar::Expression& expression) {
         for (grammar::Node& operand : node.operands) waiting.push_back(&operand);
     }
     return copy;
-}
-
-bool onlyWarns(const policy::PolicyExpression& requirement, const ProofSubject& subject) {
-    const auto text = subject.config().lookup(requirement.attribute + "_IS_WARNING", Daemon::Schedd);
-    return text && readers::constantBoolean(text->text(), subject.release()).value_or(false);
 }
 
 }  // namespace holdcheck::prover

@@ -64,7 +64,5 @@ struct JobWorld {
 bool isKeptByHtcondor(std::string_view name);
 /// A submit requirement with `JOB.x` as `TARGET.x`, which is what the schedd takes it for.
 grammar::ExpressionPtr withJobAsTarget(const grammar::Expression& expression);
-/// Whether a submit requirement that is false only warns.
-bool onlyWarns(const policy::PolicyExpression& requirement, const ProofSubject& subject);
 
 }  // namespace holdcheck::prover

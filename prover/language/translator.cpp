@@ -26,16 +26,11 @@ constexpr std::size_t kDeepestNode = 250;
 
 /// Names that mean something of their own when two ads are matched.
 bool isPartOfMatch(std::string_view name) {
-    return std::ranges::any_of(std::array{"ad", "LEFT", "RIGHT", "lCtx", "rCtx", "symmetricMatch", "leftRankValue",
-                                          "rightRankValue", "leftMatchesRight", "rightMatchesLeft", "JOB", "SCHEDD"},
-                               [&](const char* each) { return base::sameName(name, each); });
+    return evaluator::isNameInMatch(name) || base::isAnyOf(name, {"JOB", "SCHEDD"});
 }
 
 bool isWrittenOut(const Node& list) {
-    bool isPlain = true;
-    grammar::forEachNode(
-        list, [&](const Node& node) { isPlain = isPlain && !node.isReference() && node.kind != Kind::Call; });
-    return isPlain;
+    return !anyNode(list, [](const Node& node) { return node.isReference() || node.kind == Kind::Call; });
 }
 
 }  // namespace

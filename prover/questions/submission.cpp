@@ -23,7 +23,8 @@ public:
         for (const Action action : {Action::Warn, Action::Refuse}) {
             for (const auto& each : std::views::reverse(requirements)) {
                 const auto& [requirement, value] = each;
-                const Fact warns = value.isFalse() && onlyWarns(*requirement, side.subject());
+                const Fact warns =
+                    value.isFalse() && onlyWarns(*requirement, side.subject().config(), side.subject().release());
                 Symbolic reason = Symbolic::undefined();
                 for (const auto& [knob, text] : reasons) {
                     if (knob->tag == requirement->tag) reason = reasonFrom(side.theory(), text);

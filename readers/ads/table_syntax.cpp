@@ -33,11 +33,8 @@ std::string withoutZeroFraction(const std::string& number) {
 }
 
 void addTableCell(RawAd& ad, std::string name, std::string cell, char delimiter) {
-    const auto isOneOf = [&](std::initializer_list<std::string_view> words) {
-        return std::ranges::any_of(words, [&](std::string_view word) { return base::sameName(cell, word); });
-    };
     // `None` is what Python writes for a missing value.
-    if (cell.empty() || cell == "None" || isOneOf({"undefined"})) return;
+    if (cell.empty() || cell == "None" || base::sameName(cell, "undefined")) return;
     AdField::Form form = AdField::Form::OldExpression;
     const htcondor::AttributeInfo* info = htcondor::findAttribute(name);
     const auto type = info != nullptr ? info->type : htcondor::AttributeType::Undescribed;
@@ -49,9 +46,10 @@ void addTableCell(RawAd& ad, std::string name, std::string cell, char delimiter)
         ad.markDamaged(fmt::format("`{}` must be in seconds since 1970, not `{}`", name, cell));
     else if (number)
         cell = type == htcondor::AttributeType::Integer ? withoutZeroFraction(number->plain) : number->plain;
-    else if ((type == htcondor::AttributeType::Integer || type == htcondor::AttributeType::Real) && !isOneOf({"error"}))
+    else if ((type == htcondor::AttributeType::Integer || type == htcondor::AttributeType::Real) &&
+             !base::sameName(cell, "error"))
         ad.markDamaged(fmt::format("`{}` must be a number, not `{}`", name, cell));
-    else if (!isOneOf({"true", "false", "error"}))
+    else if (!base::isAnyOf(cell, {"true", "false", "error"}))
         form = AdField::Form::String;
     ad.fields.push_back({ad.keep(std::move(name)), ad.keep(std::move(cell)), form});
 }

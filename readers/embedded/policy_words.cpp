@@ -20,10 +20,11 @@ std::string squeezedName(std::string_view name) {
 }  // namespace
 
 bool mentionsPolicy(std::string_view text) {
-    static const WordFinder kFinder{"periodic",       "on_exit_",    "onexit",         "want_hold",
-                                    "job_transform_", "job_router_", "leave_in_queue", "leavejobinqueue"};
+    static const WordFinder kFinder{"periodic",       "on_exit_",           "onexit",         "want_hold",
+                                    "job_transform_", "job_router_",        "leave_in_queue", "leavejobinqueue",
+                                    "on_vacate_",     "submit_requirement_"};
     return kFinder.findsIn(text, [](std::string_view word, std::string_view rest) {
-        if (word.starts_with('j') || word.starts_with('w') || word.starts_with('l')) return true;
+        if (word != "periodic" && word != "on_exit_" && word != "onexit") return true;
         // Not "periodically", nor a "periodic table".
         if (rest.starts_with('_') || rest.starts_with('-')) rest.remove_prefix(1);
         return base::startsWithName(rest, "ho") || base::startsWithName(rest, "re") || base::startsWithName(rest, "va");
@@ -45,8 +46,8 @@ std::optional<Language> languageOfPolicy(std::string_view name) {
          {"periodicho", "periodicre", "periodicvac", "onexitho", "onexitre", "leaveinqueue", "leavejobinqueue"}) {
         if (squeezed.starts_with(start)) return Language::Submit;
     }
-    for (const std::string_view start :
-         {"SYSTEM_PERIODIC_", "WANT_HOLD", "JOB_TRANSFORM_", "JOB_ROUTER_", "SUBMIT_REQUIREMENT_"}) {
+    for (const std::string_view start : {"SYSTEM_PERIODIC_", "SYSTEM_ON_VACATE_", "WANT_HOLD", "JOB_TRANSFORM_",
+                                         "JOB_ROUTER_", "SUBMIT_REQUIREMENT_"}) {
         if (base::startsWithName(knob, start)) return Language::Config;
     }
     return name == "PREEMPT" ? std::optional(Language::Config) : std::nullopt;

@@ -236,6 +236,21 @@ std::vector<bool> stringMask(std::string_view text) {
     return mask;
 }
 
+std::vector<std::string_view> splitAtCommas(std::string_view text) {
+    const std::vector<bool> inString = stringMask(text);
+    std::vector<std::string_view> parts;
+    int depth = 0;
+    for (std::size_t begin = 0, at = 0; at <= text.size(); ++at) {
+        const char c = at == text.size() ? ',' : inString[at] ? ' ' : text[at];
+        if (c == '(' || c == '{' || c == '[') ++depth;
+        if (c == ')' || c == '}' || c == ']') --depth;
+        if (c != ',' || (depth > 0 && at < text.size())) continue;
+        parts.push_back(base::trim(text.substr(begin, at - begin)));
+        begin = at + 1;
+    }
+    return parts;
+}
+
 base::Diagnostic unquotedReasonProblem(const base::MappedText& text, std::string_view name) {
     const base::Location place = text.locateAll();
     std::string_view words = place ? place.text() : "";

@@ -17,6 +17,8 @@ grammar::ExpressionPtr literalExpression(grammar::Literal literal);
 
 /// For each byte of an expression's text, and for its end, whether it lies inside a string.
 std::vector<bool> stringMask(std::string_view text);
+/// The parts between the commas that are outside brackets and strings, trimmed. Empty ones are kept.
+std::vector<std::string_view> splitAtCommas(std::string_view text);
 
 /// The problem with a reason that is plain words instead of a string.
 base::Diagnostic unquotedReasonProblem(const base::MappedText& text, std::string_view name);

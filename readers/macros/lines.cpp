@@ -133,6 +133,8 @@ base::MappedText LineReader::mendLine(const base::Location& line, bool isFirst) 
                              .help("choose another name"));
     if (!problems_.tolerant()) return written;
     const std::string& text = written.text();
+    const auto isAscii = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
+    if (std::ranges::all_of(text, isAscii)) return fillTemplateTags(written).trimmed();
     const std::size_t head = fragileLength(text, isFirst);
     // Odd blanks after a backslash stop it from joining lines.
     const std::size_t backslash = text.rfind('\\');

@@ -100,8 +100,7 @@ std::vector<std::string_view> templateNames(std::string_view category) {
 
 bool isHarmlessTemplate(std::string_view category, std::string_view name) {
     const auto isAmong = [](std::string_view word, std::string_view list) {
-        return std::ranges::any_of(base::splitWords(list),
-                                   [&](std::string_view each) { return base::sameName(each, word); });
+        return base::isAnyOf(word, base::splitWords(list));
     };
     if (base::sameName(category, "UPGRADE")) return base::sameName(name, "DISCARD_VMWARE");
     if (!base::sameName(category, "FEATURE")) return isAmong(category, "ROLE SECURITY EXPERIMENTAL");

@@ -36,19 +36,10 @@ std::optional<Setting> requestSetting(JobDraft& draft, std::string_view command,
     return setting && base::sameName(setting->text(), "undefined") ? std::nullopt : setting;
 }
 
-/// Split at the commas outside brackets and strings.
 std::vector<Setting> requestSteps(const Setting& setting) {
-    const std::string_view text = setting.text();
-    const std::vector<bool> inString = stringMask(text);
     std::vector<Setting> steps;
-    int depth = 0;
-    for (std::size_t begin = 0, at = 0; at <= text.size(); ++at) {
-        const char c = at == text.size() ? ',' : inString[at] ? ' ' : text[at];
-        depth += c == '(' || c == '{' || c == '[' ? 1 : c == ')' || c == '}' || c == ']' ? -1 : 0;
-        if (c != ',' || (depth > 0 && at < text.size())) continue;
-        if (const std::string_view step = base::trim(text.substr(begin, at - begin)); !step.empty())
-            steps.push_back(setting.part(step));
-        begin = at + 1;
+    for (const std::string_view step : splitAtCommas(setting.text())) {
+        if (!step.empty()) steps.push_back(setting.part(step));
     }
     return steps;
 }

@@ -55,10 +55,8 @@ void applyRetries(JobDraft& draft) {
                           success ? "JobSuccessExitCode" : "0"),
               first);
     if (const grammar::ExpressionPtr condition = until ? draft.expression(*until) : nullptr) {
-        bool namesAttribute = false;
-        grammar::forEachNode(condition->root, [&](const grammar::Node& node) {
-            namesAttribute = namesAttribute || node.kind == grammar::Kind::Name;
-        });
+        const bool namesAttribute =
+            anyNode(condition->root, [](const grammar::Node& node) { return node.kind == grammar::Kind::Name; });
         const auto code = namesAttribute ? std::nullopt : constantInteger(until->text(), draft.release());
         if (code && (*code < INT_MIN || *code > INT_MAX)) draft.reject(*until, "an exit code or a condition");
         if (code) {

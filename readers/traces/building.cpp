@@ -41,11 +41,6 @@ constexpr std::array<std::string_view, 24> kBookkeepingPrefixes{"AllRemoteHosts"
                                                                 "TerminationPending",
                                                                 "ToE"};
 
-const AttributeInfo* describeAttribute(std::string_view attribute) {
-    const AttributeInfo* info = htcondor::findAttribute(attribute);
-    return info != nullptr ? info : htcondor::findAttributePattern(attribute);
-}
-
 }  // namespace
 
 bool isCpuTime(std::string_view attribute) {
@@ -58,7 +53,7 @@ bool isMemoryPeak(std::string_view attribute) {
 }
 
 bool isSubmitTimeAttribute(std::string_view attribute) {
-    if (const AttributeInfo* info = describeAttribute(attribute); info != nullptr && info->isDescribed())
+    if (const AttributeInfo* info = htcondor::findAttributeOrPattern(attribute); info != nullptr && info->isDescribed())
         return info->lifetime == htcondor::Lifetime::Constant &&
                (info->definedFrom == htcondor::DefinedFrom::Submit ||
                 info->definedFrom == htcondor::DefinedFrom::NeverGuaranteed);
@@ -67,7 +62,7 @@ bool isSubmitTimeAttribute(std::string_view attribute) {
 }
 
 bool isMeasuredUsage(std::string_view attribute) {
-    const AttributeInfo* info = describeAttribute(attribute);
+    const AttributeInfo* info = htcondor::findAttributeOrPattern(attribute);
     if (info == nullptr) return false;
     if (info->updatedBy == htcondor::UpdatedBy::Job) return true;
     return info->updatedBy == htcondor::UpdatedBy::StarterUpdate && info->lifetime != htcondor::Lifetime::Cumulative &&

@@ -59,14 +59,13 @@ CsvColumn readCsvColumn(const std::string& cell, const base::Location& place) {
     const ColumnTitle title = readColumnTitle(cell);
     if (title.name.empty() || cell.starts_with("Unnamed: ")) return {};
     if (title.name.find('=') != std::string::npos) return {.name = title.name};  // A remark, such as `Note a=b`.
-    if (!std::ranges::all_of(title.name, base::isNameCharacter) || base::isDigit(title.name.front()))
+    if (!base::isName(title.name))
         throw InputError(Diagnostic(fmt::format("`{}` cannot be the name of a column", cell))
                              .label(place)
                              .help("name each column after a job attribute, such as `ResidentSetSize`"));
-    CsvColumn column{CsvColumn::Role::Attribute, title.name, htcondor::findAttribute(title.name)};
+    CsvColumn column{CsvColumn::Role::Attribute, title.name, htcondor::findAttributeOrPattern(title.name)};
     for (std::size_t role = 0; role < kCsvRoleNames.size(); ++role)
         if (sameName(title.name, kCsvRoleNames[role])) column.role = static_cast<CsvColumn::Role>(role);
-    if (column.info == nullptr) column.info = htcondor::findAttributePattern(title.name);
     const std::string_view unit = column.role == CsvColumn::Role::Time ? "s"
                                   : column.info != nullptr             ? nameOf(column.info->unit)
                                                                        : "";

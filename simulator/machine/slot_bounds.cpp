@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "evaluator/references.h"
+
 namespace holdcheck::simulator {
 namespace {
 
@@ -15,10 +17,9 @@ constexpr std::string_view kTargetPrefix = "TARGET.";
 
 /// Turns `MY.x` and `TARGET.x` into plain names that no attribute can have.
 void flattenScopes(grammar::Node& node) {
-    if (node.kind == grammar::Kind::Select && node.operands[0].kind == grammar::Kind::Name) {
-        const std::string prefix = base::upper(node.operands[0].name) + ".";
-        if (prefix == kOwnPrefix || prefix == kTargetPrefix)
-            node = {.kind = grammar::Kind::Name, .span = node.span, .name = prefix + node.name};
+    if (const auto use = node.kind == grammar::Kind::Select ? evaluator::asAttribute(node) : std::nullopt) {
+        const std::string prefix(use->isTarget ? kTargetPrefix : kOwnPrefix);
+        node = {.kind = grammar::Kind::Name, .span = node.span, .name = prefix + node.name};
     }
     for (grammar::Node& operand : node.operands) flattenScopes(operand);
 }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "evaluator/functions.h"
+#include "evaluator/references.h"
 #include "policy/decision.h"
 
 namespace holdcheck::simulator {
@@ -25,11 +26,7 @@ void addAlternatives(const grammar::Node& node, std::vector<const grammar::Node*
 }
 
 /// Leaving out a call of `random()` changes what the next one gives.
-bool drawsByChance(const grammar::Node& node) {
-    const evaluator::Builtin* builtin = node.kind == grammar::Kind::Call ? evaluator::findBuiltin(node.name) : nullptr;
-    return (builtin != nullptr && builtin->needs == evaluator::Needs::Chance) ||
-           std::ranges::any_of(node.operands, drawsByChance);
-}
+bool drawsByChance(const grammar::Node& node) { return callsFunctionNeeding(node, evaluator::Needs::Chance); }
 
 bool namesPeak(const evaluator::Compiled& condition) {
     return std::ranges::any_of(kPeakAttributes, [&](policy::Attr attr) {

@@ -28,10 +28,7 @@ void addLabel(Diagnostic& diagnostic, const base::Location& location, std::strin
     if (isNew && diagnostic.labels.size() < kMostLabels) diagnostic.label(location, std::move(text));
 }
 
-bool isChoice(const Step& step) {
-    const bool isCall = step.node->kind == Kind::Call && base::sameName(step.node->name, "ifThenElse");
-    return (isCall || step.node->kind == Kind::Conditional) && step.operands.size() == 2;
-}
+bool isChoice(const Step& step) { return grammar::isChoice(*step.node) && step.operands.size() == 2; }
 
 bool isComparisonStep(const Step& step) {
     return step.node->op >= Op::Less && step.node->op <= Op::IsNot && step.operands.size() == 2;

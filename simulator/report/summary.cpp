@@ -162,13 +162,15 @@ std::vector<TimelineRow> timelineOf(const Run& run) {
     return rows;
 }
 
-std::string timelineText(const Run& run) {
-    std::string text;
+std::vector<std::string> timelineLines(const Run& run) {
+    std::vector<std::string> lines;
     for (const TimelineRow& row : timelineOf(run)) {
-        text += fmt::format("{:7}  {:9}  {}", row.time ? formatClock(*row.time) : "", row.state, row.fullDetail());
-        text.erase(text.find_last_not_of(' ') + 1) += "\n";
+        const std::string time = row.time ? formatClock(*row.time) : "";
+        const std::string detail = row.fullDetail();
+        lines.push_back(detail.empty() ? fmt::format("{:7}  {}", time, row.state)
+                                       : fmt::format("{:7}  {:9}  {}", time, row.state, detail));
     }
-    return text;
+    return lines;
 }
 
 std::string outcomeOf(const Run& run) {

@@ -26,7 +26,7 @@ std::vector<TimelineRow> timelineOf(const Run& run);
 /// One event's row.
 TimelineRow rowOf(const Event& event);
 /// The timeline as plain lines, without HTCondor's reasons.
-std::string timelineText(const Run& run);
+std::vector<std::string> timelineLines(const Run& run);
 
 /// What happens to the job, in a few words: "held at 0:00:10 with code 5, and never released".
 std::string outcomeOf(const Run& run);

@@ -32,7 +32,7 @@ public:
             for (const evaluator::AttributeUse& use : evaluator::attributesIn(part.root())) entryOf(use.name);
             forEachNode(part.root(), [&](const grammar::Node& node) {
                 const bool compares =
-                    evaluator::isAnyComparison(node.op) || (node.kind == grammar::Kind::Call && !isConditional(node));
+                    evaluator::isAnyComparison(node.op) || (node.kind == grammar::Kind::Call && !isChoice(node));
                 // `(a > b) =?= true` compares neither `a` nor `b` with `true`.
                 const auto isTruth = [](const grammar::Node& operand) {
                     return evaluator::isAnyComparison(operand.bare().op) || evaluator::isLogical(operand.bare().op);

@@ -246,4 +246,11 @@ TEST_CASE("backtest follows what each job records of its machines") {
     CHECK_CONTAINS(unmodelled.out, "MachineAttrArch0");
 }
 
+TEST_CASE("--vary splits its values at no comma inside a string or brackets") {
+    const Finished varied = runOnExampleHistory(
+        R"(holdcheck backtest history.txt -D 'SYSTEM_PERIODIC_HOLD = Owner == $(X)' --format json --vary 'X="a\"b,",strcat("c","d")')");
+    REQUIRE(varied.status == 0);
+    CHECK(nlohmann::json::parse(varied.out)["variants"].size() == 2);
+}
+
 }  // namespace holdcheck::tests

@@ -249,4 +249,12 @@ TEST_CASE("explain gives advice that works") {
     }
 }
 
+TEST_CASE("explain follows what a job records of its machines") {
+    const std::string job = kHeldJobAd +
+                            "Cmd = \"x\"\nIwd = \"/\"\nRequestMemory = 64\nMachineAttrMemory0 = 1\n"
+                            "PeriodicHold = MachineAttrMemory0 > 1\nPeriodicRelease = true\n";
+    CHECK_CONTAINS(explained(job + "JobMachineAttrs = \"Memory\"\n").dump(), "holds it again as it starts");
+    CHECK(explained(job).dump().find("holds it again") == std::string::npos);
+}
+
 }  // namespace holdcheck::cli

@@ -127,4 +127,45 @@ TEST_CASE("expand refuses what HTCondor refuses, and stops a huge queue") {
     CHECK_CONTAINS(many.err, "stopped after 10 jobs");
 }
 
+TEST_CASE("an undefined submit requirement refuses jobs even if it is meant to warn") {
+    const tests::Workspace workspace;
+    for (const std::string warns : {"true", "false"}) {
+        workspace.write("pool.conf",
+                        "SUBMIT_REQUIREMENT_NAMES = G\nSUBMIT_REQUIREMENT_G = RequestGPUs <= 4\n"
+                        "SUBMIT_REQUIREMENT_G_IS_WARNING = " +
+                            warns + "\n");
+        const tests::Finished linted = workspace.run("holdcheck lint pool.conf");
+        CHECK(linted.status == 1);
+        CHECK_CONTAINS(linted.out, "refuses every job without `RequestGPUs`");
+    }
+}
+
+TEST_CASE("lint finds each family of policy knobs in a script") {
+    const tests::Workspace workspace;
+    for (const std::string knob : {"SYSTEM_PERIODIC_HOLD", "SYSTEM_ON_VACATE_COOL_DOWN", "SUBMIT_REQUIREMENT_G"}) {
+        INFO(knob);
+        workspace.write("repo/set-up.sh", "#!/bin/sh\ncat >pool.conf <<EOF\nSUBMIT_REQUIREMENT_NAMES = G\n" + knob +
+                                              " = (RequestCpus > 1\nEOF\n");
+        CHECK_CONTAINS(workspace.run("holdcheck lint repo").out, "syntax-error");
+    }
+}
+
+TEST_CASE("a suggested command may read what the command that gave it could") {
+    const tests::Workspace workspace;
+    workspace.write("outside/limit.conf", "LIMIT = 3600\n");
+    const std::string rule = "include : ../outside/limit.conf\nSYSTEM_PERIODIC_HOLD = JobStatus == 2 && time() - ";
+    workspace.write("repo/old.conf", rule + "JobCurrentStartDate > $(LIMIT)\n");
+    workspace.write("repo/new.conf", rule + "QDate > $(LIMIT) / 2\n");
+    for (const std::string command : {"lint new.conf", "diff old.conf new.conf"}) {
+        INFO(command);
+        const std::string out = workspace.run("cd repo && holdcheck " + command + " --allow-path ../outside").out;
+        const std::size_t begin = out.find("holdcheck simulate ");
+        REQUIRE(begin != std::string::npos);
+        const tests::Finished followed =
+            workspace.run("cd repo && " + out.substr(begin, out.find('\n', begin) - begin));
+        INFO(followed.err);
+        CHECK(followed.status == 0);
+    }
+}
+
 }  // namespace holdcheck::cli

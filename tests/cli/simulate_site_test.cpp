@@ -86,3 +86,22 @@ TEST_CASE("each retry of a DAG node is a new job") {
     workspace.write("flow.dag", "JOB a held.sub\nRETRY a 3\nSCRIPT POST a check.sh\n");
     CHECK_CONTAINS(workspace.run("holdcheck simulate flow.dag --workload short").out, "the node's scripts are not run");
 }
+
+TEST_CASE("a retry of a DAG node is submitted as the try before it ends") {
+    const Workspace workspace;
+    workspace.write("job.sub", "executable = x\nperiodic_remove = QDate > 1767225600 + 300\nqueue\n");
+    workspace.write("flow.dag", "JOB a job.sub\nRETRY a 1\n");
+    const nlohmann::json runs = runsIn(workspace, "flow.dag --workload crashes:duration=10m");
+    CHECK(runs.at(0)["ending"] == "completed");
+    CHECK(runs.at(1)["ending"] == "removed");
+}
+
+TEST_CASE("a machine policy reads the same ad under each name of a scope") {
+    const Workspace workspace;
+    for (const std::string absent : {"MY.NumJobStarts", "self.NumJobStarts", "TARGET.Activity", "other.Activity"}) {
+        INFO(absent);
+        workspace.write("pool.conf",
+                        "WANT_HOLD = true\nPREEMPT = isUndefined(" + absent + ") && time() - JobStart > 3600\n");
+        CHECK(runsIn(workspace, "--config pool.conf --workload busy")[0]["ending"] == "stranded");
+    }
+}

@@ -12,6 +12,7 @@
 #include "grammar/parser.h"
 #include "grammar/printer.h"
 #include "readers/ads/ad_reader.h"
+#include "readers/traces/job_ad.h"
 #include "tests/support/catch.h"
 
 namespace holdcheck::commands {
@@ -131,7 +132,7 @@ TEST_CASE("each group's constraint selects exactly its jobs", "[explain]") {
             std::vector<std::string> members;
             for (readers::AdReader ads(readers::Input::ofText(base::makeSource("q", queue)), {}); ads.next();) {
                 if (print(evaluator::evaluate(constraint, ads.record().ad(), {})) != "true") continue;
-                ++selected[members.emplace_back(explainer::jobIdOf(ads.record().ad()))];
+                ++selected[members.emplace_back(readers::jobIdOf(ads.record().ad()))];
             }
             CHECK(members.size() == group.jobs);
             CHECK(std::ranges::count(members, group.example) == 1);

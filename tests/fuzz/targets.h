@@ -52,7 +52,7 @@ inline readers::ReadOptions optionsFor(std::string_view text) {
 inline void simulateAndReport(simulator::Simulator& simulator, const readers::Trace& trace) {
     const simulator::Run run = simulator.run(trace, {.mostRestarts = 4, .horizon = base::kHour});
     findingsOf(run);
-    timelineText(run);
+    timelineLines(run);
     verdictSentence(run);
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "base/files.h"
 #include "server/server.h"
 #include "tests/support/catch.h"
 #include "tests/support/workspace.h"
@@ -20,7 +21,7 @@ public:
     Server& server() { return server_; }
     const tests::Workspace& folder() const { return folder_; }
     const std::vector<Message>& received() const { return received_; }
-    std::string uri(const std::string& name) const { return uriOfPath((folder_.path() / name).string()); }
+    std::string uri(const std::string& name) const { return base::uriOfPath((folder_.path() / name).string()); }
 
     void tell(const std::string& method, const Message& parameters) {
         server_.receive(framed(Message{{"method", method}, {"params", parameters}}.dump()));

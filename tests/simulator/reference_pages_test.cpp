@@ -81,7 +81,7 @@ TEST_CASE("docs/attributes.md lists the catalogue") {
         "\n## Hold codes\n\nCodes from 1000 on appear only in `VacateReasonCode`.\n\n| Code | Name | Meaning | Subcode "
         "|\n|---|---|---|---|\n";
     for (const htcondor::HoldCodeInfo& info : htcondor::holdCodes())
-        page += fmt::format("| {} | `{}` | {} | {} |\n", info.code, info.name, info.meaning, info.subcode);
+        page += fmt::format("| {} | `{}` | {} | {} |\n", info.code, info.name, info.meaningAndRemark(), info.subcode);
     tests::checkGenerated("docs/attributes.md", page);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/files.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/render/ci/formats.h"
@@ -23,15 +24,7 @@ Json sarifMessage(std::string_view text) {
     return {{"text", escaped}};
 }
 
-Json sarifArtifact(const base::Location& location) {
-    const std::string path = checkoutPathOf(location);
-    std::string uri = path.starts_with('/') ? "file://" : "";
-    for (const char c : path) {
-        const bool plain = base::isNameCharacter(c) || c == '/' || c == '.' || c == '-';
-        uri += plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-    }
-    return {{"uri", uri}};
-}
+Json sarifArtifact(const base::Location& location) { return {{"uri", base::uriOfPath(checkoutPathOf(location))}}; }
 
 Json sarifRegion(const base::Location& location) {
     return {{"startLine", location.line()},

@@ -43,7 +43,7 @@ public:
 
     void advanced(const simulator::Snapshot& snapshot) override {
         fillColumnsBefore(static_cast<double>(snapshot.time));
-        const JobState next = jobAt(snapshot);
+        const Standing next = jobAt(snapshot);
         if (job_.executeStart && !next.executeStart) showLastInstant(next);
         if (snapshot.status != job_.status) endStates(snapshot.time);
         if (snapshot.usage != nullptr && snapshot.attempt != job_.attempt) {
@@ -62,7 +62,7 @@ public:
 
 private:
     /// What holds from one snapshot to the next.
-    struct JobState {
+    struct Standing {
         Seconds time = 0;
         JobStatus status = JobStatus::Idle;
         int attempt = 0;
@@ -75,13 +75,13 @@ private:
         RuleState state = RuleState::Unchecked;
     };
 
-    JobState jobAt(const simulator::Snapshot& snapshot) const {
+    Standing jobAt(const simulator::Snapshot& snapshot) const {
         const evaluator::Ad& ad = snapshot.shadow != nullptr ? *snapshot.shadow : snapshot.queue;
         const auto number = [&](Attr attr) {
             const evaluator::Value value = policy::valueAt(slotOf(attr), ad, run_.last->context);
             return value.isNumber() && std::isfinite(value.number()) ? std::optional(value.number()) : std::nullopt;
         };
-        JobState job{.time = snapshot.time,
+        Standing job{.time = snapshot.time,
                      .status = snapshot.status,
                      .attempt = snapshot.attempt,
                      .cpu = number(Attr::RemoteUserCpu),
@@ -165,7 +165,7 @@ private:
     }
 
     /// The peak or the report that stops a job comes in the instant that it stops, so no column's middle would have it.
-    void showLastInstant(const JobState& stopped) {
+    void showLastInstant(const Standing& stopped) {
         if (recording_.status.empty() || stopped.time < scale_.from()) return;
         const Seconds runTime = stopped.time - *job_.executeStart;
         recording_.mebibytes.real.back() = std::max(recording_.mebibytes.real.back(), memoryToShow(runTime));
@@ -176,7 +176,7 @@ private:
     const policy::Pool& pool_;
     const TimeScale& scale_;
     std::vector<Lane> lanes_;
-    JobState job_;
+    Standing job_;
     simulator::TrueUsage usage_;
     std::optional<std::int64_t> shownPeak_;
     RecordedCheck* keptCheck_ = nullptr;
