@@ -107,6 +107,19 @@ struct JobState {
     }
     Seconds& timer(Timer which) { return timers[static_cast<std::size_t>(which)]; }
     Seconds timer(Timer which) const { return timers[static_cast<std::size_t>(which)]; }
+    /// Of several that are due together, the first.
+    Timer nextTimer() const {
+        std::size_t next = 0;
+        Seconds due = kNever;
+        // As a loop this is a tenth of a run in which no check is skipped.
+#pragma GCC unroll 16
+        for (std::size_t at = 0; at < timers.size(); ++at) {
+            if (timers[at] >= due) continue;
+            due = timers[at];
+            next = at;
+        }
+        return static_cast<Timer>(next);
+    }
     /// An interval of 0 turns the timer off.
     void startTimer(Timer which, Seconds interval) { timer(which) = interval > 0 ? now + interval : kNever; }
 

@@ -61,8 +61,8 @@ std::optional<Firing> Journal::evaluateQuietly(const Check& check) {
 void Journal::evaluated(const RulePtr& rule, const evaluator::Outcome& outcome, const Check& check) {
     spend(1);
     if (world_.watcher != nullptr) world_.watcher->evaluated(job_.now, rule, outcome, check);
-    if (isOutcomeOnly() || rule->role == policy::Role::LeaveInQueue || !hazards_.isNews(rule, outcome)) return;
-    hazards_.record(rule, job_.now, [this, &check] {
+    if (isOutcomeOnly() || rule->role == policy::Role::LeaveInQueue || hazards_.staysSound(rule, outcome)) return;
+    hazards_.record(rule, outcome, job_.now, [this, &check] {
         constexpr std::size_t kWorkOfAnExplanation = 5000;
         spend(kWorkOfAnExplanation);
         return capture(check);

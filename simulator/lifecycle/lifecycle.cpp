@@ -66,11 +66,11 @@ Run Lifecycle::runToEnd() {
 
 void Lifecycle::step() {
     const Conditions& conditions = *world_.conditions;
-    const auto* next = std::ranges::min_element(job_.timers);
-    const Seconds due = *next;
+    Timer which = job_.nextTimer();
+    const Seconds due = job_.timer(which);
     // A job that loses its slot and gets another within a second is still idle for a pass in that second.
     const bool isBetweenSlots = due == job_.timer(Timer::Match) && due == job_.statusSince && job_.attemptsEnded > 0;
-    if (isBetweenSlots && due == job_.timer(Timer::ScheddPass)) next = &job_.timer(Timer::ScheddPass);
+    if (isBetweenSlots && due == job_.timer(Timer::ScheddPass)) which = Timer::ScheddPass;
     if (conditions.until && due > *conditions.until) {
         job_.setNow(std::max(job_.now, *conditions.until));
         if (job_.status == JobStatus::Completed) return journal_.finish(Ending::Completed);
@@ -90,7 +90,6 @@ void Lifecycle::step() {
         return;
     }
     job_.setNow(due);
-    const auto which = static_cast<Timer>(next - job_.timers.data());
     job_.timer(which) = kNever;
     const bool isUnproved = conditions.mostUsage != nullptr && job_.isExecuting() &&
                             (which == Timer::ShadowCheck || which == Timer::StartdPoll || which == Timer::ScheddPass);

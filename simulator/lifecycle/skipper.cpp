@@ -58,8 +58,9 @@ bool Skipper::maySkip() const {
 }
 
 void Skipper::skipQuietChecks() {
+    if (!maySkip()) return;
     Progress& known = progress();
-    if (job_.now < known.blockedUntil || !maySkip()) return;
+    if (job_.now < known.blockedUntil) return;
     const Seconds shortest = kChecksWorthSkipping * interval();
     const Seconds last = lastSkippableTime();
     while (last - job_.now >= shortest) {

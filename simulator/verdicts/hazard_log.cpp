@@ -27,19 +27,16 @@ HazardLog::Tracked& HazardLog::trackedFor(const RulePtr& rule) {
     return found != tracked_.end() ? *found : tracked_.emplace_back(Tracked{rule});
 }
 
-[[gnu::flatten]] bool HazardLog::isNews(const RulePtr& rule, const evaluator::Outcome& outcome) {
+void HazardLog::record(const RulePtr& rule, const evaluator::Outcome& outcome, Seconds now,
+                       const std::function<MomentPtr()>& capture) {
     Tracked& tracked = trackedFor(rule);
     tracked.wasNumber |= outcome.value.isNumber();
     const std::optional<Hazard::Kind> kind = hazardKindOf(outcome);
-    if (kind == tracked.kind && tracked.explained) return false;
+    if (kind == tracked.kind && tracked.explained) return;
     tracked.kind = kind;
     tracked.explained = true;
-    return true;
-}
 
-void HazardLog::record(const RulePtr& rule, Seconds now, const std::function<MomentPtr()>& capture) {
-    Tracked& tracked = trackedFor(rule);
-    const std::optional<std::size_t> index = tracked.kind ? hazardAt(rule, *tracked.kind, capture()) : std::nullopt;
+    const std::optional<std::size_t> index = kind ? hazardAt(rule, *kind, capture()) : std::nullopt;
     if (index == tracked.hazard) return;
     closeStretch(tracked, now);
     tracked.hazard = index;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <vector>
 
@@ -11,10 +12,16 @@ namespace holdcheck::simulator {
 class HazardLog {
 public:
     void clear();
-    /// Takes note of an evaluation. True if it differs from the last, and so has to go to record().
-    bool isNews(const policy::RulePtr& rule, const evaluator::Outcome& outcome);
-    /// `capture` is called only if the rule's last evaluation has to be explained.
-    void record(const policy::RulePtr& rule, Seconds now, const std::function<MomentPtr()>& capture);
+    /// Whether the rule gave a plain number, as it did last time, so that there is nothing to record.
+    bool staysSound(const policy::RulePtr& rule, const evaluator::Outcome& outcome) const {
+        const auto wasSound = [&](const Tracked& each) {
+            return each.rule == rule && each.explained && each.wasNumber && !each.kind;
+        };
+        return outcome.value.isNumber() && !outcome.metNaN && std::ranges::any_of(tracked_, wasSound);
+    }
+    /// `capture` is called only if the evaluation has to be explained.
+    void record(const policy::RulePtr& rule, const evaluator::Outcome& outcome, Seconds now,
+                const std::function<MomentPtr()>& capture);
     /// Has the next evaluation of each rule explained afresh, because its cause may have changed.
     void reconsider();
     /// Ends the stretches of the rules for which `isOver` holds.
