@@ -31,7 +31,6 @@ struct BacktestRequest {
     std::function<void(backtester::BacktestProgress)> showProgress;
 };
 
-/// What gives a simulation the policy that a backtest tried.
 struct BacktestFile {
     std::string path;
     bool wasPiped = false;  ///< It cannot be read again.

@@ -20,7 +20,7 @@ Ad readTargetAd(const PoolInputs& inputs, const std::string& path) {
     if (!reader.next()) throw InputError("there is no ad in this file", base::fileLocation(path));
     if (const Diagnostic* damage = reader.record().damage()) throw InputError(*damage);
     Ad target = reader.record().ad();
-    if (reader.next()) throw InputError("a target takes one ad, but this is a second", reader.record().location());
+    if (reader.next()) throw InputError("`TARGET` takes one ad, but this is a second", reader.record().location());
     return target;
 }
 

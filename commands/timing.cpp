@@ -27,7 +27,7 @@ std::optional<std::string> outcomeWithOtherTiming(const Simulation& simulation) 
     // Any delay changes how far a run has come at a fixed time, or at the end of its record.
     if (simulation.conditions.until || run.ending == simulator::Ending::Unknown) return std::nullopt;
     const std::vector<simulator::Conditions> all =
-        sweepConditions(simulation.conditions, simulation.simulator->policy());
+        sweepConditions(*simulation.simulator, *simulation.trace, simulation.conditions);
     for (std::size_t step = 1; step <= kTimingsTried && all.size() > 1; ++step) {
         // Steps of this size go along the diagonal of the sweep's grid, so that each varies several things at once.
         simulator::Conditions conditions = all[step * (all.size() - 1) / kTimingsTried];

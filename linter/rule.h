@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "base/diagnostic.h"
-#include "htcondor/release.h"
 
 namespace holdcheck::linter {
 

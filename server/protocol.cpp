@@ -1,7 +1,5 @@
 #include "server/protocol.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
 #include <filesystem>

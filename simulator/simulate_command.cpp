@@ -9,7 +9,7 @@ namespace {
 
 /// A path as an argument that no command takes for a flag.
 std::string pathArgument(const std::string& path) {
-    return base::shellWord(path.starts_with('-') ? "./" + path : path);
+    return base::shellWord(path.starts_with('-') && path != "-" ? "./" + path : path);
 }
 
 }  // namespace

@@ -29,7 +29,9 @@ void varyConditions(std::vector<Conditions>& all, std::type_identity_t<std::init
 
 }  // namespace
 
-std::vector<Conditions> sweepConditions(const Conditions& base, const policy::Policy& policy) {
+std::vector<Conditions> sweepConditions(Simulator& simulator, const readers::Trace& trace, const Conditions& base) {
+    simulator.adopt(trace);  // A job can bring rules of its own, or get them from a transform.
+    const policy::Policy& policy = simulator.policy();
     std::vector<Conditions> all{base};
     const Seconds interval = policy.pool().scheddInterval;
     if (base.sampleAge == 0)
@@ -78,7 +80,7 @@ std::string outlineOf(const Run& run) {
 std::vector<SweepOutcome> sweep(Simulator& simulator, const readers::Trace& trace, const Conditions& base) {
     std::vector<SweepOutcome> outcomes;
     std::vector<std::string> outlines;
-    for (const Conditions& conditions : sweepConditions(base, simulator.policy())) {
+    for (const Conditions& conditions : sweepConditions(simulator, trace, base)) {
         Run run = simulator.run(trace, conditions);
         const std::string outline = outlineOf(run);
         const auto index = static_cast<std::size_t>(std::ranges::find(outlines, outline) - outlines.begin());

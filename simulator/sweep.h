@@ -9,7 +9,7 @@ namespace holdcheck::simulator {
 
 /// `base` with each combination of schedd phase, start delay, set-up time, stop delay and sample age that it leaves
 /// open, and with a late notice of input where the policy can tell. The first is `base`.
-std::vector<Conditions> sweepConditions(const Conditions& base, const policy::Policy& policy);
+std::vector<Conditions> sweepConditions(Simulator& simulator, const readers::Trace& trace, const Conditions& base);
 
 /// Runs in which the same things happen, in the same order and for the same reasons, though not at the same times.
 struct SweepOutcome {

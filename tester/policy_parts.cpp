@@ -1,7 +1,6 @@
 #include "tester/policy_parts.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "evaluator/references.h"
 

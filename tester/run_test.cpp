@@ -53,7 +53,7 @@ struct FailedTiming {
 std::optional<FailedTiming> firstFailedTiming(const TestCase& test, const PreparedTest& prepared,
                                               CoverageWatcher* watcher, base::Assumptions* assumptions = nullptr) {
     const std::vector<Conditions> timings =
-        test.sweep ? simulator::sweepConditions(prepared.conditions, prepared.simulator->policy())
+        test.sweep ? simulator::sweepConditions(*prepared.simulator, *prepared.trace, prepared.conditions)
                    : std::vector{prepared.conditions};
     for (const Conditions& conditions : timings) {
         TestedRun tested = prepared.run(conditions, watcher);

@@ -106,7 +106,7 @@ Command simulateCommand() {
             {"--machine", "SPEC|FILE",
              "The machines: such as cpus=32,memory=128G,gpus=4, or condor_status -long output"},
             {"--stop-delay", "TIME|never", "How long the program takes to end once it is told to stop; default 0"},
-            {"--fault", "NAME", "A failure of measurement: " + choicesIn(simulator::allFaults()), true},
+            {"--fault", "NAME", "A wrong or late report of the job: " + choicesIn(simulator::allFaults()), true},
             {"--start-delay", "2,5,never", "From idle to executing, for each start; the last repeats; default 2"},
             {"--schedd-phase", "TIME", "When the schedd first looks at the job; default: half its interval"},
             {"--sample-age", "TIME", "How old the usage in an update is; default 0"},

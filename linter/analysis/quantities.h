@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <initializer_list>
 
 #include "evaluator/bounds.h"
 #include "htcondor/attributes.h"

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/shell_word.h"
 #include "evaluator/views.h"
 #include "grammar/printer.h"
 #include "readers/macros/holes.h"

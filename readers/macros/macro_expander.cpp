@@ -56,8 +56,6 @@ void MacroExpander::spend(std::size_t work, const base::Location& place) {
     base::kMacroWork.check(work_, place);
 }
 
-// HTCondor replaces a self-reference as it reads the line. Looking back from the line comes to the same, and keeps
-// each part of a value that was built in steps apart from the others.
 const Definition* MacroExpander::findInTable(std::string_view name, std::size_t before) const {
     const Definition* prefixed = prefix_.empty() ? nullptr : table_.find(prefix_ + std::string(name), before);
     return prefixed != nullptr ? prefixed : table_.find(name, before);
@@ -69,6 +67,8 @@ const Definition* MacroExpander::definitionOf(std::string_view name) const {
     return outer_ != nullptr && outer_->definitionOf(name) != nullptr ? find(name, nullptr).definition : nullptr;
 }
 
+// HTCondor replaces a self-reference as it reads the line. Looking back from the line comes to the same, and keeps
+// each part of a value that was built in steps apart from the others.
 MacroExpander::Found MacroExpander::find(std::string_view name, const Definition* owner) const {
     const std::size_t before = owner != nullptr && owner->isSelf(name, prefix_) ? owner->order : MacroTable::kLatest;
     if (outer_ != nullptr && before != MacroTable::kLatest && table_.find(owner->name, before + 1) != owner)

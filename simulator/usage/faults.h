@@ -6,7 +6,7 @@
 
 namespace holdcheck::simulator {
 
-/// A way in which the measurement of a job really fails.
+/// A way in which what the shadow learns of a job is really wrong or late.
 enum class Fault {
     StaleFirstSample,
     DockerNoUsage,

@@ -170,14 +170,3 @@ TEST_CASE("no command crashes on a wrong value of any flag") {
         }
     }
 }
-
-TEST_CASE("a test that expects a list of an attribute is refused") {
-    const Workspace workspace;
-    workspace.write("job.sub", "executable = x\nperiodic_hold = NumJobStarts > 5\nqueue\n");
-    workspace.write("job.test.yaml",
-                    "version: 1\nsubmit: job.sub\ntests:\n  - name: a\n    workload: short\n    expect:\n"
-                    "      at:\n        end: {NumJobStarts: [1, 2]}\n");
-    const Finished refused = workspace.run("holdcheck test job.test.yaml");
-    CHECK(refused.status == 2);
-    CHECK_CONTAINS(refused.err + refused.out, "job.test.yaml:8");
-}

@@ -142,10 +142,10 @@ TEST_CASE("an undefined submit requirement refuses jobs even if it is meant to w
 
 TEST_CASE("lint finds each family of policy knobs in a script") {
     const tests::Workspace workspace;
-    for (const std::string knob : {"SYSTEM_PERIODIC_HOLD", "SYSTEM_ON_VACATE_COOL_DOWN", "SUBMIT_REQUIREMENT_G"}) {
+    for (const std::string knob :
+         {"SYSTEM_PERIODIC_HOLD", "SYSTEM_ON_VACATE_COOL_DOWN", "SUBMIT_REQUIREMENT_NAMES = G\nSUBMIT_REQUIREMENT_G"}) {
         INFO(knob);
-        workspace.write("repo/set-up.sh", "#!/bin/sh\ncat >pool.conf <<EOF\nSUBMIT_REQUIREMENT_NAMES = G\n" + knob +
-                                              " = (RequestCpus > 1\nEOF\n");
+        workspace.write("repo/set-up.sh", "#!/bin/sh\ncat >pool.conf <<EOF\n" + knob + " = (RequestCpus > 1\nEOF\n");
         CHECK_CONTAINS(workspace.run("holdcheck lint repo").out, "syntax-error");
     }
 }
@@ -166,6 +166,9 @@ TEST_CASE("a suggested command may read what the command that gave it could") {
         INFO(followed.err);
         CHECK(followed.status == 0);
     }
+    workspace.write("old.conf", "SYSTEM_PERIODIC_HOLD = false\n");
+    CHECK_CONTAINS(workspace.run("echo 'SYSTEM_PERIODIC_HOLD = RemoteUserCpu > 60' | holdcheck diff old.conf -").out,
+                   "holdcheck simulate --config - ");
 }
 
 }  // namespace holdcheck::cli

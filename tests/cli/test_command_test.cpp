@@ -241,4 +241,18 @@ tests:
     CHECK_CONTAINS(run.out, "5 passed\n");
 }
 
+TEST_CASE("a test's sweep knows the rules that its job gets from a transform") {
+    const Workspace workspace;
+    workspace.write("pool.conf",
+                    "JOB_TRANSFORM_NAMES = T\nJOB_TRANSFORM_T @=end\nREQUIREMENTS AcctGroup =?= \"cs\"\n"
+                    "SET PeriodicHold time() - JobCurrentStartDate > 23 && TransferringInput =!= true\n@end\n");
+    workspace.write("cs.csv", "time,RemoteUserCpu,event,AcctGroup\n-35,,input-start,\n0,0,,cs\n13,0,,\n");
+    workspace.write("a.test.yaml",
+                    "version: 1\nconfig: pool.conf\nhtcondor: 23.9.6\ntrace: cs.csv\nsweep: true\n"
+                    "tests:\n  - name: a\n    expect: {started: never}\n");
+    const Finished run = workspace.run("holdcheck test a.test.yaml");
+    CHECK(run.status == 1);
+    CHECK_CONTAINS(run.out, "--fault late-input-notice");
+}
+
 }  // namespace holdcheck::tests

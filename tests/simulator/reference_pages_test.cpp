@@ -98,11 +98,11 @@ TEST_CASE("docs/workloads.md lists the workloads and faults") {
         page += fmt::format("| `{}` | {} | {} |\n", parameter.name, parameter.value, parameter.summary);
     page +=
         "\n## Faults\n\n"
-        "`--fault NAME` makes the measurement of a job fail in a way that real pools have shown. The job's true usage "
-        "stays as it\n"
-        "is, so a hold that the fault causes is premature. The Docker faults set `WantDocker`, and `untracked-session` "
-        "sets\n"
-        "`InteractiveJob`.\n\n| Fault | What goes wrong |\n|---|---|\n";
+        "`--fault NAME` makes what the shadow learns of a job wrong or late, in a way that real pools have shown.\n"
+        "The job's true usage stays as it is, so a hold that a wrong measurement causes is premature.\n"
+        "`late-input-notice` is a race, which changes no measurement and makes no hold premature.\n"
+        "The Docker faults set `WantDocker`, and `untracked-session` sets `InteractiveJob`.\n\n| Fault | What goes "
+        "wrong |\n|---|---|\n";
     for (const simulator::FaultInfo& info : simulator::allFaults())
         page += fmt::format("| `{}` | {} |\n", info.name, info.summary);
     tests::checkGenerated("docs/workloads.md", page);

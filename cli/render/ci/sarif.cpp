@@ -1,9 +1,6 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/files.h"
-#include "base/text.h"
 #include "cli/command.h"
 #include "cli/render/ci/formats.h"
 #include "cli/render/json.h"
