@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <charconv>
-#include <filesystem>
 
+#include "base/files.h"
 #include "base/text.h"
 #include "base/utf8.h"
 
@@ -38,7 +38,7 @@ std::optional<std::string> pathOfUri(std::string_view uri) {
         }
     }
     if (!path || path->find('\0') != std::string::npos) return std::nullopt;
-    return std::filesystem::path(*path).lexically_normal().string();
+    return base::normalPath(*path);
 }
 
 Message Positions::at(const base::Source& source, std::uint32_t offset) const {

@@ -6,6 +6,7 @@
 #include "cli/diff/render.h"
 #include "cli/render/assumptions.h"
 #include "cli/render/diagnostic_text.h"
+#include "policy/memory_limit.h"
 #include "prover/describe.h"
 
 namespace holdcheck::cli {
@@ -104,7 +105,7 @@ std::string commandShowing(const DiffRequest& request, const DiffResult& result,
     const DiffResult::Compared& compared = result.compared[side];
     simulator::PolicySources sources = commands::sourcesOf(request.pool, compared.release);
     (compared.isSubmitFile ? sources.submit : sources.configPaths.emplace_back()) = compared.path;
-    if (difference.showing->liftsMemoryLimit) sources.macros.emplace_back("CGROUP_MEMORY_LIMIT_POLICY", "none");
+    if (difference.showing->liftsMemoryLimit) sources.macros.emplace_back(policy::kMemoryLimitKnob, "none");
     std::string command = simulateCommandOf(sources);
     if (difference.proc) command += fmt::format(" --proc {}", *difference.proc);
     command += " --workload " + base::shellWord(difference.showing->workload);

@@ -284,9 +284,9 @@ JobSpace::Input& JobSpace::addMachineAttribute(std::string_view name) {
         value = anyWithin(linter::catalogueBounds(like), like, false);
     } else if (base::isAnyOf(name, {"State", "Activity"})) {
         value = theory_.variable(Type::String, 0, 0);
-        const Value usual = Value::ofString(base::isAnyOf(name, {"State"}) ? "Claimed" : "Busy");
+        const Value usual = Value::ofString(base::sameName(name, "State") ? "Claimed" : "Busy");
         wishes_.push_back({identical(value, theory_.constant(usual)), Weight::Typical});
-    } else if (base::isAnyOf(name, {"CpusUsage"})) {
+    } else if (base::sameName(name, "CpusUsage")) {
         value = anyWithin(join(linter::catalogueBounds(*ofJob), {.undefined = true}), *ofJob, false);
     } else if (ofJob == nullptr) {
         return addUnknown(Holder::Machine, name, kPlainValues);
